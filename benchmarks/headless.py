@@ -1,0 +1,90 @@
+"""Steps a second of the coupe with every channel recorded, beside a four-wheel MuJoCo car.
+
+Run with `python benchmarks/headless.py`, with the `benchmarks` extra installed.
+"""
+
+import statistics
+import time
+from collections.abc import Callable
+
+import mujoco
+
+import workbench as wb
+
+RATE, SECONDS, REPEATS = 240, 60, 15
+STEPS = RATE * SECONDS
+
+
+def corner(name: str, x: float, y: float, steers: bool) -> str:
+    steer = f'<joint name="{name}_steer" axis="0 0 1" damping="50"/>' if steers else ""
+    return f"""
+    <body pos="{x} {y} -0.15">
+      <joint type="slide" axis="0 0 1" stiffness="49000" damping="3300" springref="-0.062"
+             range="-0.065 0.065"/>
+      {steer}
+      <joint name="{name}_spin" axis="0 1 0"/>
+      <geom type="sphere" size="0.33" mass="40" contype="1" conaffinity="0"/>
+    </body>"""
+
+
+def mujoco_car() -> mujoco.MjModel:
+    """The coupe's masses and springs, on sphere wheels, which are MuJoCo's cheapest contact."""
+    return mujoco.MjModel.from_xml_string(f"""
+    <mujoco>
+      <compiler angle="radian"/>
+      <option timestep="{1 / RATE}"/>
+      <worldbody>
+        <geom type="plane" size="0 0 1" contype="0" conaffinity="1"/>
+        <body pos="0 0 0.48">
+          <freejoint/>
+          <inertial pos="0 0 0" mass="1240" diaginertia="490 1720 1920"/>
+          {corner("fl", 1.31, 0.8, True)}{corner("fr", 1.31, -0.8, True)}
+          {corner("rl", -1.31, 0.8, False)}{corner("rr", -1.31, -0.8, False)}
+        </body>
+      </worldbody>
+      <actuator>
+        <position joint="fl_steer" kp="5000"/><position joint="fr_steer" kp="5000"/>
+        <velocity joint="rl_spin" kv="20"/><velocity joint="rr_spin" kv="20"/>
+      </actuator>
+    </mujoco>""")
+
+
+def run_mujoco(model: mujoco.MjModel) -> float:
+    data = mujoco.MjData(model)
+    data.ctrl[:] = 0.04, 0.04, 45, 45
+    mujoco.mj_step(model, data, nstep=STEPS)
+    assert data.ncon > 0 and abs(data.time - SECONDS) < 1e-6, "the MuJoCo car did not last"
+    return float((data.qvel[:2] ** 2).sum() ** 0.5)
+
+
+def main() -> None:
+    coupe, model = wb.load_vehicle("coupe"), mujoco_car()
+    flat, playground = wb.load_map("flat"), wb.load_map("playground")
+    circling = {"hold_speed": 15, "steer_angle": 0.04}
+    cases: dict[str, Callable[[], float]] = {
+        f"MuJoCo {mujoco.__version__}, circling": lambda: run_mujoco(model),
+        "coupe on flat, circling": lambda: wb.simulate(coupe, flat, SECONDS, inputs=circling)[
+            "speed"
+        ][-1],
+        "coupe on playground, autopilot": lambda: wb.simulate(
+            coupe, playground, SECONDS, inputs={"autopilot": 1}
+        )["speed"][-1],
+    }
+    speeds = {name: case() for name, case in cases.items()}  # also compiles
+    seconds: dict[str, list[float]] = {name: [] for name in cases}
+    for _ in range(REPEATS):  # in turn, so that all meet the same machine noise
+        for name, case in cases.items():
+            started = time.perf_counter()
+            case()
+            seconds[name].append(time.perf_counter() - started)
+    medians = {name: statistics.median(times) for name, times in seconds.items()}
+    baseline = next(iter(medians.values()))
+    for name, median in medians.items():
+        print(
+            f"{name:32} {median / STEPS * 1e6:5.2f} µs a step  {STEPS / median:9,.0f} steps/s  "
+            f"{baseline / median:4.2f}× MuJoCo  (ends at {speeds[name]:.1f} m/s)"
+        )
+
+
+if __name__ == "__main__":
+    main()

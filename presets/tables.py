@@ -1,0 +1,154 @@
+"""CSV tables of numbers, as spreadsheets and loggers save them."""
+
+import csv
+import math
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from presets.checking import about
+from presets.files import read_text
+from presets.units import parse_quantity, size_of
+from sim.errors import InputError, quoted, unknown
+from sim.records import Floats
+
+_HEADER_WITHIN = 50  # lines
+_WITH_UNIT = re.compile(r"(.*?)\s*[\[(]([^\[(]*)[\])]")
+_PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_MAY_BE_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, Floats]
+    units: dict[str, str]
+    lines: list[int]  # of the file, for each row
+
+
+def read_table(path: Path, most_bytes: int, known: Mapping[str, str], others: bool) -> Table:
+    """A table with a rising `time` column. `known` columns are converted to the unit given for
+    them. Any others are kept as they are if `others`, and refused if not."""
+    lines = read_text(path, most_bytes).split("\n")
+    with about(path):
+        start, delimiter, header = _find_header(lines)
+        rows = list(_rows(lines, start, delimiter))
+        names, stated = map(list, zip(*map(_name_and_unit, header), strict=True))
+        if rows and _is_units_row(rows[0][1]):
+            below = [cell.strip("[]() ") for cell in rows.pop(0)[1]] + [""] * len(names)
+            stated = [own or unit or None for own, unit in zip(stated, below, strict=False)]
+        if not rows:
+            raise InputError("no rows of numbers under the header")
+        _check_widths(rows, names)
+        mark = _decimal_mark(rows, delimiter)
+        table = Table({}, {}, [line for line, _ in rows])
+        for index, (name, unit) in enumerate(zip(names, stated, strict=True)):
+            if name in table.columns:
+                raise InputError(f"line {start}: column {name!r} is given twice")
+            if name and name not in known and not others:
+                raise InputError(f"line {start}: {unknown('column', name, known)}")
+            if name:
+                table.units[name] = known.get(name, unit or "")
+                table.columns[name] = _column(rows, index, name, unit, table.units[name], mark)
+        check_time(table.columns["time"], table.lines, "line")
+    return table
+
+
+def check_time(time: Floats, labels: list[int] | range, noun: str) -> None:
+    """Two rows may share a time, to make a step."""
+    backwards = np.flatnonzero(np.diff(time) < 0)
+    if len(backwards) > 0:
+        at = backwards[0] + 1
+        raise InputError(
+            f"{noun} {labels[at]}: time runs backwards, from {time[at - 1]:g} to {time[at]:g} s"
+        )
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    if delimiter == " ":
+        return re.findall(r"[^\s\[(]+(?:\s*[\[(][^\])]*[\])])?", line)
+    try:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    except csv.Error as error:
+        raise InputError(f"not a table: {error}") from None
+    return [cell.strip() for cell in cells]
+
+
+def _name_and_unit(heading: str) -> tuple[str, str | None]:
+    found = _WITH_UNIT.fullmatch(heading[:200])
+    name, unit = (found[1], found[2].strip()) if found else (heading, None)
+    return re.sub(r"[\s-]+", "_", name.strip("# '").lower()), "" if unit == "-" else unit
+
+
+def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
+    """The last line that names a `time` column before the numbers start, counted from 1."""
+    found = None
+    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
+        if found and re.match(r"[\s,;|\"]*[+-]?[.,]?\d", line):
+            break
+        delimiter = max(" ,;\t|", key=lambda each: 0.5 if each == " " else line.count(each))
+        cells = _split(line, delimiter)
+        if any(_name_and_unit(cell)[0] == "time" for cell in cells):
+            found = number, delimiter, cells
+    if found is None:
+        raise InputError(f"no header with a 'time' column in the first {_HEADER_WITHIN} lines")
+    return found
+
+
+def _rows(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    for number, line in enumerate(lines[start:], start + 1):
+        cells = _split(line, delimiter)
+        if any(cells) and not cells[0].startswith("#") and line != lines[start - 1]:
+            yield number, cells
+
+
+def _is_units_row(cells: list[str]) -> bool:
+    return any(cell.strip("[]() ").lower() in ("s", "ms", "sec", "min") for cell in cells)
+
+
+def _check_widths(rows: list[tuple[int, list[str]]], names: list[str]) -> None:
+    unnamed = [index for index, name in enumerate(names) if not name]
+    for line, cells in rows:
+        cells += [""] * (len(names) - len(cells))
+        if any(cells[len(names) :]) or any(cells[index] for index in unnamed if index > 0):
+            raise InputError(
+                f"line {line}: a value has no column name; "
+                "with decimal commas, separate the columns by semicolons"
+            )
+
+
+def _decimal_mark(rows: list[tuple[int, list[str]]], delimiter: str) -> str:
+    """Settled by the first number whose mark cannot be a thousands separator."""
+    for _, cells in rows:
+        for cell in cells:
+            marks = re.findall(r"[.,](?=\d)", cell)
+            if len(marks) == 1 and not _MAY_BE_GROUPED.fullmatch(cell):
+                return str(marks[0])
+    return "," if delimiter == ";" and not any("." in "".join(row) for _, row in rows) else ""
+
+
+def _column(
+    rows: list[tuple[int, list[str]]],
+    index: int,
+    name: str,
+    unit: str | None,
+    kept_in: str,
+    mark: str,
+) -> Floats:
+    with about(name):
+        as_written = mark != "," and (not unit or size_of(unit, kept_in) == 1)
+    values = np.empty(len(rows))
+    for row, (line, cells) in enumerate(rows):
+        cell = cells[index]
+        if as_written and _PLAIN_NUMBER.fullmatch(cell):
+            values[row] = float(cell)
+        else:
+            with about(f"line {line}: {name}"):
+                if not cell:
+                    raise InputError("the value is missing")
+                values[row] = parse_quantity(cell, kept_in, unit or None, mark)
+        if not math.isfinite(values[row]):
+            raise InputError(f"line {line}: {name}: {quoted(cell)} is too large a number")
+    return values

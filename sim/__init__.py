@@ -1,0 +1,1 @@
+"""Physics and sound synthesis. No Qt, no user files, no devices."""

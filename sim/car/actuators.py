@@ -1,0 +1,138 @@
+"""Turns inputs into the positions of the rack, brakes, throttle and gear lever."""
+
+import math
+
+from sim.car.assists import assisted_steering, control_traction, cornering_limit, released_brake
+from sim.car.model import Model
+from sim.car.state import Car
+from sim.car.wheels import driven_spin
+from sim.compiling import kernel
+from sim.driver import follow_route, work_pedals
+from sim.ground.terrain import Ground
+from sim.inputs import Inputs
+from sim.powertrain.engine import burn, friction_torque, full_combustion
+from sim.powertrain.gearbox import is_shifting, overall_ratio, select_gear
+from sim.shell import Motion
+from sim.vectors import Vec, clamp, get, to_body, unit
+
+_CRUISE = 14.0  # m/s of the autopilot on a map with no route
+_YAW_DAMPING = 0.08  # rad of steer for each rad/s by which the autopilot's turn falls short
+
+
+@kernel
+def _hold_speed(model: Model, car: Car, forward_speed: float, target: float, h: float) -> None:
+    given = model.given
+    ratio = overall_ratio(given.gearbox, car.gearbox.gear)
+    speed = -forward_speed if ratio < 0.0 else forward_speed
+    per_torque = 1.0 / (given.tyres[1].radius * model.mass)
+    resistance = 0.5 * given.aero.air_density * given.aero.drag_area * speed * speed / model.mass
+    engine_braking = friction_torque(given.engine, car.engine.speed) * abs(ratio) * per_torque
+    power = full_combustion(given.engine, car.engine.speed) * abs(ratio) * per_torque
+    car.commands.throttle, car.commands.brake = work_pedals(
+        car.driver,
+        target - speed,
+        -resistance - engine_braking * (car.clutch_torque != 0.0),
+        power * given.gearbox.efficiency,
+        given.brakes.torque * per_torque,
+        h,
+    )
+    if target == 0.0 and abs(speed) < 0.3:
+        car.commands.throttle, car.commands.brake = 0.0, 1.0
+
+
+@kernel
+def _drive(
+    model: Model, car: Car, ground: Ground, motion: Motion, speed: float, inputs: Inputs, h: float
+) -> None:
+    """Pass the inputs on, or let the driver model replace some of them."""
+    commands, target = car.commands, inputs.hold_speed
+    commands.throttle, commands.brake = inputs.throttle, inputs.brake
+    commands.steer, commands.steer_angle = inputs.steer, inputs.steer_angle
+    if inputs.autopilot > 0.0:
+        curvature, safe = 0.0, _CRUISE
+        if len(ground.route) > 0:
+            forward = unit(Vec(motion.axes.forward.x, motion.axes.forward.y, 0.0))
+            grip = model.given.autopilot.grip_share * cornering_limit(model, car, ground)
+            curvature, safe = follow_route(
+                car.driver, ground.route, motion.centre, forward, speed, grip
+            )
+        commands.steer_angle = math.atan(model.given.chassis.wheelbase * curvature)
+        commands.steer_angle += _YAW_DAMPING * (curvature * speed - car.rates.z)
+        target = safe if math.isnan(target) else target
+    else:
+        car.driver.following = False
+    if math.isnan(target):
+        commands.hold_speed = car.driver.trim = 0.0
+    else:
+        commands.hold_speed = target
+        _hold_speed(model, car, speed, target, h)
+
+
+@kernel
+def set_rack(model: Model, car: Car, rack: float) -> None:
+    """Ackermann: cot(outer) - cot(inner) = track / wheelbase, with their mean at the rack's angle.
+    That gives cos(difference) - (2·wheelbase / track)·sin(difference) = cos(2·rack)."""
+    chassis, half_difference = model.given.chassis, 0.0
+    if rack != 0.0:
+        slope = 2.0 * chassis.wheelbase / chassis.track
+        turned = math.acos(math.cos(2.0 * rack) / math.sqrt(1.0 + slope * slope))
+        half_difference = 0.5 * model.given.steering.ackermann * (turned - math.atan(slope))
+    car.rack = rack
+    car.corners[0].steer, car.corners[1].steer = rack + half_difference, rack - half_difference
+
+
+@kernel
+def _steer(model: Model, car: Car, ground: Ground, velocity: Vec, h: float) -> None:
+    steering, commands = model.given.steering, car.commands
+    if math.isnan(commands.steer_angle):
+        target, rate = assisted_steering(model, car, ground, velocity, commands.steer)
+    else:
+        target, rate = clamp(commands.steer_angle, -steering.lock, steering.lock), steering.rate
+        commands.steer = target / steering.lock
+    if target != car.rack:
+        set_rack(model, car, clamp(target, car.rack - rate * h, car.rack + rate * h))
+
+
+@kernel
+def _brake(model: Model, car: Car, inputs: Inputs, h: float) -> None:
+    brakes = model.given.brakes
+    change, front, rear = h / brakes.build_time, car.front_pressure, car.rear_pressure
+    car.front_pressure = clamp(car.commands.brake, front - change, front + change)
+    car.rear_pressure = clamp(
+        max(car.commands.brake, inputs.rear_brake), rear - change, rear + change
+    )
+    for i in range(4):
+        pressure = car.front_pressure if i < 2 else car.rear_pressure
+        torque = released_brake(model, car, i, pressure * model.mounts[i].brake_torque, h)
+        if i >= 2:
+            torque += 0.5 * brakes.handbrake_torque * inputs.handbrake
+        car.corners[i].patch.brake_limit = torque
+
+
+@kernel
+def _work_engine(model: Model, car: Car, inputs: Inputs, h: float) -> None:
+    given, pedal, spin = model.given, car.commands.throttle, driven_spin(model, car)
+    slipping = inputs.handbrake > 0.0
+    for i in range(4):
+        corner = car.corners[i]
+        if model.mounts[i].drive_share > 0.0:
+            off_road_speed = abs(corner.tread.along.slip_velocity)
+            slipping |= off_road_speed > max(0.3 * abs(corner.patch.speed), 2.0)
+            slipping |= corner.patch.load == 0.0
+    select_gear(given.gearbox, given.engine, car.gearbox, inputs.gear, pedal, spin, slipping, h)
+    control_traction(model, car, inputs.handbrake, h)
+    cut, least_speed = car.traction_cut, 0.0
+    if is_shifting(given.gearbox, car.gearbox):
+        cut, least_speed = 1.0, spin * overall_ratio(given.gearbox, car.gearbox.gear)
+    burn(given.engine, car.engine, pedal, cut, least_speed, h)
+
+
+@kernel
+def work_actuators(
+    model: Model, car: Car, ground: Ground, motion: Motion, inputs: Inputs, h: float
+) -> None:
+    velocity = to_body(motion.axes, get(car.velocity))
+    _drive(model, car, ground, motion, velocity.x, inputs, h)
+    _steer(model, car, ground, velocity, h)
+    _brake(model, car, inputs, h)
+    _work_engine(model, car, inputs, h)

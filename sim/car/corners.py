@@ -1,0 +1,112 @@
+"""What acts at each corner: the ground on the tyre, and the strut between wheel and body."""
+
+import math
+
+from sim.car.body import hub_of
+from sim.car.model import Model
+from sim.car.slots import BAR, DAMPER, LOAD, SPRING, STOP
+from sim.car.state import Car
+from sim.compiling import kernel
+from sim.ground.contact import Touch, touch_wheel
+from sim.ground.terrain import Ground
+from sim.ledger import apply_force
+from sim.records import Records
+from sim.shell import Motion, velocity_at
+from sim.suspension import overtravel, spring_force, strut_energy, strut_forces
+from sim.tyres.tread import prepare, stored_energy
+from sim.vectors import Vec, cross, dot, get, put, to_world, unit
+
+_DAMPING_ONSET = 0.005  # m of squash over which the carcass's damping builds, so force is smooth
+
+
+@kernel
+def hub_and_axle(model: Model, car: Car, motion: Motion, wheel: int) -> tuple[Vec, Vec]:
+    axes, steer = motion.axes, car.corners[wheel].steer
+    hub = motion.origin + to_world(axes, hub_of(model, car, wheel, 0.0))
+    if steer == 0.0:
+        return hub, axes.left
+    return hub, axes.left * math.cos(steer) - axes.forward * math.sin(steer)
+
+
+@kernel
+def touch_of(
+    model: Model, ground: Ground, motion: Motion, wheel: int, hub: Vec, axle: Vec
+) -> Touch:
+    tyre = model.given.tyres[wheel // 2]
+    return touch_wheel(ground, motion.centre + hub, axle, tyre.radius, tyre.crown_radius)
+
+
+@kernel
+def press_tyre(
+    model: Model, car: Car, ground: Ground, motion: Motion, wheel: int, ledger: Records, h: float
+) -> None:
+    """Find the patch, apply its load, and ready the tread for the wheel solve."""
+    corner, tyre = car.corners[wheel], model.given.tyres[wheel // 2]
+    hub, axle = hub_and_axle(model, car, motion, wheel)
+    touch = touch_of(model, ground, motion, wheel, hub, axle)
+    point = touch.point - motion.centre
+    if touch.depth <= 0.0:  # the bottom of the tyre
+        point = point - touch.normal * touch.depth
+    stroke = corner.travel_rate + 0.5 * h * corner.travel_acceleration
+    velocity = velocity_at(motion, point) + motion.axes.up * stroke
+
+    load = 0.0
+    if touch.depth > 0.0:
+        closing = -dot(velocity, touch.normal)
+        elastic = tyre.vertical_stiffness * touch.depth * touch.leverage
+        damping = tyre.vertical_damping * min(touch.depth / _DAMPING_ONSET, 1.0)
+        load = max(elastic + damping * closing, 0.0)
+        car.account.loss.tyres += h * (load - elastic) * closing
+    apply_force(ledger[LOAD + wheel], point, touch.normal * load)
+
+    patch, surface = corner.patch, ground.surfaces[touch.surface]
+    heading = unit(cross(axle, touch.normal))
+    across = cross(touch.normal, heading)
+    put(patch.hub, hub)
+    put(patch.point, point)
+    put(patch.heading, heading)
+    put(patch.across, across)
+    put(patch.normal, touch.normal)
+    put(patch.axle, axle)
+    patch.load, patch.surface = load, touch.surface
+    patch.speed, patch.side_speed = dot(velocity, heading), dot(velocity, across)
+    patch.rolling_limit = tyre.rolling_resistance * surface.rolling * load * tyre.radius
+    corner.tread.across.slip_velocity = -patch.side_speed
+    give = h * model.mounts[wheel].patch_mobility
+    prepare(corner.tread, tyre, surface, load, patch.speed, give, h)
+
+
+@kernel
+def press_strut(model: Model, car: Car, up: Vec, wheel: int, ledger: Records, h: float) -> None:
+    corner, mount = car.corners[wheel], model.mounts[wheel]
+    axle, patch = model.given.suspension[wheel // 2], corner.patch
+    bar = axle.anti_roll_bar * (corner.travel - car.corners[wheel ^ 1].travel)
+
+    # The stroke's speed at mid-step if the damper let go, from the last step's acceleration.
+    tyre = get(patch.normal) * patch.load + get(patch.across) * corner.tread.across.force
+    tyre = tyre + get(patch.heading) * corner.tread.along.force
+    push = dot(tyre, up) - spring_force(axle, mount.preload, corner.travel) - bar
+    push -= axle.stop_rate * overtravel(axle, corner.travel)
+    give = 0.5 * h * mount.strut_mobility
+    free_rate = corner.travel_rate + 0.5 * h * corner.travel_acceleration
+    free_rate += give * (push - corner.push)
+
+    strut, hub = strut_forces(axle, mount.preload, corner.travel, free_rate, give), get(patch.hub)
+    apply_force(ledger[SPRING + wheel], hub, up * strut.spring)
+    apply_force(ledger[DAMPER + wheel], hub, up * strut.damper)
+    apply_force(ledger[BAR + wheel], hub, up * bar)
+    apply_force(ledger[STOP + wheel], hub, up * strut.stop)
+    corner.suspension_force = strut.spring + strut.damper + bar + strut.stop
+    car.account.loss.dampers += h * strut.heat
+
+
+@kernel
+def corner_energy(model: Model, car: Car, ground: Ground, motion: Motion, wheel: int) -> float:
+    """In the tyre, the tread, the spring, the stops and this wheel's half of the bar."""
+    corner, axle = car.corners[wheel], model.given.suspension[wheel // 2]
+    hub, axis = hub_and_axle(model, car, motion, wheel)
+    squash = max(touch_of(model, ground, motion, wheel, hub, axis).depth, 0.0)
+    energy = 0.5 * model.given.tyres[wheel // 2].vertical_stiffness * squash**2
+    energy += stored_energy(corner.tread.along) + stored_energy(corner.tread.across)
+    energy += 0.25 * axle.anti_roll_bar * (corner.travel - car.corners[wheel ^ 1].travel) ** 2
+    return energy + strut_energy(axle, model.mounts[wheel].preload, corner.travel)

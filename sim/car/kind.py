@@ -1,0 +1,36 @@
+"""The car, as a plug-in."""
+
+from sim.car import controls, model, shape, start, step
+from sim.car.parameters import WHEELS
+from sim.car.recording import CarChannels
+from sim.car.slots import SLOTS
+from sim.channels import channels_of
+from sim.kind import Presentation, VehicleKind, View
+
+
+def _at_each_wheel(name: str) -> tuple[str, ...]:
+    return tuple(f"{wheel}.{name}" for wheel in WHEELS)
+
+
+CAR = VehicleKind(
+    name="car",
+    parameters=model.PARAMETERS,
+    row=CarChannels,
+    channels=channels_of(CarChannels),
+    slots=SLOTS,
+    wheels=WHEELS,
+    total_mass=model.total_mass,
+    build=model.build,
+    start=start.start,
+    carry_over=start.carry_over,
+    advance=step.advance,
+    presentation=Presentation(
+        parts=shape.parts,
+        pose=shape.pose,
+        length=lambda values: float(values["body.length"]),
+        views=(View.TOP, View.SIDE, View.REAR),
+        plots=(*map(_at_each_wheel, ("slip_ratio", "slip_angle", "travel")), ("rpm",)),
+        bindings=controls.BINDINGS,
+        pilot=controls.CarPilot,
+    ),
+)

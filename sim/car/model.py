@@ -1,0 +1,163 @@
+"""A car's constants: its parameters, and what follows from them once.
+
+The chassis origin is the point of the body where the whole centre of mass lies at rest.
+"""
+
+import math
+from typing import Annotated
+
+from sim.car.bodywork import collision_points
+from sim.car.parameters import AXLES, CarParameters
+from sim.errors import InputError
+from sim.parameters import Values, pack, parameters_of
+from sim.powertrain.engine import check_engine, peak_torque
+from sim.powertrain.gearbox import check_gearbox
+from sim.records import Record, Records, allocate
+from sim.shell import Shell, size_shell
+from sim.tyres.magic_formula import peak_slip_ratio
+from sim.vectors import GRAVITY, ZERO, Vec, Vector, get, put
+
+PARAMETERS = parameters_of(CarParameters)
+IMPACT_SUB_STEPS = 4  # times as many while a stop or the shell is pressed
+_LONGEST_STEP = 1 / 200  # s; the assists' gains assume no longer
+_PHASE_A_STEP = 0.6  # ω·h of the fastest spring; leapfrog is stable up to 2
+_LEAST_OWN_INERTIA = 0.15  # share of each inertia that must be left for the body
+
+
+class Mount(Record):
+    """One corner's constants."""
+
+    hub: Vector  # at rest, from the chassis origin
+    mass: float
+    preload: float  # N in the spring at rest
+    drive_share: float
+    brake_torque: float  # N·m at full pedal
+    peak_slip: float  # slip ratio of the most traction, on asphalt
+    strut_mobility: float  # 1/kg; bounds the stroke's acceleration for 1 N on every strut
+    patch_mobility: float  # 1/kg; the same for 1 N along the ground at every patch
+
+
+class Model(Record):
+    given: CarParameters
+    mounts: Annotated[list[Mount], 4]
+    shell: Shell
+    mass: float
+    sprung_centre: Vector
+    sprung_inertia: Vector  # about its own centre; y includes the wheels' spin inertia
+    aero_centre: Vector
+    clutch_capacity: float  # N·m
+    longest_step: float  # s
+
+
+def total_mass(values: Values) -> float:
+    wheels = sum(2 * values[f"suspension.{axle}.unsprung_mass"] for axle in AXLES)
+    return float(values["chassis.mass"] + wheels)
+
+
+def build(values: Values) -> Records:
+    """Raises `InputError` where values are each in range, but impossible together."""
+    models = allocate(Model)
+    models["given"] = pack(CarParameters, PARAMETERS, values)
+    model: Model = models[0]
+    given = model.given
+    check_engine(values)
+    check_gearbox(values)
+    model.mass = total_mass(values)
+    _place_corners(model)
+    _share_out_mass(model)
+    _share_out_torque(model)
+    _choose_step(model)
+    middle = (model.mounts[0].hub.x + model.mounts[2].hub.x) / 2
+    ground_centre = Vec(middle, 0.0, -given.chassis.com_height)
+    aero = Vec(given.aero.centre_forward, 0.0, given.aero.centre_height)
+    put(model.aero_centre, ground_centre + aero)
+    points = [ground_centre + point for point in collision_points(values)]
+    step = model.longest_step / IMPACT_SUB_STEPS
+    size_shell(model.shell, points, given.chassis.mass, get(model.sprung_inertia), step)
+    model.shell.friction = given.body.friction
+    return models
+
+
+def _place_corners(model: Model) -> None:
+    chassis = model.given.chassis
+    for i, mount in enumerate(model.mounts):
+        axle, tyre = AXLES[i // 2], model.given.tyres[i // 2]
+        share = chassis.front_weight if i < 2 else 1 - chassis.front_weight
+        load = model.mass * GRAVITY * share / 2
+        squash = load / tyre.vertical_stiffness
+        mount.mass = model.given.suspension[i // 2].unsprung_mass
+        mount.preload = load - mount.mass * GRAVITY
+        mount.peak_slip = peak_slip_ratio(tyre)
+        if squash > 0.3 * tyre.radius:
+            raise InputError(
+                f"tyres.{axle}.vertical_stiffness: the weight would flatten this tyre; "
+                f"allowed: at least {load / (0.3 * tyre.radius):.0f} N/m"
+            )
+        if mount.preload < 0.25 * load:
+            raise InputError(
+                f"suspension.{axle}.unsprung_mass: the wheels would be most of this axle's "
+                "weight; lower it, or raise chassis.mass"
+            )
+        x = chassis.wheelbase * (1 - share) * (1 if i < 2 else -1)
+        y = chassis.track * (0.5 if i % 2 == 0 else -0.5)
+        put(mount.hub, Vec(x, y, tyre.radius - squash - chassis.com_height))
+
+
+def _share_out_mass(model: Model) -> None:
+    """The body's own centre and inertia are the whole car's, less the wheels'."""
+    chassis = model.given.chassis
+    parts = [(mount.mass, get(mount.hub)) for mount in model.mounts]
+    centre = sum((place * mass for mass, place in parts), ZERO) * (-1 / chassis.mass)
+    put(model.sprung_centre, centre)
+    parts.append((chassis.mass, centre))
+    xx, yy, zz = (math.fsum(mass * place[k] ** 2 for mass, place in parts) for k in range(3))
+    spin = 2 * sum(tyre.spin_inertia for tyre in model.given.tyres)
+    for key, whole, taken in (
+        ("roll_inertia", chassis.roll_inertia, yy + zz),
+        ("pitch_inertia", chassis.pitch_inertia, xx + zz + 4 * spin),
+        ("yaw_inertia", chassis.yaw_inertia, xx + yy),
+    ):
+        if taken > (1 - _LEAST_OWN_INERTIA) * whole:
+            raise InputError(
+                f"chassis.{key}: {whole:g} kg·m² is too little for wheels of this mass so far "
+                f"apart; allowed: at least {math.ceil(taken / (1 - _LEAST_OWN_INERTIA))} kg·m²"
+            )
+    own = Vec(
+        chassis.roll_inertia - yy - zz,
+        chassis.pitch_inertia - xx - zz,
+        chassis.yaw_inertia - xx - yy,
+    )
+    put(model.sprung_inertia, own)
+    height = chassis.com_height + centre.z
+    for mount in model.mounts:
+        x, y, _ = get(mount.hub) - centre
+        heave, tilt = 1 / chassis.mass + x * x / own.y, y * y / own.x
+        mount.strut_mobility = 1 / mount.mass + 4 * max(heave, tilt)
+        turning = (x * x + y * y) / chassis.yaw_inertia + height**2 / min(own.x, own.y)
+        mount.patch_mobility = 4 * (1 / model.mass + turning)
+
+
+def _share_out_torque(model: Model) -> None:
+    given = model.given
+    front = (0.0, given.drivetrain.front_share, 1.0)[given.drivetrain.layout]
+    for i, mount in enumerate(model.mounts):
+        mount.drive_share = (front if i < 2 else 1 - front) / 2
+        bias = given.brakes.bias if i < 2 else 1 - given.brakes.bias
+        mount.brake_torque = given.brakes.torque * bias / 2
+    model.clutch_capacity = given.clutch.capacity * peak_torque(given.engine)
+
+
+def _choose_step(model: Model) -> None:
+    model.longest_step = _LONGEST_STEP
+    for i, mount in enumerate(model.mounts):
+        axle, tyre = model.given.suspension[i // 2], model.given.tyres[i // 2]
+        springs = (axle.spring_rate + 2 * axle.anti_roll_bar) * mount.strut_mobility
+        free = tyre.vertical_stiffness / mount.mass + springs
+        stopped = free + axle.stop_rate * mount.strut_mobility
+        model.longest_step = min(
+            model.longest_step,
+            _PHASE_A_STEP / math.sqrt(free),
+            _PHASE_A_STEP / math.sqrt(stopped) * IMPACT_SUB_STEPS / 2,
+            0.3 * mount.mass / max(tyre.vertical_damping, 1.0),
+            1.5 / (mount.strut_mobility * max(axle.bump_damping, axle.rebound_damping, 1.0)),
+        )

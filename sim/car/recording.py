@@ -1,0 +1,145 @@
+"""A car's channels, and the kernel that fills a row of them."""
+
+import math
+from typing import Annotated
+
+from sim.car.body import kinetic_energy
+from sim.car.corners import corner_energy
+from sim.car.model import Model
+from sim.car.parameters import WHEELS
+from sim.car.slots import EXTERNAL, GRIP, LOAD
+from sim.car.state import Car
+from sim.car.wheels import driven_spin
+from sim.channels import (
+    CRAWL,
+    BodyChannels,
+    DriverChannels,
+    FlagChannels,
+    WheelChannels,
+    channel,
+    record_velocity,
+)
+from sim.compiling import kernel
+from sim.energy import Losses, record_energy
+from sim.ground.terrain import Ground
+from sim.inputs import Inputs
+from sim.powertrain.gearbox import overall_ratio
+from sim.records import Each, Record, Records
+from sim.shell import Motion, shell_energy
+from sim.tyres.tread import grip_used
+from sim.vectors import GRAVITY, RPM, ZERO, angles_of, clamp, dot, get, to_body, unwrap
+
+_SLIDE_ABOVE = 3.0  # m/s; slower than this, sideslip is only the geometry of a tight turn
+_TIPPED = 0.35  # the body's up axis has less than this of the vertical when it has fallen over
+
+
+class ChassisChannels(Record):
+    x: float = channel("m", "The body's point that holds the centre of mass at rest, world x")
+    y: float = channel("m", "The body's point that holds the centre of mass at rest, world y")
+    z: float = channel("m", "The body's point that holds the centre of mass at rest, world z")
+
+
+class CarChannels(BodyChannels, DriverChannels):
+    wheels: Annotated[list[WheelChannels], Each(WHEELS, keep_prefix=False)]
+    flag: FlagChannels
+    loss: Losses
+    chassis: ChassisChannels
+
+
+@kernel
+def _record_body(model: Model, car: Car, motion: Motion, ledger: Records, row: CarChannels) -> None:
+    row.x, row.y, row.z = motion.centre
+    row.chassis.x, row.chassis.y, row.chassis.z = motion.centre + motion.origin
+    row.roll, row.pitch, heading = angles_of(motion.axes)
+    row.yaw = car.yaw = unwrap(heading, car.yaw)
+    row.roll_rate, row.pitch_rate, row.yaw_rate = get(car.rates)
+    record_velocity(row, motion.axes, get(car.velocity))
+    force = ZERO
+    for i in range(EXTERNAL):
+        force = force + get(ledger[i].force)
+    row.ax, row.ay, row.az = to_body(motion.axes, force * (1.0 / model.mass))
+
+
+@kernel
+def _record_driver(model: Model, car: Car, inputs: Inputs, row: CarChannels) -> None:
+    commands, engine = car.commands, car.engine
+    row.throttle, row.brake, row.steer = commands.throttle, commands.brake, commands.steer
+    row.rear_brake, row.handbrake = inputs.rear_brake, inputs.handbrake
+    row.clutch, row.lean, row.autopilot = inputs.clutch, inputs.lean, inputs.autopilot
+    row.steer_angle, row.hold_speed = car.rack, commands.hold_speed
+    row.rpm, row.gear = engine.speed / RPM, car.gearbox.gear
+    row.engine_torque, row.engine_load = engine.combustion - engine.friction, engine.load
+    ratio = overall_ratio(model.given.gearbox, car.gearbox.gear)
+    row.clutch_torque = car.clutch_torque
+    row.clutch_slip = (engine.speed - ratio * driven_spin(model, car)) / RPM
+
+
+@kernel
+def _record_wheel(car: Car, wheel: int, ledger: Records, row: WheelChannels) -> None:
+    corner, grip = car.corners[wheel], ledger[GRIP + wheel]
+    patch, tread = corner.patch, corner.tread
+    row.fx = dot(get(grip.force), get(patch.heading))
+    row.fy = dot(get(grip.force), get(patch.across))
+    row.fz = max(dot(get(ledger[LOAD + wheel].force), get(patch.normal)), 0.0)
+    row.mz = dot(get(grip.moment), get(patch.normal))
+    speed = max(abs(patch.speed), CRAWL)
+    row.slip_ratio = tread.along.slip_velocity / speed
+    row.slip_angle = math.atan(patch.side_speed / speed)
+    row.camber = math.asin(clamp(dot(get(patch.axle), get(patch.normal)), -1.0, 1.0))
+    row.spin, row.rotation, row.steer = corner.spin, corner.rotation, corner.steer
+    row.travel, row.suspension_force = corner.travel, corner.suspension_force
+    row.grip_used = grip_used(tread, tread.along.force, tread.across.force)
+    row.grip, row.contact = tread.across.peak, row.fz > 0.0
+    slip_speed = math.sqrt(tread.along.slip_velocity**2 + patch.side_speed**2)
+    row.sliding = tread.past_peak * slip_speed
+
+
+@kernel
+def _record_flags(model: Model, car: Car, ground: Ground, up: float, row: CarChannels) -> None:
+    spinning = locking = releasing = False
+    for i in range(4):
+        corner, mount = car.corners[i], model.mounts[i]
+        surface, slip = ground.surfaces[corner.patch.surface], corner.tread.along.slip_velocity
+        peak = mount.peak_slip * surface.grip / surface.stiffness * abs(corner.patch.speed)
+        if corner.tread.past_peak > 0.0 and abs(slip) > max(peak, CRAWL):
+            outruns = slip * corner.spin > 0.0
+            spinning |= outruns and mount.drive_share > 0.0
+            locking |= not outruns
+        releasing |= corner.abs_release > 0.0
+    front = row.wheels[0].contact + row.wheels[1].contact > 0.0
+    rear = row.wheels[2].contact + row.wheels[3].contact > 0.0
+    # A clean tight turn has sideslip at the centre too, but not at the rear axle.
+    tail = row.vy + row.yaw_rate * model.mounts[2].hub.x
+    least = math.tan(model.given.warnings.slide_angle) * abs(row.vx)
+    flag = row.flag
+    flag.slide = (
+        min(abs(row.vy), abs(tail)) > least and row.speed > _SLIDE_ABOVE and (front or rear)
+    )
+    flag.wheelspin, flag.lockup, flag.abs = spinning, locking, releasing
+    flag.tc, flag.handbrake = car.traction_cut > 0.0, row.handbrake > 0.0
+    flag.airborne = not (front or rear)
+    flag.wheelie, flag.stoppie = rear and not front, front and not rear
+    flag.crashed = up < _TIPPED and car.shell.touching
+
+
+@kernel
+def record(
+    model: Model,
+    car: Car,
+    ground: Ground,
+    motion: Motion,
+    near_shell: bool,
+    inputs: Inputs,
+    ledger: Records,
+    row: CarChannels,
+) -> None:
+    _record_body(model, car, motion, ledger, row)
+    _record_driver(model, car, inputs, row)
+    potential = model.mass * GRAVITY * motion.centre.z
+    for i in range(4):
+        _record_wheel(car, i, ledger, row.wheels[i])
+        potential += corner_energy(model, car, ground, motion, i)
+    if near_shell:
+        potential += shell_energy(model.shell, car.shell, ground, motion)
+    record_energy(row.energy, row.loss, car.account, kinetic_energy(model, car), potential)
+    _record_flags(model, car, ground, motion.axes.up.z, row)

@@ -1,0 +1,35 @@
+"""The lines of a car's ledger. External forces come first."""
+
+from sim.car.parameters import WHEELS
+from sim.ledger import ForceSlot, Role
+
+
+def _for_each_wheel(name: str, role: Role, internal: bool) -> list[ForceSlot]:
+    if internal:
+        return [ForceSlot(f"{w}.{name}", "chassis", role, reacts_on=w, wheel=w) for w in WHEELS]
+    return [ForceSlot(f"{w}.{name}", w, role, wheel=w) for w in WHEELS]
+
+
+SLOTS = (
+    ForceSlot("weight", "vehicle", Role.BODY),
+    ForceSlot("drag", "chassis", Role.BODY),
+    ForceSlot("downforce", "chassis", Role.BODY),
+    ForceSlot("shell", "chassis", Role.BODY),
+    *_for_each_wheel("load", Role.LOAD, internal=False),
+    *_for_each_wheel("grip", Role.GRIP, internal=False),
+    *_for_each_wheel("rolling", Role.TORQUE, internal=False),
+    *_for_each_wheel("spring", Role.SUSPENSION, internal=True),
+    *_for_each_wheel("damper", Role.SUSPENSION, internal=True),
+    *_for_each_wheel("bar", Role.SUSPENSION, internal=True),
+    *_for_each_wheel("stop", Role.SUSPENSION, internal=True),
+    *(ForceSlot(f"{w}.drive", w, Role.TORQUE, reacts_on="chassis", wheel=w) for w in WHEELS),
+    *(ForceSlot(f"{w}.brake", w, Role.TORQUE, reacts_on="chassis", wheel=w) for w in WHEELS),
+)
+_at = [slot.name for slot in SLOTS].index
+
+WEIGHT, DRAG, DOWNFORCE, SHELL = _at("weight"), _at("drag"), _at("downforce"), _at("shell")
+# Add the wheel's index to these.
+LOAD, GRIP, ROLLING = _at("fl.load"), _at("fl.grip"), _at("fl.rolling")
+SPRING, DAMPER, BAR, STOP = _at("fl.spring"), _at("fl.damper"), _at("fl.bar"), _at("fl.stop")
+DRIVE, BRAKE = _at("fl.drive"), _at("fl.brake")
+EXTERNAL = sum(not slot.reacts_on for slot in SLOTS)

@@ -1,0 +1,151 @@
+"""The only places that assign a car's pose or velocity: a reset, and a live edit."""
+
+import math
+from collections.abc import Mapping
+
+from sim.car.body import set_momenta
+from sim.car.model import Model
+from sim.car.recording import CarChannels
+from sim.car.slots import SLOTS
+from sim.car.state import Car
+from sim.car.step import advance
+from sim.compiling import entry_point
+from sim.ground.contact import height_at, touch_point, touch_wheel
+from sim.ground.terrain import Ground
+from sim.powertrain.gearbox import lowest_gear_under, overall_ratio, upshift_speed
+from sim.records import Records, allocate
+from sim.tape import idle_inputs, new_tape
+from sim.vectors import GRAVITY, RPM, UP, Vec, angles_of, axes_of, get, put, set_angles, to_world
+
+_SETTLING_RATE, _SETTLING_TICKS = 240, 960
+_LONG_AGO = 10.0  # s since the last shift
+
+
+@entry_point
+def _agree(models: Records, cars: Records) -> None:
+    set_momenta(models[0], cars[0])
+
+
+def start(models: Records, ground: Ground, how: Mapping[str, float]) -> Records:
+    cars = allocate(Car)
+    model, car = models[0], cars[0]
+    heading = ground.site[0].spawn_yaw if math.isnan(how["yaw"]) else how["yaw"]
+    _stand(model, car, ground, heading)
+    _roll_at(model, car, 0.0)
+    if ground.site[0].gradient != 0.0 or _on_relief(model, car, ground):
+        _settle(models, cars, ground)
+    forward = axes_of(car.orientation).forward
+    put(car.velocity, forward * how["speed"])
+    _roll_at(model, car, how["speed"])
+    put(car.position, get(car.position) + UP * how["height"])
+    if how["roll"] or how["pitch"]:
+        roll, pitch, _ = angles_of(axes_of(car.orientation))
+        set_angles(car.orientation, roll + how["roll"], pitch + how["pitch"], heading)
+        _lift_clear(model, car, ground)
+    put(car.rates, Vec(how["roll_rate"], how["pitch_rate"], how["yaw_rate"]))
+    if how["height"] == 0.0:  # each strut holds its wheel's weight back from the tyre
+        upright = axes_of(car.orientation).up.z
+        cars["corners"]["push"] = models["mounts"]["mass"] * GRAVITY * upright
+    _agree(models, cars)
+    return cars
+
+
+def _stand(model: Model, car: Car, ground: Ground, heading: float) -> None:
+    """Square on the ground at the spawn, as high as at rest."""
+    site, chassis = ground.site[0], model.given.chassis
+    cos, sin = math.cos(heading), math.sin(heading)
+    x, y = float(site.spawn_x), float(site.spawn_y)
+    hubs = [get(mount.hub) for mount in model.mounts]
+    fl, fr, rl, rr = (
+        height_at(ground, x + cos * hub.x - sin * hub.y, y + sin * hub.x + cos * hub.y)
+        for hub in hubs
+    )
+    climb = (fl + fr - rl - rr) / (2 * chassis.wheelbase)
+    bank = (fl - fr + rl - rr) / (2 * chassis.track)
+    pitch = -math.atan(climb)
+    set_angles(car.orientation, math.atan(bank * math.cos(pitch)), pitch + 0.0, heading)
+    floor = (rl + rr) / 2 - climb * hubs[2].x
+    put(car.position, Vec(x, y, floor + chassis.com_height * math.hypot(1.0, climb, bank)))
+    car.yaw = heading
+    for corner in car.corners:
+        corner.patch.surface = site.surface
+
+
+def _on_relief(model: Model, car: Car, ground: Ground) -> bool:
+    if len(ground.triangles) == 0:
+        return False
+    axes, centre = axes_of(car.orientation), get(car.position)
+    points = [get(mount.hub) for mount in model.mounts]
+    points += [get(point) for point in model.shell.points[: model.shell.count]]
+    places = [centre + to_world(axes, point) for point in points]
+    return any(height_at(ground, place.x, place.y) > 0.0 for place in places)
+
+
+def _settle(models: Records, cars: Records, ground: Ground) -> None:
+    """Let the suspension find its rest, braked, on ground with grip enough to hold it."""
+    _lift_clear(models[0], cars[0], ground)
+    trial, held, inputs = cars.copy(), models.copy(), idle_inputs(1)
+    inputs["brake"] = 1.0
+    held["mounts"]["brake_torque"] = 1e6
+    sticky = ground._replace(surfaces=ground.surfaces.copy())
+    sticky.surfaces[:] = (3.0, 1.0, 1.0, 1.0)
+    tape = new_tape(CarChannels, len(SLOTS), _SETTLING_RATE, 1, 1, inputs)
+    tape.head["last_tick"] = _SETTLING_TICKS
+    advance(held, trial, sticky, tape)
+
+    car, rested = cars[0], trial[0]
+    moved = get(rested.position) - get(car.position)
+    rise = moved.z - ground.site[0].gradient * moved.x
+    put(car.position, get(car.position) + UP * rise)
+    cars["orientation"] = trial["orientation"]
+    cars["corners"]["travel"] = trial["corners"]["travel"]
+
+
+def _roll_at(model: Model, car: Car, speed: float) -> None:
+    """Wheels rolling and the engine turning with them, in the gear for a light throttle."""
+    given, spin = model.given, 0.0
+    for i, corner in enumerate(car.corners):
+        corner.spin = speed / given.tyres[i // 2].radius
+        corner.patch.speed, corner.patch.load = speed, model.mounts[i].preload
+        spin += model.mounts[i].drive_share * corner.spin
+    cruising = upshift_speed(given.gearbox, given.engine, 0.0)
+    car.gearbox.gear = lowest_gear_under(given.gearbox, spin, cruising) if speed >= 0 else -1
+    car.gearbox.since_shift = _LONG_AGO
+    turning = spin * overall_ratio(given.gearbox, car.gearbox.gear)
+    car.engine.speed = max(turning, given.engine.idle * RPM)
+
+
+def _lift_clear(model: Model, car: Car, ground: Ground) -> None:
+    """Raise the car until no tyre is squashed more than at rest, and the shell is clear."""
+    axes = axes_of(car.orientation)
+    for _ in range(20):
+        centre, depths = get(car.position), [0.0]
+        for i, mount in enumerate(model.mounts):
+            tyre, hub = model.given.tyres[i // 2], centre + to_world(axes, get(mount.hub))
+            touch = touch_wheel(ground, hub, axes.left, tyre.radius, tyre.crown_radius)
+            depths.append(
+                touch.depth - (tyre.radius - mount.hub.z - model.given.chassis.com_height)
+            )
+        for point in model.shell.points[: model.shell.count]:
+            depths.append(touch_point(ground, centre + to_world(axes, get(point)))[0])
+        if max(depths) < 1e-6:
+            return
+        car.position.z += max(depths)
+
+
+def carry_over(old: Records, new: Records, cars: Records) -> None:
+    """Keep the speeds, and keep the wheels where they stand, whatever moved the centre of mass."""
+    car: Car = cars[0]
+    shift = _footprint(old[0], car) - _footprint(new[0], car)
+    put(car.position, get(car.position) + to_world(axes_of(car.orientation), shift))
+    car.gearbox.gear = min(car.gearbox.gear, new[0].given.gearbox.ratios.count)
+    for i, corner in enumerate(car.corners):
+        corner.spin *= old[0].given.tyres[i // 2].radius / new[0].given.tyres[i // 2].radius
+    _agree(new, cars)
+
+
+def _footprint(model: Model, car: Car) -> Vec:
+    """The ground under mid-wheelbase at rest, from the centre of mass in body axes."""
+    raised = sum(m.mass * c.travel for m, c in zip(model.mounts, car.corners, strict=True))
+    middle = (model.mounts[0].hub.x + model.mounts[2].hub.x) / 2
+    return Vec(middle, 0.0, -model.given.chassis.com_height - raised / model.mass)

@@ -1,0 +1,113 @@
+"""How functions become machine code, and where that code is kept.
+
+With `NUMBA_DISABLE_JIT=1` both decorators leave plain Python, for a debugger.
+"""
+
+import functools
+import hashlib
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Without Numba's runtime a kernel cannot allocate, and passing an array costs no atomic count.
+OPTIONS = {"error_model": "numpy", "_nrt": False}
+COMPILED = not numba.config.DISABLE_JIT  # type: ignore[attr-defined]
+
+
+@functools.cache
+def cache_folder() -> Path:
+    """Named by a hash of `sim/`, because Numba misses an edit to a callee in another file."""
+    digest = hashlib.sha256()
+    for source in sorted(Path(__file__).parent.rglob("*.py")):
+        digest.update(source.read_bytes())
+    root = os.environ.get("WORKBENCH_CACHE") or platformdirs.user_cache_dir("vehicle-workbench")
+    return Path(root) / "kernels" / digest.hexdigest()[:16]
+
+
+@contextmanager
+def _our_cache() -> Iterator[None]:
+    """Numba reads the folder as it decorates, so a user's own kernels keep theirs."""
+    config: Any = numba.config
+    previous, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder())
+    try:
+        yield
+    finally:
+        config.CACHE_DIR = previous
+
+
+def _cache_is_usable() -> bool:
+    """Numba would otherwise fall back to a folder that is not keyed on the hash."""
+    with suppress(OSError):
+        cache_folder().mkdir(parents=True, exist_ok=True)
+    return os.access(cache_folder(), os.W_OK)
+
+
+def _survive_cache_faults(compiled: Any) -> None:
+    """A full disk or a damaged cache file costs a compilation, not the program."""
+    cache = compiled._cache
+    load, save = cache.load_overload, cache.save_overload
+
+    def load_or_miss(*arguments: Any) -> Any:
+        try:
+            return load(*arguments)
+        except Exception:
+            with suppress(OSError):
+                cache.flush()
+            return None
+
+    def save_if_possible(*arguments: Any) -> None:
+        with suppress(OSError):
+            save(*arguments)
+
+    cache.load_overload, cache.save_overload = load_or_miss, save_if_possible
+
+
+def kernel(function: Function) -> Function:
+    """A part of a step: compiled into its callers, and plain Python when called from Python."""
+    return cast(Function, register_jitable(no_cfunc_wrapper=True, **OPTIONS)(function))
+
+
+def entry_point(function: Function) -> Function:
+    """A kernel that Python calls: compiled on first use, cached on disk, free of the GIL.
+
+    It must always be given the same types. They are worked out once, since for records that
+    takes far longer than a tick.
+    """
+    if not COMPILED:
+        return function
+    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, **OPTIONS)(function)
+    if _cache_is_usable():
+        with _our_cache():
+            compiled.enable_caching()
+        _survive_cache_faults(compiled)
+    machine_code = None
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal machine_code
+        if machine_code is None:
+            machine_code = compiled.compile(tuple(map(numba.typeof, arguments)))
+        return machine_code(*arguments)
+
+    return cast(Function, call)
+
+
+def c_callback(function: Callable[..., Any], signature: Any) -> Any:
+    """Compile a function for C code to call; the result has an `address`."""
+    from numba.core.ccallback import CFunc
+
+    callback = CFunc(function, (signature.args, signature.return_type), {}, dict(OPTIONS))
+    if _cache_is_usable():
+        with _our_cache():
+            callback.enable_caching()
+        _survive_cache_faults(callback)
+    callback.compile()
+    return callback

@@ -1,0 +1,1 @@
+"""Triangle meshes with which a vehicle kind describes its looks."""

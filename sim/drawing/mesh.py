@@ -1,0 +1,127 @@
+"""Coloured triangles, and the few solids that vehicles are drawn from."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sim.records import Floats
+
+Colour: TypeAlias = tuple[int, int, int]
+
+# In the order of a kind's wheels. None is the red, green or blue of the force overlay.
+WHEEL_COLOURS: tuple[Colour, ...] = (
+    (240, 160, 20),
+    (24, 182, 200),
+    (160, 120, 245),
+    (240, 100, 170),
+)
+_CREASE = math.cos(math.radians(50))  # faces that meet more sharply than this keep their edge
+
+
+class Mesh(NamedTuple):
+    corners: Floats  # [triangle, corner, xyz]
+    normals: Floats  # likewise
+    colours: Floats  # [triangle, rgb]
+
+
+class Part(NamedTuple):
+    """A piece of a vehicle that moves as one."""
+
+    mesh: Mesh
+    shows_through: bool = False  # still seen, faintly, behind the bodywork
+    lit_by: str = ""  # a channel that turns this lamp on
+
+
+def join(*meshes: Mesh) -> Mesh:
+    return Mesh(*(np.concatenate(arrays) for arrays in zip(*meshes, strict=True)))
+
+
+def mirrored(mesh: Mesh) -> Mesh:
+    """With its reflection in the x-z plane."""
+    flip = np.array([1.0, -1.0, 1.0])
+    return join(mesh, Mesh(mesh.corners * flip, mesh.normals * flip, mesh.colours))
+
+
+def _unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12))
+
+
+def sheet(points: ArrayLike, colours: ArrayLike) -> Mesh:
+    """A smooth surface through points [row, column, xyz], with one colour or one a cell."""
+    grid = np.asarray(points, float)
+    cell_corners = [grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]]
+    areas = np.cross(cell_corners[2] - cell_corners[0], cell_corners[3] - cell_corners[1])
+    faces = _unit(areas)
+    around = np.pad(faces, ((1, 1), (1, 1), (0, 0)))
+    rows, columns = faces.shape[:2]
+    normals = []
+    for down, right in ((0, 0), (1, 0), (1, 1), (0, 1)):
+        total = np.zeros_like(faces)
+        for row, column in np.ndindex(2, 2):
+            other = around[down + row :, right + column :][:rows, :columns]
+            total += other * ((other * faces).sum(axis=-1, keepdims=True) > _CREASE)
+        normals.append(_unit(total))
+    visible = np.tile(np.linalg.norm(areas, axis=-1).ravel() > 1e-10, 2)
+
+    def halves(values: Sequence[Floats]) -> Floats:
+        pair = [np.stack([values[i] for i in half], axis=2) for half in ((0, 1, 2), (0, 2, 3))]
+        return np.asarray(np.concatenate(pair).reshape(-1, 3, 3)[visible])
+
+    painted = np.broadcast_to(np.asarray(colours, float), faces.shape).reshape(-1, 3)
+    return Mesh(halves(cell_corners), halves(normals), np.tile(painted, (2, 1))[visible])
+
+
+def lathe(profile: Sequence[tuple[float, float]], colours: ArrayLike, sides: int = 28) -> Mesh:
+    """A profile of (radius, y) turned about the y axis. Cells are [side, profile step]."""
+    radius, y = np.transpose(profile)
+    angle = np.linspace(0.0, math.tau, sides + 1)[:, None]
+    points = np.broadcast_arrays(radius * np.cos(angle), y, radius * np.sin(angle))
+    return sheet(np.stack(points, axis=-1), colours)
+
+
+def box(centre: ArrayLike, size: ArrayLike, colour: Colour) -> Mesh:
+    ring = [(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]
+    slices = [(-1, 0), (-1, 1), (1, 1), (1, 0)]
+    points = [[(x, y * scale, z * scale) for y, z in ring] for x, scale in slices]
+    return sheet(np.asarray(centre) + 0.5 * np.asarray(size) * np.asarray(points), colour)
+
+
+def tube(path: ArrayLike, radius: float, colour: Colour, sides: int = 8) -> Mesh:
+    """A round bar along a line of points, with closed ends."""
+    line = np.asarray(path, float)
+    along = _unit(np.gradient(line, axis=0))
+    aside = _unit(np.cross(along, np.eye(3)[np.abs(along).max(axis=0).argmin()]))
+    angle = np.linspace(0.0, math.tau, sides + 1)[:, None]
+    rings = np.cos(angle) * aside[:, None] + np.sin(angle) * np.cross(along, aside)[:, None]
+    rings = np.pad(rings, ((1, 1), (0, 0), (0, 0)))
+    return sheet(np.pad(line, ((1, 1), (0, 0)), "edge")[:, None] + radius * rings, colour)
+
+
+def coil(radius: float, wire: float, colour: Colour) -> Mesh:
+    """A spring from the origin to z = 1, to be scaled to its length."""
+    share = np.linspace(0.0, 1.0, 49)
+    angle = share * 6 * math.tau
+    path = np.column_stack([radius * np.cos(angle), radius * np.sin(angle), 0.3 * share])
+    mesh = tube(path, wire, colour, sides=4)
+    return mesh._replace(corners=mesh.corners * (1.0, 1.0, 1 / 0.3))
+
+
+def placement(
+    position: ArrayLike = (0, 0, 0), roll: float = 0, pitch: float = 0, yaw: float = 0
+) -> NDArray[Any]:
+    """A 4×4 transform that turns by ISO 8855 angles and then moves."""
+    cr, cp, cy = math.cos(roll), math.cos(pitch), math.cos(yaw)
+    sr, sp, sy = math.sin(roll), math.sin(pitch), math.sin(yaw)
+    matrix = np.array(
+        [
+            [cy * cp, cy * sp * sr - sy * cr, cy * sp * cr + sy * sr, 0.0],
+            [sy * cp, sy * sp * sr + cy * cr, sy * sp * cr - cy * sr, 0.0],
+            [-sp, cp * sr, cp * cr, 0.0],
+            [0.0, 0.0, 0.0, 1.0],
+        ]
+    )
+    matrix[:3, 3] = position
+    return matrix

@@ -1,0 +1,1 @@
+"""The ground: its shape, its surfaces, and what touches it."""

@@ -1,0 +1,166 @@
+"""Where a wheel or a point meets the ground."""
+
+import math
+from typing import NamedTuple
+
+from sim.compiling import entry_point, kernel
+from sim.ground.terrain import REACH, Cell, Ground, Triangle
+from sim.records import Floats
+from sim.vectors import UP, Vec, dot, get, length, unit
+
+FAR = 1e9  # m
+
+
+class Touch(NamedTuple):
+    depth: float  # m; negative is a gap
+    normal: Vec
+    point: Vec
+    leverage: float  # depth gained for each metre moved against the normal
+    surface: int
+
+
+@kernel
+def _cell_at(ground: Ground, x: float, y: float) -> Cell:
+    site = ground.site[0]
+    column, row = (x - site.west) * site.cells_per_metre, (y - site.south) * site.cells_per_metre
+    index = len(ground.cells) - 1
+    if 0.0 <= column < site.columns and 0.0 <= row < site.rows:
+        index = int(row) * site.columns + int(column)
+    cell: Cell = ground.cells[index]
+    return cell
+
+
+@kernel
+def _covers(triangle: Triangle, x: float, y: float) -> bool:
+    a, b, c = triangle.a, triangle.b, triangle.c
+    return (
+        (b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x) >= -1e-9
+        and (c.x - b.x) * (y - b.y) - (c.y - b.y) * (x - b.x) >= -1e-9
+        and (a.x - c.x) * (y - c.y) - (a.y - c.y) * (x - c.x) >= -1e-9
+    )
+
+
+@kernel
+def _relief_height(ground: Ground, cell: Cell, x: float, y: float) -> float:
+    height = -FAR
+    for i in range(cell.first, cell.first_zone):
+        triangle = ground.triangles[ground.listings[i]]
+        if triangle.low.x <= x <= triangle.high.x and _covers(triangle, x, y):
+            a, normal = triangle.a, triangle.normal
+            height = max(height, a.z - (normal.x * (x - a.x) + normal.y * (y - a.y)) / normal.z)
+    return height
+
+
+@kernel
+def _plane_surface(ground: Ground, cell: Cell, x: float, y: float) -> int:
+    """Later zones lie over earlier ones."""
+    for i in range(cell.end - 1, cell.first_zone - 1, -1):
+        triangle = ground.triangles[ground.listings[i]]
+        if _covers(triangle, x, y):
+            return int(triangle.surface)
+    return int(ground.site[0].surface)
+
+
+@kernel
+def _from_edge(start: Vec, end: Vec, point: Vec) -> Vec:
+    edge, offset = end - start, point - start
+    return offset - edge * min(max(dot(offset, edge) / dot(edge, edge), 0.0), 1.0)
+
+
+@kernel
+def _from_triangle(triangle: Triangle, point: Vec) -> Vec:
+    """The shortest vector from the triangle to the point."""
+    a, b, c, normal = get(triangle.a), get(triangle.b), get(triangle.c), get(triangle.normal)
+    shortest = normal * dot(point - a, normal)
+    if _covers(triangle, point.x - shortest.x, point.y - shortest.y):
+        return shortest
+    shortest = _from_edge(a, b, point)
+    for other in (_from_edge(b, c, point), _from_edge(c, a, point)):
+        if dot(other, other) < dot(shortest, shortest):
+            shortest = other
+    return shortest
+
+
+@kernel
+def _nearest_relief(ground: Ground, cell: Cell, point: Vec, reach: float) -> tuple[float, Vec, int]:
+    """Distance (negative inside), outward normal and surface; FAR with nothing in reach."""
+    buried = _relief_height(ground, cell, point.x, point.y) - point.z
+    nearest, normal, surface = (buried + 1e-9 if buried > 0.0 else reach), UP, -1
+    side = -1.0 if buried > 0.0 else 1.0
+    for i in range(cell.first, cell.first_zone):
+        triangle = ground.triangles[ground.listings[i]]
+        low, high = triangle.low, triangle.high
+        gap_x = max(low.x - point.x, point.x - high.x, 0.0)
+        gap_y = max(low.y - point.y, point.y - high.y, 0.0)
+        gap_z = max(low.z - point.z, point.z - high.z, 0.0)
+        if gap_x * gap_x + gap_y * gap_y + gap_z * gap_z < nearest * nearest:
+            offset = _from_triangle(triangle, point)
+            distance = length(offset)
+            if distance < nearest:
+                nearest, surface = distance, triangle.surface
+                normal = offset * (side / distance) if distance > 1e-9 else get(triangle.normal)
+    return (side * nearest if surface >= 0 else FAR), normal, surface
+
+
+@kernel
+def _wheel_on_plane(
+    hub: Vec, axle: Vec, radius: float, crown: float, distance: float, normal: Vec, surface: int
+) -> Touch:
+    """A torus against the plane that lies `distance` below its hub."""
+    to_crown = unit(axle * dot(axle, normal) - normal) * (radius - crown)
+    crown_height = distance + dot(to_crown, normal)
+    return Touch(crown - crown_height, normal, hub + to_crown - normal * crown_height, 1.0, surface)
+
+
+@kernel
+def _blend(a: Touch, b: Touch) -> Touch:
+    """Two contacts as one, with depth (a⁸ + b⁸)^⅛. Its gradient is the force's direction, so a
+    wheel in the corner of a kerb neither chatters nor gains energy."""
+    depth = (a.depth**8 + b.depth**8) ** 0.125
+    share_a, share_b = (a.depth / depth) ** 7, (b.depth / depth) ** 7
+    gradient = a.normal * share_a + b.normal * share_b
+    point = (a.point * share_a + b.point * share_b) * (1.0 / (share_a + share_b))
+    surface = a.surface if a.depth > b.depth else b.surface
+    return Touch(depth, unit(gradient), point, length(gradient), surface)
+
+
+@kernel
+def touch_wheel(ground: Ground, hub: Vec, axle: Vec, radius: float, crown: float) -> Touch:
+    """A round wheel meets the nearest ground, so it bridges gaps and climbs kerbs early."""
+    cell, normal = _cell_at(ground, hub.x, hub.y), get(ground.site[0].normal)
+    surface = _plane_surface(ground, cell, hub.x, hub.y)
+    plane = _wheel_on_plane(hub, axle, radius, crown, dot(hub, normal), normal, surface)
+    reach = min(radius + 0.05, REACH)
+    if hub.z - reach > cell.top:
+        return plane
+    distance, normal, surface = _nearest_relief(ground, cell, hub, reach)
+    if distance == FAR:
+        return plane
+    relief = _wheel_on_plane(hub, axle, radius, crown, distance, normal, surface)
+    if min(plane.depth, relief.depth) > 1e-9:
+        return _blend(plane, relief)
+    return plane if plane.depth > relief.depth else relief
+
+
+@kernel
+def touch_point(ground: Ground, point: Vec) -> tuple[float, Vec]:
+    """How deep a point is in the ground (not positive if it is clear), and the way out."""
+    cell, normal = _cell_at(ground, point.x, point.y), get(ground.site[0].normal)
+    depth = -dot(point, normal)
+    if point.z < cell.top:
+        distance, outward, _ = _nearest_relief(ground, cell, point, 0.0)
+        if -distance > depth:
+            return -distance, outward
+    return depth, normal
+
+
+@entry_point
+def measure_heights(ground: Ground, x: Floats, y: Floats, heights: Floats) -> None:
+    for i in range(len(heights)):
+        relief = _relief_height(ground, _cell_at(ground, x[i], y[i]), x[i], y[i])
+        heights[i] = max(relief, ground.site[0].gradient * x[i])
+
+
+def height_at(ground: Ground, x: float, y: float) -> float:
+    relief = _relief_height(ground, _cell_at(ground, x, y), x, y)
+    return float(max(relief, ground.site[0].gradient * x)) if math.isfinite(x + y) else 0.0

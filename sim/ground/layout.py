@@ -1,0 +1,155 @@
+"""What a map file may hold, and the ground that it describes."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from sim.errors import InputError
+from sim.ground.route import build_route
+from sim.ground.surfaces import SURFACE_NAMES
+from sim.ground.terrain import Ground, Patch, build_ground
+from sim.parameters import Items, Number, Parameter, Points, Text, Values, choice, number, switch
+from sim.records import Floats
+from sim.vectors import Vec
+
+_FAR = 20e3  # m
+_X, _Y = number(0, "m", -_FAR, _FAR, "East"), number(0, "m", -_FAR, _FAR, "North")
+_HEADING = number(0, "rad", -math.tau, math.tau, "Anticlockwise from east")
+_SURFACE = choice("asphalt", SURFACE_NAMES, "What it is made of")
+_PAINT = choice("white", ("white", "yellow", "orange"), "Colour")
+_LINE_WIDTH = number(0.15, "m", 0.02, 20, "Of the paint")
+_DASH = number(0, "m", 0, 100, "Length of a dash and of a gap; 0 is unbroken")
+_HUMP_STEPS = 32
+
+
+def _items(help: str, most: int = 500, **fields: Parameter) -> Items:
+    return Items(default=(), help=help, most=most, fields=fields)
+
+
+def _points(help: str, *columns: Number) -> Points:
+    return Points(default=(), help=help, columns=columns, required=2, most=5000)
+
+
+_DECLARED: dict[str, Parameter] = {
+    "slope": number(0, "rad", -1, 1, "Of the whole plane, rising along +x"),
+    "surface": replace(_SURFACE, help="What the plane is made of"),
+    "spawn.x": replace(_X, help="Where a vehicle starts, east"),
+    "spawn.y": replace(_Y, help="Where a vehicle starts, north"),
+    "spawn.heading": _HEADING,
+    "route.points": _points(
+        "A closed loop for the autopilot: x, y and, if wanted, a speed limit up to the next point",
+        _X,
+        _Y,
+        number(150, "m/s", 0.5, 150, "", "km/h"),
+    ),
+    "route.road_width": number(0, "m", 0, 50, "Paints a road along the route; 0 for none"),
+    "bumps": _items(
+        "Relief on the plane",
+        shape=choice("hump", ("hump", "ramp", "block"), "A smooth wave, a wedge, or a flat top"),
+        x=_X,
+        y=_Y,
+        heading=_HEADING,
+        length=number(1, "m", 0.1, 200, "Along its heading"),
+        width=number(8, "m", 0.1, 200, "Of its top"),
+        height=number(0.1, "m", 0.005, 10, "At its highest"),
+        bank=number(0.5, "m", 0.01, 50, "Width of each sloping side"),
+        surface=_SURFACE,
+        striped=switch(False, "Painted with warning stripes"),
+    ),
+    "zones": _items(
+        "Rectangles of another surface; later ones lie on top",
+        x=_X,
+        y=_Y,
+        heading=_HEADING,
+        length=number(10, "m", 0.1, 2000, "Along its heading"),
+        width=number(10, "m", 0.1, 2000, "Across its heading"),
+        surface=_SURFACE,
+    ),
+    "lines": _items(
+        "Painted lines",
+        points=_points("x and y of each corner", _X, _Y),
+        width=_LINE_WIDTH,
+        dash=_DASH,
+        paint=_PAINT,
+    ),
+    "rings": _items(
+        "Painted circles",
+        x=_X,
+        y=_Y,
+        radius=number(1, "m", 0.05, 2000, "To the middle of the paint"),
+        width=_LINE_WIDTH,
+        dash=_DASH,
+        paint=_PAINT,
+    ),
+    "labels": _items(
+        "Painted words",
+        text=Text(default="", help="The words", longest=80),
+        x=_X,
+        y=_Y,
+        heading=_HEADING,
+        size=number(1.2, "m", 0.1, 50, "Height of the letters"),
+        paint=_PAINT,
+    ),
+}
+MAP_PARAMETERS = {key: replace(declared, key=key) for key, declared in _DECLARED.items()}
+
+
+def placed(item: Values, local: Floats) -> Floats:
+    """Points given along and across an item, in the world. A third column passes through."""
+    cos, sin = math.cos(item["heading"]), math.sin(item["heading"])
+    world = np.array(local, float)
+    world[..., 0] = item["x"] + cos * local[..., 0] - sin * local[..., 1]
+    world[..., 1] = item["y"] + sin * local[..., 0] + cos * local[..., 1]
+    return world
+
+
+def footprint(item: Values, margin: float = 0.0) -> Floats:
+    """The four corners of a zone, or of a bump with its banks."""
+    half = np.array([item["length"] / 2, item["width"] / 2 + item.get("bank", 0.0)]) + margin
+    return placed(item, half * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]))
+
+
+def _triangles(grid: Floats) -> Floats:
+    a, b, c, d = grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]
+    return np.concatenate([np.stack([a, b, c], axis=2), np.stack([a, c, d], axis=2)]).reshape(
+        -1, 3, 3
+    )
+
+
+def _bump(item: Values) -> Patch:
+    edge = min(0.25 * item["height"] / item["length"], 0.3)  # a steep face, but never vertical
+    if item["shape"] == "hump":
+        along = np.linspace(0.0, 1.0, _HUMP_STEPS + 1)
+        rise = np.sin(np.pi * along) ** 2
+    elif item["shape"] == "ramp":
+        along, rise = np.array([0.0, 1.0 - edge, 1.0]), np.array([0.0, 1.0, 0.0])
+    else:
+        along, rise = np.array([0.0, edge, 1.0 - edge, 1.0]), np.array([0.0, 1.0, 1.0, 0.0])
+    top, foot = item["width"] / 2, item["width"] / 2 + item["bank"]
+    grid = np.broadcast_arrays(
+        (along[:, None] - 0.5) * item["length"],
+        np.array([-foot, -top, top, foot]),
+        rise[:, None] * item["height"] * np.array([0, 1, 1, 0]),
+    )
+    corners = _triangles(placed(item, np.stack(grid, axis=-1)))
+    return Patch(corners, SURFACE_NAMES.index(item["surface"]), solid=True)
+
+
+def _zone(item: Values) -> Patch:
+    corners = np.column_stack([footprint(item), np.zeros(4)])[[(0, 1, 2), (0, 2, 3)], :]
+    return Patch(corners, SURFACE_NAMES.index(item["surface"]), solid=False)
+
+
+def ground_of(values: Values) -> Ground:
+    try:
+        route = build_route(np.array(values["route.points"], float).reshape(-1, 3))
+    except InputError as error:
+        raise InputError(f"route.points: {error}") from None
+    return build_ground(
+        values["slope"],
+        SURFACE_NAMES.index(values["surface"]),
+        Vec(values["spawn.x"], values["spawn.y"], values["spawn.heading"]),
+        [*map(_bump, values["bumps"]), *map(_zone, values["zones"])],
+        route,
+    )

@@ -1,0 +1,142 @@
+"""The ground as kernels see it: an endless plane, triangles on it, and a grid to find them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.errors import InputError
+from sim.ground.surfaces import SURFACES
+from sim.records import Floats, Record, Records, allocate
+from sim.vectors import Vec, Vector, put
+
+REACH = 0.65  # m; a cell lists every triangle this near, which covers the largest wheel
+_CELL = 2.0  # m
+_MOST_CELLS = 1_000_000
+_MOST_LISTINGS = 4_000_000
+
+
+class Site(Record):
+    normal: Vector  # of the plane, which passes through the origin
+    gradient: float  # rise along x
+    surface: int
+    spawn_x: float
+    spawn_y: float
+    spawn_yaw: float
+    west: float
+    south: float
+    cells_per_metre: float
+    columns: int
+    rows: int
+
+
+class Triangle(Record):
+    a: Vector  # anticlockwise, seen from above
+    b: Vector
+    c: Vector
+    normal: Vector
+    low: Vector
+    high: Vector
+    surface: int
+
+
+class Cell(Record):
+    """Its listings are the solid triangles from `first`, then the zones up to `end`."""
+
+    first: int
+    first_zone: int
+    end: int
+    top: float  # m; nothing solid here is higher
+
+
+class Ground(NamedTuple):
+    site: Records
+    cells: Records  # the last one is empty and stands for everywhere else
+    listings: Records
+    triangles: Records
+    surfaces: Records
+    route: Records
+
+
+class Patch(NamedTuple):
+    """Triangles of one surface. Solid ones are relief; the others are zones of the plane."""
+
+    corners: Floats  # [triangle, corner, xyz], with heights above the plane
+    surface: int
+    solid: bool
+
+
+def build_ground(
+    slope: float, surface: int, spawn: Vec, patches: list[Patch], route: Records
+) -> Ground:
+    """`spawn` is x, y and heading."""
+    site = allocate(Site)
+    here = site[0]
+    put(here.normal, Vec(-math.sin(slope), 0.0, math.cos(slope)))
+    here.gradient, here.surface = math.tan(slope), surface
+    here.spawn_x, here.spawn_y, here.spawn_yaw = spawn
+    triangles, solids = _triangles(patches, here.gradient)
+    cells, listings = _index(here, triangles, solids)
+    return Ground(site, cells, listings, triangles, SURFACES, route)
+
+
+def _triangles(patches: list[Patch], gradient: float) -> tuple[Records, int]:
+    """All the triangles, solid ones first, and how many of those there are."""
+    patches = sorted(patches, key=lambda patch: not patch.solid)
+    counts = [len(patch.corners) for patch in patches]
+    corners = np.concatenate([np.zeros((0, 3, 3)), *(patch.corners for patch in patches)])
+    corners[..., 2] += gradient * corners[..., 0]
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    keep = np.abs(normals[:, 2]) > 1e-12  # drop those with no area
+    clockwise = normals[:, 2] < 0
+    corners[clockwise], normals[clockwise] = corners[clockwise, ::-1], -normals[clockwise]
+    corners, normals = corners[keep], normals[keep]
+    triangles = allocate(Triangle, len(corners))
+    for field, values in {
+        "a": corners[:, 0],
+        "b": corners[:, 1],
+        "c": corners[:, 2],
+        "normal": normals / np.linalg.norm(normals, axis=1, keepdims=True),
+        "low": corners.min(axis=1),
+        "high": corners.max(axis=1),
+    }.items():
+        triangles[field]["x"], triangles[field]["y"], triangles[field]["z"] = values.T
+    triangles["surface"] = np.repeat([patch.surface for patch in patches], counts)[keep]
+    return triangles, int(np.repeat([patch.solid for patch in patches], counts)[keep].sum())
+
+
+def _index(site: Site, triangles: Records, solids: int) -> tuple[Records, Records]:
+    if len(triangles) == 0:
+        nowhere = allocate(Cell)
+        nowhere["top"] = -math.inf
+        return nowhere, np.zeros(0, np.int64)
+    low = np.column_stack([triangles["low"]["x"], triangles["low"]["y"]]) - REACH
+    high = np.column_stack([triangles["high"]["x"], triangles["high"]["y"]]) + REACH
+    origin = low.min(axis=0)
+    size = max(_CELL, math.sqrt(np.prod(high.max(axis=0) - origin) / _MOST_CELLS))
+    first, last = (
+        ((low - origin) / size).astype(np.int64),
+        ((high - origin) / size).astype(np.int64),
+    )
+    site.west, site.south = origin
+    site.columns, site.rows = last.max(axis=0) + 1
+    site.cells_per_metre = 1.0 / size
+
+    # One listing for each cell that a triangle's bounding box covers.
+    across, along = (last - first + 1).T
+    covered = across * along
+    if covered.sum() > _MOST_LISTINGS:
+        raise InputError("too many large zones and bumps overlap; use fewer or smaller ones")
+    owner = np.repeat(np.arange(len(triangles), dtype=np.int64), covered)
+    nth = np.arange(len(owner)) - np.repeat(np.cumsum(covered) - covered, covered)
+    cell = (first[owner, 1] + nth // across[owner]) * site.columns
+    cell += first[owner, 0] + nth % across[owner]
+
+    cells = allocate(Cell, site.columns * site.rows + 1)
+    listed, solid = np.bincount(cell, minlength=len(cells)), owner < solids
+    cells["end"] = np.cumsum(listed)
+    cells["first"] = cells["end"] - listed
+    cells["first_zone"] = cells["first"] + np.bincount(cell[solid], minlength=len(cells))
+    cells["top"] = -math.inf
+    np.maximum.at(cells["top"], cell[solid], triangles["high"]["z"][owner[solid]])
+    return cells, owner[np.argsort(cell, kind="stable")]

@@ -1,0 +1,56 @@
+"""A vehicle of any kind on its ground. Live driving and headless runs both go through this."""
+
+import copy
+from collections.abc import Mapping
+
+from sim.ground.terrain import Ground
+from sim.kind import VehicleKind
+from sim.records import Records
+from sim.tape import Tape, idle_inputs, new_tape
+
+_AN_INSTANT = 1e18  # Hz; a tick this short moves nothing, and so shows the forces of this moment
+_DUST = 1e-11  # what little does change in that instant, time included, is rounded away
+
+
+class Machine:
+    def __init__(
+        self, kind: VehicleKind, model: Records, ground: Ground, start: Mapping[str, float]
+    ) -> None:
+        self.kind, self.model, self.ground = kind, model, ground
+        self.state = kind.start(model, ground, start)
+        self.state["account"]["opening"] = self._stored_energy()
+
+    def new_tape(self, rate: float, rows: int, ledgers: int, inputs: Records) -> Tape:
+        """A tape whose tick 0 holds the present state."""
+        tape = new_tape(self.kind.row, len(self.kind.slots), rate, rows, ledgers, inputs)
+        now = self.look(inputs[:1])
+        tape.rows[0], tape.ledgers[0] = now.rows[0], now.ledgers[0]
+        return tape
+
+    def advance(self, tape: Tape, last_tick: int) -> None:
+        """Returns after `last_tick`, or sooner if it diverges or a paced tape is interrupted."""
+        tape.head["last_tick"] = last_tick
+        self.kind.advance(self.model, self.state, self.ground, tape)
+
+    def look(self, inputs: Records) -> Tape:
+        """The channels and forces of this moment, as the only tick of a tape."""
+        tape = new_tape(self.kind.row, len(self.kind.slots), _AN_INSTANT, 1, 1, inputs)
+        self.snapshot().advance(tape, 1)
+        tape.numbers[abs(tape.numbers) < _DUST] = 0.0
+        return tape
+
+    def snapshot(self) -> "Machine":
+        twin = copy.copy(self)
+        twin.state = self.state.copy()
+        return twin
+
+    def edit(self, model: Records) -> None:
+        """Change the vehicle in motion. The energy that this adds or takes counts as input."""
+        before = self._stored_energy()
+        self.kind.carry_over(self.model, model, self.state)
+        self.model = model
+        self.state["account"]["input"] += self._stored_energy() - before
+
+    def _stored_energy(self) -> float:
+        energy = self.look(idle_inputs(1)).rows["energy"]
+        return float(energy["kinetic"][0] + energy["potential"][0])

@@ -1,0 +1,160 @@
+"""One declaration for each parameter: unit, range, default and help.
+
+Validation, the Parameters dock, `--set` and the reference page all derive from these.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, TypeAlias
+
+import numpy as np
+
+from sim.compiling import kernel
+from sim.records import Record, Records, allocate, declarations
+
+Value: TypeAlias = Any  # a number, bool or str, or a tuple of numbers, rows or tables
+Values: TypeAlias = Mapping[str, Value]
+MOST_ITEMS = 32
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parameter:
+    default: Value
+    help: str
+    key: str = ""
+    position: int = 0  # in the record, read as a flat row
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Parameter):
+    unit: str
+    low: float
+    high: float
+    shown_in: str
+    whole: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Switch(Parameter):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Parameter):
+    options: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Series(Parameter):
+    item: Number
+    most: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Curve(Parameter):
+    x: Number
+    y: Number
+
+
+@dataclass(frozen=True, kw_only=True)
+class Text(Parameter):
+    longest: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Points(Parameter):
+    """Rows of numbers. Columns past the `required` ones may be left out."""
+
+    columns: tuple[Number, ...]
+    required: int
+    most: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Items(Parameter):
+    """A list of tables that share their keys."""
+
+    fields: Mapping[str, Parameter]
+    most: int
+
+
+class SeriesRecord(Record):
+    count: int
+    values: Annotated[list[float], MOST_ITEMS]
+
+
+class CurveRecord(Record):
+    count: int
+    x: Annotated[list[float], MOST_ITEMS]
+    y: Annotated[list[float], MOST_ITEMS]
+
+
+# These return Any so that a field can be annotated with the type that kernels see.
+
+
+def number(
+    default: float, unit: str, low: float, high: float, help: str, shown_in: str = ""
+) -> Any:
+    shown = shown_in or ("deg" if unit == "rad" else unit)
+    return Number(default=float(default), unit=unit, low=low, high=high, help=help, shown_in=shown)
+
+
+def whole_number(default: int, low: int, high: int, help: str) -> Any:
+    return Number(default=default, unit="", low=low, high=high, help=help, shown_in="", whole=True)
+
+
+def switch(default: bool, help: str) -> Any:
+    return Switch(default=default, help=help)
+
+
+def choice(default: str, options: tuple[str, ...], help: str) -> Any:
+    """Kernels see the index of the chosen option."""
+    return Choice(default=default, options=options, help=help)
+
+
+def series(default: tuple[float, ...], item: Number, most: int, help: str) -> Any:
+    return Series(default=default, item=item, most=most, help=help)
+
+
+def curve(default: tuple[tuple[float, float], ...], x: Number, y: Number, help: str) -> Any:
+    return Curve(default=tuple((float(a), float(b)) for a, b in default), x=x, y=y, help=help)
+
+
+def parameters_of(layout: type[Record]) -> dict[str, Parameter]:
+    return {
+        key: replace(declared, key=key, position=position)
+        for key, position, declared in declarations(layout)
+    }
+
+
+def pack(layout: type[Record], parameters: Mapping[str, Parameter], values: Values) -> Records:
+    """A record that holds checked values."""
+    record = allocate(layout)
+    floats, integers = record.view(np.float64), record.view(np.int64)
+    for key, parameter in parameters.items():
+        value, at = values[key], parameter.position
+        if isinstance(parameter, Choice):
+            integers[at] = parameter.options.index(value)
+        elif isinstance(parameter, Series | Curve):
+            integers[at] = len(value)
+            columns = zip(*value, strict=True) if isinstance(parameter, Curve) else [value]
+            for index, column in enumerate(columns):
+                first = at + 1 + index * MOST_ITEMS
+                floats[first : first + len(value)] = column
+        elif isinstance(parameter, Number) and not parameter.whole:
+            floats[at] = value
+        else:
+            integers[at] = value
+    return record
+
+
+@kernel
+def look_up(table: CurveRecord, x: float) -> float:
+    """Straight lines between the points, level beyond the ends."""
+    if x <= table.x[0]:
+        return table.y[0]
+    for i in range(1, table.count):
+        if x < table.x[i]:
+            share = (x - table.x[i - 1]) / (table.x[i] - table.x[i - 1])
+            return table.y[i - 1] + share * (table.y[i] - table.y[i - 1])
+    return table.y[table.count - 1]

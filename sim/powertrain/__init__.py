@@ -1,0 +1,1 @@
+"""Engine, gearbox, clutch and the solver that couples them to the wheels."""

@@ -1,0 +1,99 @@
+"""A piston engine: torque curve, friction, idle control and rev limiter."""
+
+from sim.compiling import kernel
+from sim.errors import InputError
+from sim.parameters import CurveRecord, Values, curve, look_up, number, whole_number
+from sim.records import Record
+from sim.vectors import RPM, clamp, flush
+
+_IDLE_RESPONSE, _BLIP_RESPONSE = 7.0, 25.0  # 1/s
+_LIMITER_BAND = 0.015  # share of the redline by which the speed falls before fuel returns
+
+
+class Engine(Record):
+    torque_curve: CurveRecord = curve(
+        (
+            (850, 200),
+            (1500, 265),
+            (2500, 335),
+            (3500, 380),
+            (4500, 400),
+            (5500, 385),
+            (6500, 350),
+            (7300, 305),
+        ),
+        number(0, "rpm", 0, 25e3, ""),
+        number(0, "N*m", 0, 5000, ""),
+        "Net torque at full throttle, against engine speed",
+    )
+    torque_scale: float = number(1, "", 0.1, 4, "Multiplies the whole torque curve")
+    cylinders: int = whole_number(6, 1, 16, "Sets the firing frequency of the sound")
+    inertia: float = number(0.2, "kg*m^2", 0.02, 3, "Of crank, flywheel and clutch")
+    idle: float = number(850, "rpm", 400, 4000, "Speed that the idle control holds")
+    redline: float = number(7300, "rpm", 2000, 20e3, "The limiter cuts fuel above this speed")
+    idle_friction: float = number(18, "N*m", 0, 200, "Friction and pumping torque at idle")
+    redline_friction: float = number(70, "N*m", 0, 500, "Friction and pumping torque at redline")
+    response_time: float = number(0.05, "s", 0.005, 0.5, "Lag from pedal to torque", "ms")
+
+
+class EngineState(Record):
+    speed: float  # rad/s
+    opening: float  # of the throttle, 0 to 1
+    limiting: bool
+    load: float  # share of full combustion torque
+    combustion: float  # N·m
+    friction: float  # N·m
+
+
+@kernel
+def friction_torque(engine: Engine, speed: float) -> float:
+    revs = max((speed / RPM - engine.idle) / (engine.redline - engine.idle), 0.0)
+    torque = engine.idle_friction + min(revs, 3.0) * (
+        engine.redline_friction - engine.idle_friction
+    )
+    return max(torque, 0.0) * clamp(speed / (0.5 * engine.idle * RPM), -1.0, 1.0)
+
+
+@kernel
+def full_combustion(engine: Engine, speed: float) -> float:
+    """The curve is net, so combustion also has to overcome friction."""
+    net = engine.torque_scale * look_up(engine.torque_curve, speed / RPM)
+    return max(net + abs(friction_torque(engine, speed)), 1e-6)
+
+
+@kernel
+def _opening_for(engine: Engine, speed: float, target: float, response: float) -> float:
+    """The throttle opening that takes the unloaded engine towards a target speed."""
+    torque = friction_torque(engine, speed) + engine.inertia * response * (target - speed)
+    return clamp(torque / full_combustion(engine, speed), 0.0, 1.0)
+
+
+@kernel
+def burn(
+    engine: Engine, state: EngineState, pedal: float, cut: float, blip_to: float, h: float
+) -> None:
+    """Set this step's torques. `cut` is the share of combustion that a shift or an assist takes
+    away, and `blip_to` a speed to rev up to for a downshift."""
+    rpm = state.speed / RPM
+    if rpm > engine.redline:
+        state.limiting = True
+    elif rpm < engine.redline * (1.0 - _LIMITER_BAND):
+        state.limiting = False
+    lag = h / (engine.response_time + 0.5 * h)
+    state.opening = flush(state.opening + (pedal - state.opening) * min(lag, 1.0))
+    idling = _opening_for(engine, state.speed, engine.idle * RPM, _IDLE_RESPONSE)
+    if blip_to > engine.idle * RPM:
+        idling = _opening_for(engine, state.speed, blip_to, _BLIP_RESPONSE)
+    state.load = 0.0 if state.limiting else max(state.opening * (1.0 - cut), idling)
+    state.combustion = state.load * full_combustion(engine, state.speed)
+    state.friction = friction_torque(engine, state.speed)
+
+
+def peak_torque(engine: Engine) -> float:
+    return engine.torque_scale * max(engine.torque_curve.y[: engine.torque_curve.count])
+
+
+def check_engine(values: Values) -> None:
+    least = 2 * values["engine.idle"]
+    if values["engine.redline"] < least:
+        raise InputError(f"engine.redline: must be at least twice engine.idle, so {least:g} rpm")

@@ -1,0 +1,78 @@
+"""Plain data with named fields, declared as classes and stored as NumPy records.
+
+A `Record` class is never instantiated. It gives kernels their type annotations and NumPy its
+layout. Every field is eight bytes wide, so a record also reads as a flat row of numbers.
+"""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeAlias, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Records: TypeAlias = NDArray[Any]
+
+
+class Record:
+    """Base of every layout. Fields are numbers, records or `Annotated[list[...], count]`."""
+
+
+@dataclass(frozen=True)
+class Each:
+    """Names the items of a list field: `wheels[0].fx` in a kernel is `fl.fx` to a user."""
+
+    names: tuple[str, ...]
+    keep_prefix: bool = True
+
+
+def _fields(layout: type) -> dict[str, Any]:
+    return get_type_hints(layout, include_extras=True)
+
+
+@functools.cache
+def dtype_of(annotation: Any) -> np.dtype[Any]:
+    if annotation is float:
+        return np.dtype(np.float64)
+    if annotation in (int, bool):
+        return np.dtype(np.int64)
+    if get_origin(annotation) is Annotated:
+        container, size = get_args(annotation)
+        count = len(size.names) if isinstance(size, Each) else size
+        return np.dtype((dtype_of(get_args(container)[0]), (count,)))
+    fields = _fields(annotation)
+    if hidden := [name for name in fields if hasattr(np.record, name)]:
+        raise TypeError(f"{annotation.__name__}: NumPy's own attributes would hide {hidden}")
+    members = [(name, dtype_of(member)) for name, member in fields.items()]
+    return np.dtype((np.record, np.dtype(members, align=True)))
+
+
+def allocate(layout: type[Record], count: int = 1) -> Records:
+    """Zeroed records. Entry points take such an array and work on its items."""
+    return np.zeros(count, dtype_of(layout))
+
+
+def as_numbers(records: Records) -> Floats:
+    """The same memory as a table, one row a record."""
+    return records.view(np.float64).reshape(len(records), records.dtype.itemsize // 8)
+
+
+def declarations(layout: type, prefix: str = "", start: int = 0) -> Iterator[tuple[str, int, Any]]:
+    """Dotted name, position in the flat row, and declaration of each field that has one."""
+    offsets = dtype_of(layout).fields or {}
+    for name, annotation in _fields(layout).items():
+        position = start + offsets[name][1] // 8
+        if hasattr(layout, name):
+            yield prefix + name, position, getattr(layout, name)
+        elif get_origin(annotation) is Annotated:
+            container, each = get_args(annotation)
+            if isinstance(each, Each):
+                item = get_args(container)[0]
+                stem = f"{prefix}{name}." if each.keep_prefix else prefix
+                for index, label in enumerate(each.names):
+                    offset = position + index * dtype_of(item).itemsize // 8
+                    yield from declarations(item, f"{stem}{label}.", offset)
+        elif issubclass(annotation, Record):
+            yield from declarations(annotation, f"{prefix}{name}.", position)

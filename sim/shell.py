@@ -1,0 +1,133 @@
+"""Points of the bodywork that meet the ground: stiff springs with Coulomb friction."""
+
+import math
+from typing import Annotated, NamedTuple
+
+from sim.compiling import kernel
+from sim.ground.contact import touch_point
+from sim.ground.terrain import Ground
+from sim.ledger import Entry, apply
+from sim.records import Record
+from sim.vectors import ZERO, Axes, Vec, Vector, cross, dot, get, length, put, to_world
+
+MOST_POINTS = 32
+_BOUNCE_LOSS = 0.6  # s/m; the force grows by this share for each m/s of approach
+_SHEAR_DAMPING_TIME = 0.01  # s; damping over stiffness along the ground
+
+
+class Shell(Record):
+    count: int
+    points: Annotated[list[Vector], MOST_POINTS]  # body axes, from the chassis origin
+    stiffness: float  # N/m at each point
+    most_damping: float  # N·s/m that an explicit sub-step can bear
+    friction: float
+
+
+class ShellState(Record):
+    touching: bool
+    shear: Annotated[list[Vector], MOST_POINTS]  # m; a spring that lets a point stick
+
+
+class Motion(NamedTuple):
+    """A chassis at one instant, in world axes."""
+
+    centre: Vec  # of mass of the whole vehicle
+    axes: Axes
+    origin: Vec  # of the chassis, from the centre
+    velocity: Vec  # of the chassis-fixed point that lies at the centre
+    rotation: Vec  # rad/s
+
+
+@kernel
+def velocity_at(motion: Motion, arm: Vec) -> Vec:
+    return motion.velocity + cross(motion.rotation, arm)
+
+
+@kernel
+def _arm(shell: Shell, motion: Motion, index: int) -> Vec:
+    return motion.origin + to_world(motion.axes, get(shell.points[index]))
+
+
+@kernel
+def will_touch(shell: Shell, ground: Ground, motion: Motion, time: float) -> bool:
+    """Whether any point is in the ground after drifting for `time`."""
+    axes, turn = motion.axes, motion.rotation * time
+    later = Axes(
+        axes.forward + cross(turn, axes.forward),
+        axes.left + cross(turn, axes.left),
+        axes.up + cross(turn, axes.up),
+    )
+    origin = motion.centre + motion.origin + motion.velocity * time
+    for i in range(shell.count):
+        if touch_point(ground, origin + to_world(later, get(shell.points[i])))[0] > 0.0:
+            return True
+    return False
+
+
+@kernel
+def shell_energy(shell: Shell, state: ShellState, ground: Ground, motion: Motion) -> float:
+    squares = 0.0
+    for i in range(shell.count):
+        depth = touch_point(ground, motion.centre + _arm(shell, motion, i))[0]
+        squares += max(depth, 0.0) ** 2 + dot(get(state.shear[i]), get(state.shear[i]))
+    return 0.5 * shell.stiffness * squares
+
+
+@kernel
+def _scrape(
+    shell: Shell, shear: Vector, normal: Vec, slide: Vec, load: float, h: float
+) -> tuple[Vec, float]:
+    """Friction at one point, and the heat that it makes."""
+    before = get(shear)
+    after = before - normal * dot(before, normal) + slide * h
+    damping = min(shell.stiffness * _SHEAR_DAMPING_TIME, shell.most_damping)
+    force = (after * shell.stiffness + slide * damping) * -1.0
+    held = min(shell.friction * load / max(length(force), 1e-12), 1.0)
+    force, after = force * held, after * held
+    put(shear, after)
+    stored = 0.5 * shell.stiffness * (dot(after, after) - dot(before, before))
+    return force, -h * dot(force, slide) - stored
+
+
+@kernel
+def press_shell(
+    shell: Shell, state: ShellState, ground: Ground, motion: Motion, entry: Entry, h: float
+) -> float:
+    """Apply all the points' forces as one entry, at their centre of pressure. Returns the heat."""
+    force, moment, pressed_at, pressure, heat = ZERO, ZERO, ZERO, 0.0, 0.0
+    state.touching = False
+    for i in range(shell.count):
+        arm = _arm(shell, motion, i)
+        depth, normal = touch_point(ground, motion.centre + arm)
+        velocity = velocity_at(motion, arm)
+        closing, load = -dot(velocity, normal), 0.0
+        if depth > 0.0:
+            elastic = shell.stiffness * depth
+            load = max(elastic + min(elastic * _BOUNCE_LOSS, shell.most_damping) * closing, 0.0)
+            heat += h * (load - elastic) * closing
+            state.touching = True
+        friction, scraped = _scrape(
+            shell, state.shear[i], normal, velocity + normal * closing, load, h
+        )
+        push = normal * load + friction
+        force, moment, heat = force + push, moment + cross(arm, push), heat + scraped
+        pressed_at, pressure = pressed_at + arm * load, pressure + load
+    point = pressed_at * (1.0 / max(pressure, 1e-12))
+    apply(entry, point, force, moment - cross(point, force))
+    return heat
+
+
+def size_shell(shell: Shell, points: list[Vec], mass: float, inertia: Vec, step: float) -> None:
+    """As stiff as sub-steps of length `step` can follow, with all the points pressed at once."""
+    shell.count = len(points)
+    for stored, point in zip(shell.points, points, strict=False):
+        put(stored, point)
+    # Half of the points bound any one face. This is the acceleration at them for 1 N on each.
+    mobility = 0.5 * max(
+        len(points) / mass,
+        math.fsum(p.y**2 + p.z**2 for p in points) / inertia.x,
+        math.fsum(p.x**2 + p.z**2 for p in points) / inertia.y,
+        math.fsum(p.x**2 + p.y**2 for p in points) / inertia.z,
+    )
+    shell.stiffness = (0.12 / step) ** 2 / mobility  # ω·h = 0.12
+    shell.most_damping = 0.3 / (step * mobility)

@@ -1,0 +1,99 @@
+"""The buffers that a loop of ticks reads and writes, headless or live.
+
+Tick k carries the state from time (k-1)·dt to k·dt. It reads `inputs[k]` and fills `rows[k]` and
+`ledgers[k]`; each is a ring. `head.tick` is the newest complete tick, so another thread may read
+that one at any time.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.channels import BodyChannels
+from sim.compiling import kernel
+from sim.inputs import INPUTS, Inputs
+from sim.ledger import Entry
+from sim.pacing import Pace, wait_for_tick
+from sim.records import Floats, Record, Records, allocate, as_numbers
+
+RUNAWAY_SPEED = 2000.0  # m/s; no vehicle gets here by physics
+_IDLE_INPUTS = [parameter.default for parameter in INPUTS.values()]
+
+
+class Head(Record):
+    rate: float  # Hz
+    tick: int
+    last_tick: int  # the loop returns after this one
+    diverged: bool
+    live: bool  # take each tick's inputs from `controls`
+    pace: Pace
+
+
+class Tape(NamedTuple):
+    head: Records
+    controls: Records  # the inputs of this moment
+    inputs: Records
+    rows: Records
+    ledgers: Records  # [tick, slot]
+    scratch: Records  # the ledger of one sub-step
+    taps: Records  # columns copied to `feed` after every tick, for the audio thread
+    feed: Floats
+    numbers: Floats  # `rows` again, as a table
+
+
+def idle_inputs(count: int) -> Records:
+    inputs = allocate(Inputs, count)
+    as_numbers(inputs)[:] = _IDLE_INPUTS
+    return inputs
+
+
+def new_tape(
+    row: type[Record], slots: int, rate: float, rows: int, ledgers: int, inputs: Records
+) -> Tape:
+    head = allocate(Head)
+    head["rate"] = rate
+    recorded = allocate(row, rows)
+    return Tape(
+        head,
+        idle_inputs(1),
+        inputs,
+        recorded,
+        allocate(Entry, ledgers * slots).reshape(ledgers, slots),
+        allocate(Entry, slots),
+        np.zeros(0, np.int64),
+        np.zeros(0),
+        as_numbers(recorded),
+    )
+
+
+@kernel
+def begin_tick(tape: Tape) -> bool:
+    """Wait for the next tick and fix its inputs. False when the loop should return."""
+    head = tape.head[0]
+    if head.diverged or head.tick >= head.last_tick:
+        return False
+    if head.pace.period > 0.0 and not wait_for_tick(head.pace):
+        return False
+    if head.live:
+        tape.inputs[place_in(tape, tape.inputs)] = tape.controls[0]
+    return True
+
+
+@kernel
+def place_in(tape: Tape, ring: Records) -> int:
+    """Where a ring keeps the tick under way."""
+    return int((tape.head[0].tick + 1) % len(ring))
+
+
+@kernel
+def end_tick(tape: Tape, row: BodyChannels) -> None:
+    """Publish the tick, unless it diverged. The residual is finite only if the whole state is."""
+    head = tape.head[0]
+    if not (row.speed < RUNAWAY_SPEED and abs(row.energy.residual) < 1e15):
+        head.diverged = True
+        return
+    tick = head.tick + 1
+    row.time = tick / head.rate
+    for i in range(len(tape.taps)):
+        tape.feed[i] = tape.numbers[tick % len(tape.rows), tape.taps[i]]
+    head.tick = tick

@@ -1,0 +1,1 @@
+"""Tyres: the steady force law, and the tread that delivers it."""

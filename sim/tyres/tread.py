@@ -1,0 +1,126 @@
+"""The tread: a spring between the rim and the slipping patch.
+
+In each direction the slip velocity v is shared by the spring's stretch u and the patch:
+
+    F = k·u + d·u̇,    v = u̇ + m·F,    m = v / F_steady
+
+The mobility m makes the steady force exactly the tyre law's. Rolling, F lags it by the relaxation
+length. At rest m vanishes and the spring holds the vehicle, so nothing creeps. Since m ≥ 0 the
+tread can only lose energy. Over a step h, with g = k·h + d, backward Euler gives
+
+    F = (k·u + g·v) / (1 + g·m)
+
+which is a straight line in v, and lets the wheel's spin be solved implicitly.
+"""
+
+import math
+
+from sim.compiling import kernel
+from sim.ground.surfaces import Surface
+from sim.records import Record
+from sim.tyres.magic_formula import Tyre, steady_forces
+from sim.vectors import flush
+
+_SLOWEST = 1e-6  # m/s; stands in for zero in slip = v / |vx|. A parked car creeps by under 1 µm/s
+_LEAST_SLIP = 1e-9  # keeps v / F defined at zero slip
+_DAMPING_TIME = 0.05  # s; d/k at rest, which about critically damps a car rocking on its treads
+_DAMPED_BELOW = 3.0  # m/s; by this speed slip does the damping, and d has faded out
+
+
+class Strand(Record):
+    """One direction of the tread."""
+
+    stretch: float  # m
+    force: float  # N
+    slip_velocity: float  # m/s, in the direction of the force that it causes
+    stiffness: float  # k
+    damping: float  # d
+    peak: float  # N
+    offset: float  # this step's force is offset + slope·v
+    slope: float
+
+
+class Tread(Record):
+    along: Strand
+    across: Strand
+    trail: float
+    past_peak: float
+
+
+@kernel
+def _off_zero(slip: float) -> float:
+    return slip if abs(slip) > _LEAST_SLIP else _LEAST_SLIP
+
+
+@kernel
+def _linearise(strand: Strand, mobility: float, fade: float, give: float, h: float) -> None:
+    """`give` is the speed that the vehicle gains in a step for each newton of extra force."""
+    strand.damping = strand.stiffness * _DAMPING_TIME * fade
+    g = strand.stiffness * h + strand.damping
+    scale = 1.0 / (1.0 + g * (mobility + give))
+    strand.offset = (strand.stiffness * strand.stretch + g * give * strand.force) * scale
+    strand.slope = g * scale
+
+
+@kernel
+def prepare(
+    tread: Tread, tyre: Tyre, surface: Surface, load: float, speed: float, give: float, h: float
+) -> None:
+    """Turn the tyre law into this step's straight lines, from the slip velocities now held."""
+    along, across = tread.along, tread.across
+    along.stiffness = tyre.slip_stiffness * tyre.nominal_load / tyre.relaxation_x
+    across.stiffness = tyre.cornering_stiffness * tyre.nominal_load / tyre.relaxation_y
+    if load <= 1e-9:
+        along.offset = along.slope = along.peak = across.offset = across.slope = across.peak = 0.0
+        tread.trail = tread.past_peak = 0.0
+        return
+    speed = max(abs(speed), _SLOWEST)
+    slip_x, slip_y = _off_zero(along.slip_velocity / speed), _off_zero(across.slip_velocity / speed)
+    steady = steady_forces(tyre, surface, load, slip_x, -slip_y)
+    fade = max(1.0 - speed / _DAMPED_BELOW, 0.0)
+    _linearise(along, speed * slip_x / steady.fx, fade, give, h)
+    _linearise(across, speed * slip_y / steady.fy, fade, give, h)
+    along.peak, across.peak = steady.peak_x, steady.peak_y
+    tread.trail, tread.past_peak = steady.trail * (1.0 - fade), steady.past_peak
+
+
+@kernel
+def force_of(strand: Strand) -> float:
+    return strand.offset + strand.slope * strand.slip_velocity
+
+
+@kernel
+def grip_used(tread: Tread, fx: float, fy: float) -> float:
+    if tread.along.peak == 0.0:
+        return 0.0
+    return math.sqrt((fx / tread.along.peak) ** 2 + (fy / tread.across.peak) ** 2)
+
+
+@kernel
+def cap_to_grip(tread: Tread) -> bool:
+    """If the lines overshoot the friction ellipse, fix both forces on it, and say so."""
+    fx, fy = force_of(tread.along), force_of(tread.across)
+    used = grip_used(tread, fx, fy)
+    if used <= 1.0 + 1e-12:
+        return False
+    tread.along.offset, tread.along.slope = fx / used, 0.0
+    tread.across.offset, tread.across.slope = fy / used, 0.0
+    return True
+
+
+@kernel
+def stored_energy(strand: Strand) -> float:
+    return 0.5 * strand.stiffness * strand.stretch**2
+
+
+@kernel
+def advance_strand(strand: Strand, h: float) -> float:
+    """Take the step. Returns the heat: the force's work on the slip, less what the spring kept."""
+    before = stored_energy(strand)
+    strand.force = force_of(strand)
+    if strand.peak == 0.0:
+        strand.stretch = 0.0
+    else:
+        pull = strand.force - strand.stiffness * strand.stretch
+        strand.stretch = flush(strand.stretch + h * pull / (strand.stiffness * h + strand.damping))
+    return h * strand.force * strand.slip_velocity - (stored_energy(strand) - before)

@@ -1,0 +1,22 @@
+"""Vehicle Workbench for scripts. Importing it loads no Qt and opens no device."""
+
+from presets.library import Map, Vehicle, load_map, load_vehicle
+from sim.errors import InputError, SimulationError
+from workbench.forces import Force
+from workbench.run import Run, load_run
+from workbench.simulation import Simulation, simulate
+from workbench.version import __version__ as __version__
+
+__all__ = [
+    "Force",
+    "InputError",
+    "Map",
+    "Run",
+    "Simulation",
+    "SimulationError",
+    "Vehicle",
+    "load_map",
+    "load_run",
+    "load_vehicle",
+    "simulate",
+]
