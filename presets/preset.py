@@ -60,6 +60,11 @@ class Preset:
         return self.origin.path
 
     @property
+    def title(self) -> str:
+        """How messages name it."""
+        return self.name if self.shipped else str(self.path)
+
+    @property
     def description(self) -> str:
         return self.origin.description
 
@@ -92,7 +97,7 @@ class Preset:
 
     def with_values(self, changes: Mapping[str, Any]) -> Self:
         """A checked copy. A number is SI, and a string may carry a unit."""
-        with about(self.name if self.shipped else self.path):
+        with about(self.title):
             values = {**self._values, **check_all(self.parameters, changes)}
             return type(self)(self.kind_name, values, self.origin)
 

@@ -97,6 +97,7 @@ class WheelChannels(Record):
     grip_used: float = channel("", "Tyre force over the most it could give")
     contact: float = channel("", "1 while the tyre carries load")
     grip: float = channel("N", "The most side force that the tyre could give at this load")
+    grip_along: float = channel("N", "The most traction or braking that it could give")
     sliding: float = channel("m/s", "Sliding speed of the patch beyond peak slip")
     suspension_force: float = channel("N", "Spring, damper, bar and stops together")
     rotation: float = channel("rad", "Angle through which the wheel has spun")

@@ -72,7 +72,8 @@ def _survive_cache_faults(compiled: Any) -> None:
 
 def kernel(function: Function) -> Function:
     """A part of a step: compiled into its callers, and plain Python when called from Python."""
-    return cast(Function, register_jitable(no_cfunc_wrapper=True, **OPTIONS)(function))
+    register = register_jitable(no_cfunc_wrapper=True, forceinline=True, **OPTIONS)
+    return cast(Function, register(function))
 
 
 def entry_point(function: Function) -> Function:
@@ -104,7 +105,8 @@ def c_callback(function: Callable[..., Any], signature: Any) -> Any:
     """Compile a function for C code to call; the result has an `address`."""
     from numba.core.ccallback import CFunc
 
-    callback = CFunc(function, (signature.args, signature.return_type), {}, dict(OPTIONS))
+    options = {"error_model": "numpy"}  # viewing a pointer as an array needs Numba's runtime
+    callback = CFunc(function, (signature.args, signature.return_type), {}, options)
     if _cache_is_usable():
         with _our_cache():
             callback.enable_caching()

@@ -44,6 +44,7 @@ class Presentation:
     """How a kind looks and is worked."""
 
     parts: Callable[[Values], list[Part]]
+    shaped_by: tuple[str, ...]  # the starts of the keys that `parts` reads
     pose: Callable[[Records, Row], Floats]  # a 4×4 world transform for each part
     length: Callable[[Values], float]  # m; sets the scale of the views
     views: tuple[View, ...]  # the main one first

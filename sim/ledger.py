@@ -19,7 +19,8 @@ class Role(Enum):
     GRIP = "Patch force"
     LOAD = "Tyre load"
     SUSPENSION = "Suspension load"
-    BODY = "Weight, air, shell"
+    WEIGHT = "Weight"
+    BODY = "Air, bodywork"
     TORQUE = "Torque"
 
 

@@ -30,7 +30,7 @@ def start_machine(vehicle: Vehicle, map: Map, start: Mapping[str, Any] | None = 
     return Machine(vehicle.kind, vehicle.model, map.ground, how)
 
 
-def _check_rate(rate: float) -> float:
+def _check_rate(rate: float | str) -> float:
     with about("rate"):
         return check_number(_RATE, rate)
 
@@ -49,9 +49,9 @@ def _advance(machine: Machine, tape: Tape, last_tick: int) -> None:
 def simulate(
     vehicle: Vehicle | PathLike,
     map: Map | PathLike = "flat",
-    duration: float = 10.0,
+    duration: float | str = 10.0,
     start: Mapping[str, Any] | None = None,
-    rate: float = RATE,
+    rate: float | str = RATE,
     inputs: Mapping[str, Any] | PathLike | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Run:
@@ -83,7 +83,7 @@ class Simulation:
         vehicle: Vehicle | PathLike,
         map: Map | PathLike = "flat",
         start: Mapping[str, Any] | None = None,
-        rate: float = RATE,
+        rate: float | str = RATE,
     ) -> None:
         self._vehicle, self.map, self.rate = load_vehicle(vehicle), load_map(map), _check_rate(rate)
         self._machine = start_machine(self._vehicle, self.map, start)

@@ -26,6 +26,7 @@ CAR = VehicleKind(
     advance=step.advance,
     presentation=Presentation(
         parts=shape.parts,
+        shaped_by=("body.", "chassis.wheelbase", "tyres."),
         pose=shape.pose,
         length=lambda values: float(values["body.length"]),
         views=(View.TOP, View.SIDE, View.REAR),

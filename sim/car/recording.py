@@ -89,7 +89,7 @@ def _record_wheel(car: Car, wheel: int, ledger: Records, row: WheelChannels) -> 
     row.spin, row.rotation, row.steer = corner.spin, corner.rotation, corner.steer
     row.travel, row.suspension_force = corner.travel, corner.suspension_force
     row.grip_used = grip_used(tread, tread.along.force, tread.across.force)
-    row.grip, row.contact = tread.across.peak, row.fz > 0.0
+    row.grip, row.grip_along, row.contact = tread.across.peak, tread.along.peak, row.fz > 0.0
     slip_speed = math.sqrt(tread.along.slip_velocity**2 + patch.side_speed**2)
     row.sliding = tread.past_peak * slip_speed
 

@@ -11,7 +11,7 @@ def _for_each_wheel(name: str, role: Role, internal: bool) -> list[ForceSlot]:
 
 
 SLOTS = (
-    ForceSlot("weight", "vehicle", Role.BODY),
+    ForceSlot("weight", "vehicle", Role.WEIGHT),
     ForceSlot("drag", "chassis", Role.BODY),
     ForceSlot("downforce", "chassis", Role.BODY),
     ForceSlot("shell", "chassis", Role.BODY),

@@ -1,0 +1,59 @@
+"""Questions and messages. Users' text in them stays text."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QMessageBox, QWidget
+
+from ui.panels.widgets import label
+
+Button = QMessageBox.StandardButton
+
+
+def _box(parent: QWidget, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.Warning, title, "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
+def show_error(parent: QWidget, title: str, error: Exception) -> None:
+    box = _box(parent, title, str(error))
+    box.exec()
+    box.deleteLater()
+
+
+def ask_to_save(parent: QWidget, name: str) -> Button:
+    box = _box(parent, "Unsaved changes", f"Save the changes to {name}?")
+    box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
+    box.setDefaultButton(Button.Save)
+    answer = Button(box.exec())
+    box.deleteLater()
+    return answer
+
+
+def choose_file(parent: QWidget, title: str, start: Path, suffix: str, saving: bool) -> Path | None:
+    dialog = QFileDialog(parent, title, str(start.parent if saving else start))
+    dialog.setNameFilters([f"{suffix.upper()} files (*.{suffix})", "All files (*)"])
+    if saving:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffix)
+        dialog.selectFile(start.name)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return chosen
+
+
+def show_keys(parent: QWidget, keys: list[tuple[str, str]]) -> None:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Controls")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    grid, rows = QGridLayout(dialog), (len(keys) + 1) // 2
+    grid.setContentsMargins(22, 18, 22, 18)
+    grid.setHorizontalSpacing(22)
+    for index, (key, meaning) in enumerate(keys):
+        grid.addWidget(label(key, "heading"), index % rows, index // rows * 2)
+        grid.addWidget(label(meaning), index % rows, index // rows * 2 + 1)
+    dialog.show()

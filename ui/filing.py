@@ -1,0 +1,145 @@
+"""Opening and saving presets from the window, and keeping unsaved edits safe."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QStandardPaths, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from presets.library import load_vehicle
+from sim.errors import InputError
+from ui import dialogs
+from ui.recovery import Orphan, Recovery
+from ui.settings import Settings
+from ui.setups import LETTERS, Setup, Setups
+
+_KEEP_AFTER = 200  # ms after an edit
+
+
+class Filing(QObject):
+    filed = Signal()  # something was opened or saved
+    told = Signal(str)
+
+    def __init__(self, window: QWidget, setups: Setups, settings: Settings) -> None:
+        super().__init__(window)
+        self._window, self._setups, self._settings = window, setups, settings
+        self._recovery = Recovery()
+        self._soon = QTimer(self, singleShot=True, interval=_KEEP_AFTER)
+        self._soon.timeout.connect(self._keep)
+        setups.changed.connect(self._keep_soon)
+        if not setups.vehicle.shipped:
+            settings.remember(setups.vehicle.path)
+
+    @property
+    def recent(self) -> list[str]:
+        return self._settings.recent
+
+    @property
+    def folder(self) -> Path:
+        """Where the user last kept a preset."""
+        documents = QStandardPaths.writableLocation(
+            QStandardPaths.StandardLocation.DocumentsLocation
+        )
+        folders = [*(Path(path).parent for path in self.recent), Path(documents)]
+        return next((folder for folder in folders if folder.is_dir()), Path.home())
+
+    def _keep_soon(self) -> None:
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def _keep(self) -> None:
+        try:
+            self._recovery.keep(self._setups)
+        except InputError as error:
+            self.told.emit(f"These edits would not survive a crash: {error}")
+
+    def orphans(self) -> list[Orphan]:
+        return list(self._recovery.orphans())
+
+    def offer_recovery(self, whatever_vehicle: bool) -> None:
+        """At start-up. Edits to another vehicle than the one asked for wait in the File menu."""
+        orphans, setup = self.orphans(), self._setups.active
+        for orphan in orphans:
+            same = orphan.setups[orphan.active].saved.path == setup.saved.path
+            if (whatever_vehicle or same) and not setup.unsaved:
+                self._adopt(orphan)
+                return
+        if orphans:
+            self.told.emit(
+                "Unsaved edits from an earlier run are under File ▸ Recover Unsaved Edits"
+            )
+
+    def recover(self) -> None:
+        if (orphans := self.orphans()) and self.may_lose(self._setups.all):
+            self._adopt(orphans[0])
+
+    def _adopt(self, orphan: Orphan) -> None:
+        self._recovery.adopt(orphan, self._setups)
+        self.told.emit(f"Recovered unsaved edits to {self._setups.vehicle.name}")
+
+    def may_lose(self, setups: list[Setup]) -> bool:
+        """Ask about each unsaved set-up. False if the user cancels, or a save fails."""
+        for setup in setups:
+            if setup.unsaved:
+                name = setup.vehicle.name
+                if len(self._setups.all) > 1:
+                    name += f" (set-up {LETTERS[self._setups.all.index(setup)]})"
+                answer = dialogs.ask_to_save(self._window, name)
+                if answer != dialogs.Button.Discard and not (
+                    answer == dialogs.Button.Save and self.save(setup)
+                ):
+                    return False
+        return True
+
+    def ask_and_open(self) -> None:
+        if path := dialogs.choose_file(
+            self._window, "Open Preset", self.folder, "toml", saving=False
+        ):
+            self.open(path)
+
+    def open(self, source: str | Path) -> None:
+        try:
+            load_vehicle(source)  # refuse a bad file before asking anything
+            if not self.may_lose([self._setups.active]):
+                return
+            self._setups.open(load_vehicle(source))  # the question may have saved over it
+        except InputError as error:
+            dialogs.show_error(self._window, "Cannot open the preset", error)
+        else:
+            self._done("Opened", self._setups.active)
+
+    def save(self, setup: Setup | None = None) -> bool:
+        setup = setup or self._setups.active
+        if setup.vehicle.shipped or not setup.vehicle.path.is_absolute():
+            return self.save_as(setup)
+        return self._write(setup, setup.vehicle.path)
+
+    def save_as(self, setup: Setup | None = None) -> bool:
+        setup = setup or self._setups.active
+        vehicle = setup.vehicle
+        start = self.folder / f"my-{vehicle.name}.toml" if vehicle.shipped else vehicle.path
+        path = dialogs.choose_file(self._window, "Save Preset As", start, "toml", saving=True)
+        return path is not None and self._write(setup, path)
+
+    def _write(self, setup: Setup, path: Path) -> bool:
+        try:
+            self._setups.save(setup, path)
+        except InputError as error:
+            dialogs.show_error(self._window, "Cannot save the preset", error)
+            return False
+        self._done("Saved", setup)
+        return True
+
+    def _done(self, verb: str, setup: Setup) -> None:
+        if not setup.vehicle.shipped:
+            self._settings.remember(setup.vehicle.path)
+        self.filed.emit()
+        self.told.emit(f"{verb} {setup.vehicle.name}")
+
+    def close(self, keep_edits: bool) -> None:
+        pending = self._soon.isActive()
+        self._soon.stop()
+        if not keep_edits:
+            self._recovery.discard()
+        elif pending:
+            self._keep()
+        self._recovery.release()

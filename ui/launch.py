@@ -1,0 +1,118 @@
+"""Starts the application, and ends it cleanly."""
+
+import gc
+import json
+import os
+import signal
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from presets.files import write_text
+from presets.library import Map
+from sim.errors import InputError, SimulationError
+from ui.dialogs import show_error
+from ui.live.meter import Meter
+from ui.settings import Settings
+from ui.setups import Setup
+from ui.window import Window
+
+_COLLECT_EVERY = 500  # ms
+
+
+@dataclass(frozen=True)
+class Options:
+    vehicle_named: bool = False
+    autopilot: bool = False
+    mute: bool = False
+    quit_after: float | None = None
+    screenshot: Path | None = None
+    stats: Path | None = None
+
+
+def _age_of_process() -> float:
+    try:
+        started = int(Path("/proc/self/stat").read_text().rpartition(")")[2].split()[19])
+        return time.clock_gettime(time.CLOCK_BOOTTIME) - started / os.sysconf("SC_CLK_TCK")
+    except (OSError, AttributeError):
+        return time.process_time()  # start-up is nearly all computing
+
+
+class Lifetime(QObject):
+    """Times the start, quits when asked, and writes the screenshot and the figures."""
+
+    def __init__(self, window: Window, options: Options) -> None:
+        super().__init__(window)
+        self._window, self._options = window, options
+        self._meter: Meter | None = None
+        self._startup_seconds, self._collections = 0.0, 0
+        self.error: Exception | None = None
+        self._collector = QTimer(self, interval=_COLLECT_EVERY)
+        self._collector.timeout.connect(self._collect)
+        self._collector.start()
+        window.viewport.first_painted.connect(self._driving, Qt.ConnectionType.QueuedConnection)
+        window.closing.connect(self._report)
+        window.controller.could_not_start.connect(self._give_up)
+
+    def _give_up(self, reason: str) -> None:
+        self.error = SimulationError(reason)
+        if self._options.quit_after is None:
+            show_error(self._window, "Vehicle Workbench", self.error)
+        self.quit()
+
+    def _collect(self) -> None:
+        """Python would otherwise collect on whichever thread allocates, and Qt objects must die
+        on this one."""
+        self._collections += 1
+        gc.collect(2 if self._collections % 60 == 0 and self._meter else 1)
+
+    def _driving(self) -> None:
+        gc.freeze()  # what start-up made is permanent, and need never be scanned again
+        self._startup_seconds = _age_of_process()
+        self._meter = Meter(self._window.counts())
+        self._window.filing.offer_recovery(whatever_vehicle=not self._options.vehicle_named)
+        if self._options.quit_after is not None:
+            timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+            timer.timeout.connect(self.quit)
+            timer.start(round(self._options.quit_after * 1000))
+
+    def quit(self) -> None:
+        """Without questions. Unsaved edits are kept for recovery."""
+        self._window.ask_on_close = False
+        self._window.close()
+        QApplication.exit()
+
+    def _report(self) -> None:
+        options = self._options
+        try:
+            if options.stats and self._meter:
+                figures = self._meter.read(self._window.counts())
+                figures["startup_seconds"] = self._startup_seconds
+                write_text(options.stats, json.dumps(figures, indent=2) + "\n")
+            if options.screenshot and not self._window.grab().save(str(options.screenshot), "PNG"):
+                raise InputError(f"{options.screenshot}: cannot save the screenshot")
+        except InputError as error:
+            self.error = error
+
+
+def open_window(setup: Setup, map: Map, options: Options) -> None:
+    gc.disable()
+    application = QApplication(["workbench"])
+    application.setApplicationName("Vehicle Workbench")
+    window = Window(setup, map, Settings.load())
+    window.controller.muted |= options.mute
+    window.controller.set_autopilot(options.autopilot)
+    lifetime = Lifetime(window, options)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, lifetime.quit))
+    window.show()
+    application.exec()
+    if window.controller.compiling:  # LLVM cannot be interrupted, and would crash at exit
+        sys.stdout.flush()
+        os._exit(0)
+    if lifetime.error:
+        raise lifetime.error

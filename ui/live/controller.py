@@ -1,0 +1,180 @@
+"""Keeps a drive going for the present vehicle and map: compiling, pausing, resetting, sound."""
+
+import threading
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future
+
+from PySide6.QtCore import QObject, Signal
+
+from presets.library import Map, Vehicle
+from sim.sound.engine import FEED
+from ui.live.drive import Drive, Frame
+from ui.live.keyboard import Keyboard
+from ui.live.speaker import Speaker
+from workbench.simulation import start_machine
+
+
+def _in_background(work: Callable[[], None]) -> "Future[None]":
+    """On a daemon thread, as a compilation cannot be stopped and must not hold up closing."""
+    future: Future[None] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="compiler", daemon=True).start()
+    return future
+
+
+class Controller(QObject):
+    restarted = Signal()
+    switched = Signal()  # paused, speed, autopilot or mute
+    failed = Signal(str)
+    could_not_start = Signal(str)
+
+    def __init__(
+        self, vehicle: Vehicle, map: Map, keyboard: Keyboard, prepare: Callable[[Map], None]
+    ) -> None:
+        """`prepare` compiles whatever else the first frame needs."""
+        super().__init__(keyboard.parent())
+        self.vehicle, self.map, self.speaker = vehicle, map, Speaker()
+        self.drive: Drive | None = None
+        self.paused, self.speed, self.autopilot, self.muted = False, 1.0, False, False
+        self._keyboard, self._prepare = keyboard, prepare
+        self._compiled: set[str] = set()
+        self._work: Future[None] | None = None
+        self._pilot = vehicle.kind.presentation.pilot()
+        self._past_ticks = self._past_late_ticks = 0
+        self._closed = self._reported = False
+        keyboard.changed.connect(self._keys_changed)
+
+    @property
+    def compiling(self) -> bool:
+        return self._work is not None and not self._work.done()
+
+    def tick_counts(self) -> tuple[int, int]:
+        """All ticks and late ticks, across resets."""
+        if self.drive is None:
+            return self._past_ticks, self._past_late_ticks
+        pace = self.drive.thread.pace
+        return self._past_ticks + int(pace.ticks), self._past_late_ticks + int(pace.late_ticks)
+
+    def poll(self) -> Frame | None:
+        """Call once a frame. None until there is something to show."""
+        if self.drive is None and not self.compiling and not self._closed:
+            self._start()
+        if self.drive is None:
+            return None
+        if self.drive.failure and not self._reported:
+            self._reported = True
+            self.set_paused(True)
+            self.failed.emit(f"Paused, because {self.drive.failure}. Press R to reset.")
+        frame = self.drive.frame()
+        self._steer(frame)
+        return frame
+
+    def _start(self) -> None:
+        if self._work is not None and (error := self._work.exception()):
+            self._closed = True
+            traceback.print_exception(error)
+            self.could_not_start.emit(f"the simulation could not start: {str(error)[:200]}")
+        elif self.vehicle.kind_name in self._compiled:
+            self.drive = Drive(self.vehicle, self.map, self.speaker.feed, FEED)
+            self._pilot, self._reported = self.vehicle.kind.presentation.pilot(), False
+            self.restarted.emit()
+            self._apply()
+        else:
+            self._work = _in_background(self._compile)
+
+    def _compile(self) -> None:
+        vehicle, first = self.vehicle, not self._compiled
+        start_machine(vehicle, self.map)
+        if first:
+            self._prepare(self.map)
+            if not self.muted and not self._closed:
+                self.speaker.open()
+        self._compiled.add(vehicle.kind_name)
+
+    def _steer(self, frame: Frame) -> None:
+        inputs = self._pilot.inputs(self._keyboard.held, self._keyboard.take_pressed(), frame.row)
+        if self.drive is not None:
+            self.drive.set_inputs({"autopilot": 1.0} if self.autopilot else inputs)
+
+    def _keys_changed(self) -> None:
+        if self.autopilot and self._keyboard.held:
+            self.set_autopilot(False)
+        if self.drive is not None:
+            self._steer(self.drive.frame())
+
+    def _apply(self) -> None:
+        if self.drive is not None:
+            self._steer(self.drive.frame())
+            self.drive.set_speed(0.0 if self.paused else self.speed)
+        self._sound()
+        self.switched.emit()
+
+    def _sound(self) -> None:
+        audible = self.drive is not None and not self.paused and not self.muted
+        self.speaker.play(audible, self.vehicle.values.get("engine.cylinders", 1))
+
+    def watch_speaker(self) -> None:
+        self.speaker.watch()
+        self._sound()
+
+    def set_paused(self, paused: bool) -> None:
+        self.paused = paused or bool(self.drive and self.drive.failure)
+        self._apply()
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self._apply()
+
+    def set_autopilot(self, on: bool) -> None:
+        self.autopilot, self._pilot = on, self.vehicle.kind.presentation.pilot()
+        self._apply()
+
+    def set_muted(self, muted: bool) -> None:
+        """Turning the sound on also tries again for a device."""
+        self.muted = muted
+        if not muted and self.speaker.problem and self._compiled and not self.compiling:
+            self._work = _in_background(self.speaker.open)
+        self._apply()
+
+    def step_once(self) -> None:
+        self.set_paused(True)
+        if self.drive is not None:
+            self.drive.step_once()
+
+    def set_vehicle(self, vehicle: Vehicle) -> None:
+        """One of the same kind takes over in motion."""
+        same_kind, self.vehicle = vehicle.kind is self.vehicle.kind, vehicle
+        if not same_kind:
+            self.reset()
+        elif self.drive is not None:
+            self.drive.edit(vehicle)
+        self._sound()
+
+    def set_map(self, map: Map) -> None:
+        self.map = map
+        self.reset()
+
+    def reset(self) -> None:
+        if self.drive is not None:
+            self.paused &= not self.drive.failure
+            self._end_drive()
+        self.poll()
+
+    def _end_drive(self) -> None:
+        if self.drive is not None:
+            self.drive.close()
+            self._past_ticks, self._past_late_ticks = self.tick_counts()
+            self.drive = None
+
+    def close(self) -> None:
+        self._closed = True
+        self._end_drive()
+        if not self.compiling:
+            self.speaker.close()

@@ -1,0 +1,102 @@
+"""Which driving keys are down, wherever in the window the focus is."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMainWindow, QWidget
+
+from sim.kind import Binding
+
+_LOST_WINDOW = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
+_COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
+_CURSOR_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
+
+
+def is_typing(widget: QObject, event: QKeyEvent) -> bool:
+    """Whether a key is text. A number field that was only clicked leaves letters to the window."""
+    if not isinstance(widget, QLineEdit) or event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+        return False
+    return not widget.property("numeric") or widget.isModified() or event.key() in _CURSOR_KEYS
+
+
+class Keyboard(QObject):
+    """It watches only the focused widget: a filter on the application would see every event."""
+
+    changed = Signal()
+
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self._actions: dict[int, str] = {}
+        self._down: set[int] = set()
+        self._pressed: set[str] = set()
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._follow_focus)
+        window.installEventFilter(self)
+
+    def bind(self, bindings: Sequence[Binding]) -> None:
+        self._actions = {
+            QKeySequence(key)[0].key().value: binding.action  # type: ignore[index]
+            for binding in bindings
+            for key in binding.keys
+            if not binding.cycles
+        }
+        self.release_all()
+
+    @property
+    def held(self) -> set[str]:
+        return {self._actions[key] for key in self._down}
+
+    def take_pressed(self) -> set[str]:
+        pressed, self._pressed = self._pressed, set()
+        return pressed
+
+    def release_all(self) -> None:
+        self._down.clear()
+        self._pressed.clear()
+        self.changed.emit()
+
+    def _is_ours(self, widget: QWidget | None) -> bool:
+        while widget is not None and widget is not self._window:
+            if isinstance(widget, QDialog) or widget.windowType() == Qt.WindowType.Popup:
+                return False
+            widget = widget.parentWidget()
+        return widget is not None
+
+    def _follow_focus(self, _old: QWidget | None, new: QWidget | None) -> None:
+        if new is not None and self._is_ours(new):
+            new.installEventFilter(self)  # installing twice has no effect
+        else:
+            self.release_all()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.WindowDeactivate or (
+            kind == QEvent.Type.FocusOut
+            and isinstance(event, QFocusEvent)
+            and event.reason() in _LOST_WINDOW
+        ):
+            self.release_all()
+        elif isinstance(event, QKeyEvent) and kind != QEvent.Type.ShortcutOverride:
+            return self._handle(watched, event)
+        return False
+
+    def _handle(self, watched: QObject, event: QKeyEvent) -> bool:
+        key, going_down = event.key(), event.type() == QEvent.Type.KeyPress
+        if key not in self._actions:
+            return False
+        if key not in self._down and (
+            not going_down or is_typing(watched, event) or event.modifiers() & _COMMAND
+        ):
+            return False
+        if not event.isAutoRepeat():
+            if going_down:
+                self._down.add(key)
+                self._pressed.add(self._actions[key])
+                self._window.centralWidget().setFocus()
+            else:
+                self._down.discard(key)
+            self.changed.emit()
+        return True

@@ -1,0 +1,86 @@
+"""The simulation thread. Its loop of ticks runs, and sleeps, without the GIL."""
+
+import ctypes
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QThread
+
+from sim.compiling import COMPILED
+from sim.machine import Machine
+from sim.pacing import Pace, claim_tick
+from sim.tape import Tape
+
+_FOREVER = 2**62
+
+
+def native_clock() -> tuple[int, int, int] | None:
+    """`clock_gettime`, its clock and `usleep`, where the C library has them."""
+    try:
+        library = ctypes.CDLL(None)
+        clock, sleep = (
+            ctypes.cast(function, ctypes.c_void_p).value or 0
+            for function in (library.clock_gettime, library.usleep)
+        )
+        return (clock, time.CLOCK_MONOTONIC, sleep) if COMPILED else None
+    except (AttributeError, OSError, TypeError):
+        return None
+
+
+class SimThread(QThread):
+    def __init__(self, machine: Machine, tape: Tape) -> None:
+        super().__init__()
+        self.machine, self.tape = machine, tape
+        self.pace: Pace = tape.head[0].pace
+        self._native = native_clock()
+        if self._native:
+            self.pace.clock_function, self.pace.clock_id, self.pace.sleep_function = self._native
+        self._turn = threading.Condition()
+        self._period, self._quitting = 0.0, False
+
+    def _now(self) -> float:
+        return time.clock_gettime(self._native[1]) if self._native else time.perf_counter()
+
+    @contextmanager
+    def halted(self) -> Iterator[None]:
+        """Hold the thread between two ticks, so that the caller may touch the machine."""
+        self.pace.interrupted = True
+        with self._turn:
+            try:
+                yield
+            finally:
+                self.pace.interrupted = False
+                self._turn.notify()
+
+    def set_period(self, period: float) -> None:
+        """Seconds of wall clock a tick; 0 pauses."""
+        with self.halted():
+            self._period, self.pace.due = period, self._now() + period
+
+    def finish(self) -> None:
+        with self.halted():
+            self._quitting = True
+        self.wait()
+
+    def run(self) -> None:
+        with self._turn:
+            while not self._quitting:
+                if self._period == 0.0 or self.pace.interrupted or self.tape.head[0].diverged:
+                    self._turn.wait()
+                elif self._native:
+                    self.pace.period = self._period
+                    self.machine.advance(self.tape, _FOREVER)
+                    self.pace.period = 0.0
+                else:
+                    self._tick_from_python()
+
+    def _tick_from_python(self) -> None:
+        self.pace.period = self._period
+        wait = claim_tick(self.pace, self._now())
+        self.pace.period = 0.0  # the kernel must not wait as well
+        if wait > 0.0:
+            time.sleep(wait)
+        else:
+            self.machine.advance(self.tape, self.tape.head[0].tick + 1)

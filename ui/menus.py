@@ -1,0 +1,105 @@
+"""Builds the menus and the tool bar from the commands."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QWidget
+
+from sim.kind import Binding
+from ui.commands import COMMANDS
+from ui.filing import Filing
+from ui.panels.editors import ComboBox
+from ui.panels.widgets import label
+
+SPEEDS = {1.0: "Real time", 0.5: "½ speed", 0.25: "¼ speed", 0.1: "1/10 speed", 0.02: "1/50 speed"}
+_REPEATING = ("step", "zoom_in", "zoom_out", "undo", "redo")
+
+
+def _action(
+    window: QMainWindow, text: str, keys: tuple[str, ...], run: Callable[[], object]
+) -> QAction:
+    action = QAction(text, window)
+    action.setShortcuts([QKeySequence(key) for key in keys])
+    action.setAutoRepeat(False)
+    action.triggered.connect(lambda: run())
+    window.addAction(action)
+    return action
+
+
+class Menus:
+    def __init__(
+        self, window: QMainWindow, handlers: Mapping[str, Callable[[], object]], filing: Filing
+    ) -> None:
+        self._window, self._filing = window, filing
+        self.menus: dict[str, QMenu] = {}
+        self.actions: dict[str, QAction] = {}
+        self._kind_actions: list[QAction] = []
+        for name, command in COMMANDS.items():
+            if command.menu not in self.menus:
+                self.menus[command.menu] = window.menuBar().addMenu(f"&{command.menu}")
+            if command.starts_group:
+                self.menus[command.menu].addSeparator()
+            self.actions[name] = action = _action(
+                window, command.text, command.keys, handlers[name]
+            )
+            action.setCheckable(command.checkable)
+            action.setAutoRepeat(name in _REPEATING)
+            action.setIconText(command.button)
+            action.setToolTip(f"{command.text}  ({', '.join(command.keys)})")
+            self.menus[command.menu].addAction(action)
+        self.recent = QMenu("Open Recent", window)
+        self.menus["File"].insertMenu(self.actions["save"], self.recent)
+        self.menus["File"].aboutToShow.connect(self._list_files)
+        self.menus["Drive"].addSeparator()
+        self.menus["View"].addSeparator()
+        self.speed, self.map = ComboBox(), ComboBox()
+        self.speed.addItems(list(SPEEDS.values()))
+        self.speed.setToolTip("Slow motion  ([ and ])")
+        self.map.setMinimumContentsLength(12)
+        self._add_tool_bar()
+
+    def _add_tool_bar(self) -> None:
+        bar = QToolBar("Tool bar", self._window)
+        bar.setObjectName("tools")
+        bar.setMovable(False)
+        bar.toggleViewAction().setVisible(False)
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+        self._window.addToolBar(bar)
+        groups: tuple[tuple[str | QWidget, ...], ...] = (
+            (label("Map ", "dim"), self.map),
+            ("pause", "step", "reset", self.speed),
+            ("autopilot", "swap"),
+            ("overlay", "mute"),
+        )
+        for index, group in enumerate(groups):
+            if index:
+                bar.addSeparator()
+            for item in group:
+                if isinstance(item, str):
+                    bar.addAction(self.actions[item])
+                else:
+                    item.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+                    bar.addWidget(item)
+
+    def _list_files(self) -> None:
+        self.recent.clear()
+        for path in self._filing.recent:
+            action = self.recent.addAction(Path(path).name.replace("&", "&&"))
+            action.triggered.connect(lambda _checked=False, path=path: self._filing.open(path))
+        self.recent.setEnabled(bool(self._filing.recent))
+        self.actions["recover"].setEnabled(bool(self._filing.orphans()))
+
+    def bind(self, bindings: tuple[Binding, ...], cycle: Callable[[Binding], None]) -> None:
+        """The keys of a kind of vehicle that change a parameter."""
+        for action in self._kind_actions:
+            action.setShortcuts([])
+            action.deleteLater()
+        self._kind_actions = [
+            _action(self._window, each.help.title(), each.keys, partial(cycle, each))
+            for each in bindings
+            if each.cycles
+        ]
+        self.menus["Drive"].addActions(self._kind_actions)

@@ -1,0 +1,156 @@
+"""One plot: channels that share a unit, against a fixed axis of seconds ago."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from presets.units import in_unit, pretty
+from sim.kind import VehicleKind
+from sim.records import Floats
+from ui.panels.widgets import in_words
+from ui.theme import Theme, font
+from ui.viewport.drawing import round_down
+
+# The least span of the value axis, by unit, so that rounding noise never fills a plot.
+_LEAST_SPAN = {"": 0.1, "deg": 2.0, "mm": 20.0, "rpm": 1000.0, "kN": 1.0, "km/h": 10.0, "kJ": 0.01}
+_OTHER_COLOURS = ("#e8c547", "#7bc96f", "#ff7b54", "#9fb3c8", "#c678dd")
+
+
+def decimated(times: Floats, values: Floats, last_tick: int, bucket: int) -> tuple[Floats, Floats]:
+    """Each bucket's least and greatest, in their order, so that no spike is lost. Buckets are tied
+    to ticks, so the trace scrolls without shimmering."""
+    fresh = (last_tick + 1) % bucket
+    count = (values.shape[1] - fresh) // bucket
+    if bucket < 3 or count < 1:
+        return times, values
+    end = values.shape[1] - fresh
+    buckets = values[:, end - count * bucket : end].reshape(len(values), count, bucket)
+    order = np.sort(np.stack([buckets.argmin(axis=2), buckets.argmax(axis=2)], axis=2))
+    extremes = np.take_along_axis(buckets, order, axis=2).reshape(len(values), -1)
+    at = times[end - count * bucket : end].reshape(count, bucket)[
+        :, [bucket // 4, -1 - bucket // 4]
+    ]
+    return np.append(at, times[end:]), np.concatenate([extremes, values[:, end:]], axis=1)
+
+
+class Plot(QWidget):
+    closed = Signal()
+
+    def __init__(self, names: Sequence[str], kind: VehicleKind, theme: Theme) -> None:
+        super().__init__()
+        self.names, first = list(names), kind.channels[names[0]]
+        self._unit, self._factor = first.shown_in, in_unit(1.0, first.unit, first.shown_in)
+        self._range = (0.0, 0.0)
+        colours = _colours(names, kind, theme)
+        self.graph = pg.PlotWidget(background=theme.field, enableMenu=False)
+        self.graph.setFrameShape(QFrame.Shape.NoFrame)
+        self.graph.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.graph.setMinimumSize(130, 70)
+        self.view = self.graph.getViewBox()
+        self.view.disableAutoRange()
+        self.view.setMouseEnabled(x=False, y=False)
+        self.graph.hideButtons()
+        self.graph.getPlotItem().setContentsMargins(0, 6, 8, 0)
+        for side in ("left", "bottom"):
+            axis = self.graph.getAxis(side)
+            axis.setStyle(
+                tickFont=font(10), maxTickLevel=0, tickLength=0, hideOverlappingLabels=False
+            )
+            axis.setPen(theme.line)
+            axis.setTextPen(theme.dim)
+            axis.setGrid(255)
+            axis.setZValue(-1000)
+        self.graph.getAxis("left").setWidth(38)
+        self.curves = [
+            pg.PlotCurveItem(pen=pg.mkPen(colour, width=1), skipFiniteCheck=True)
+            for colour in colours
+        ]
+        for curve in self.curves:
+            self.view.addItem(curve, ignoreBounds=True)
+        self._lay_out(self._title(kind, colours, theme))
+
+    def _title(self, kind: VehicleKind, colours: list[QColor], theme: Theme) -> str:
+        """Channel names are our own, so they are safe in markup."""
+        wheels, _, quantities = zip(*(name.rpartition(".") for name in self.names), strict=True)
+        shared = len(set(quantities)) == 1 and set(wheels) <= set(kind.wheels)
+        keys = [wheel.upper() for wheel in wheels] if shared else self.names
+        legend = " ".join(
+            f'<span style="color:{c.name()}">{k}</span>' for k, c in zip(keys, colours, strict=True)
+        )
+        unit = f'<span style="color:{theme.dim}">[{pretty(self._unit) or "–"}]</span>'
+        if shared:
+            return f"<b>{in_words(quantities[0])}</b> {unit} &nbsp;{legend}"
+        return f"<b>{legend}</b> {unit}"
+
+    def _lay_out(self, title: str) -> None:
+        self.title = QLabel(title)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.close_button = QToolButton()
+        self.close_button.setText("×")
+        self.close_button.setToolTip("Remove this plot")
+        self.close_button.setStyleSheet("padding: 0")
+        self.close_button.setFixedSize(18, 18)
+        self.close_button.clicked.connect(self.closed)
+        heading, column = QHBoxLayout(), QVBoxLayout(self)
+        heading.addWidget(self.title, 1)
+        heading.addWidget(self.close_button)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(2)
+        column.addLayout(heading)
+        column.addWidget(self.graph, 1)
+
+    def set_seconds(self, seconds: float) -> None:
+        self.view.setXRange(-seconds, 0, padding=0)
+        step = round_down(seconds / 3)
+        ticks = [
+            (-i * step, f"−{i * step:g} s" if i else "now")
+            for i in range(math.ceil(seconds / step))
+        ]
+        self.graph.getAxis("bottom").setTicks([ticks])
+
+    def show_history(self, values: Floats, last_tick: int, rate: float, seconds: float) -> None:
+        times = np.arange(1 - values.shape[1], 1) / rate
+        bucket = math.ceil(1.5 * seconds * rate / max(self.graph.width(), 100))
+        times, values = decimated(times, values, last_tick, bucket)
+        values = values * self._factor
+        for curve, trace in zip(self.curves, values, strict=True):
+            curve.setData(times, trace)
+        self._fit(float(values.min()), float(values.max()))
+
+    def _fit(self, low: float, high: float) -> None:
+        """The axis moves in round steps and seldom, because redrawing it is slow."""
+        span = max(high - low, _LEAST_SPAN.get(self._unit, 1.0))
+        bottom, top = self._range
+        if bottom <= low and high <= top and top - bottom <= 3 * span:
+            return
+        middle, step = (low + high) / 2, round_down(span / 1.6)
+        first = math.floor((middle - span / 2) / step + 1e-6)
+        last = math.ceil((middle + span / 2) / step - 1e-6)
+        self._range = (first - 0.15) * step, (last + 0.15) * step
+        self.view.setYRange(*self._range, padding=0)
+        ticks = [(i * step, f"{i * step:g}".replace("-", "−")) for i in range(first, last + 1)]
+        self.graph.getAxis("left").setTicks([ticks])
+
+
+def _colours(names: Sequence[str], kind: VehicleKind, theme: Theme) -> list[QColor]:
+    others = [QColor(theme.accent)]
+    others += [QColor(each).darker(100 if theme.name == "dark" else 135) for each in _OTHER_COLOURS]
+    return [
+        theme.wheel(kind.wheels.index(wheel))
+        if (wheel := name.partition(".")[0]) in kind.wheels
+        else others[index % len(others)]
+        for index, name in enumerate(names)
+    ]

@@ -1,0 +1,100 @@
+"""The Presets dock: what can be opened, and how the vehicle differs from its base."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from presets.checking import with_defaults
+from presets.library import Vehicle
+from ui.filing import Filing
+from ui.panels.editors import value_text
+from ui.panels.widgets import Panel, button, label, tooltip
+from ui.setups import Setups
+from ui.theme import font
+
+_SOURCE = Qt.ItemDataRole.UserRole
+_MOST_NEIGHBOURS = 200
+
+
+def _tree(headings: list[str]) -> QTreeWidget:
+    tree = QTreeWidget()
+    tree.setHeaderLabels(headings)
+    tree.setRootIsDecorated(False)
+    tree.setIndentation(12)
+    tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+    tree.setMinimumHeight(50)
+    return tree
+
+
+class PresetsPanel(Panel):
+    def __init__(self, setups: Setups, filing: Filing) -> None:
+        super().__init__()
+        self._setups, self._filing = setups, filing
+        self.name, self._about = label(tone="heading", wrap=True), label(tone="dim", wrap=True)
+        self.browser = _tree([""])
+        self.browser.setHeaderHidden(True)
+        self.browser.itemActivated.connect(self._open)
+        self._caption = label(tone="heading", wrap=True)
+        self.differences = _tree(["Parameter", "Base", "Now"])
+        header = self.differences.header()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.resizeSection(1, 68)
+        header.resizeSection(2, 68)
+        buttons = QHBoxLayout()
+        buttons.addWidget(button("Open…", filing.ask_and_open))
+        buttons.addWidget(button("Save", filing.save))
+        buttons.addWidget(button("Save As…", filing.save_as))
+        self.column.addWidget(self.name)
+        self.column.addWidget(self._about)
+        self.column.addLayout(buttons)
+        self.column.addWidget(self.browser, 1)
+        self.column.addWidget(self._caption)
+        self.column.addWidget(self.differences, 1)
+        setups.changed.connect(self._show_vehicle)
+        filing.filed.connect(self._list_files, Qt.ConnectionType.QueuedConnection)
+        self._list_files()
+        self._show_vehicle()
+
+    def _open(self, item: QTreeWidgetItem) -> None:
+        if source := item.data(0, _SOURCE):
+            self._filing.open(source)
+
+    def _list_files(self) -> None:
+        self.browser.clear()
+        recent, folder = self._filing.recent, self._filing.folder
+        beside = [str(path) for path in sorted(folder.glob("*.toml"))[:_MOST_NEIGHBOURS]]
+        for title, sources in (
+            ("Shipped", Vehicle.names()),
+            ("Recent", recent),
+            (f"Also in {folder.name}", [path for path in beside if recent and path not in recent]),
+        ):
+            if sources:
+                group = QTreeWidgetItem(self.browser, [title])
+                group.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                group.setFont(0, font(12, bold=True))
+                for source in sources:
+                    item = QTreeWidgetItem(group, [Path(source).stem])
+                    item.setData(0, _SOURCE, source)
+                    item.setToolTip(0, tooltip(f"{source}\nDouble-click to open"))
+        self.browser.expandAll()
+
+    def _show_vehicle(self) -> None:
+        setup = self._setups.active
+        vehicle = setup.vehicle
+        base = setup.saved if setup.saved.shipped else vehicle.origin.base
+        self.name.setText(vehicle.name + "  ● unsaved" * setup.unsaved)
+        self._about.setText(vehicle.description or (base.description if base else ""))
+        inherited = with_defaults(vehicle.parameters, base.values if base else {})
+        keys = [key for key in vehicle if vehicle[key] != inherited[key]]
+        count = f"{len(keys) or 'No'} difference{'s' * (len(keys) != 1)}"
+        self._caption.setText(f"{count} from {base.name if base else 'the defaults'}")
+        self.differences.clear()
+        for key in keys:
+            was, now = (
+                value_text(vehicle.parameters[key], each[key]) for each in (inherited, vehicle)
+            )
+            item = QTreeWidgetItem(self.differences, [key, was, now])
+            for column in range(3):
+                item.setToolTip(column, tooltip(f"{key}\n{was}  →  {now}"))

@@ -1,0 +1,98 @@
+"""The two set-ups being tuned, A and B, each with its own file and its own undo history."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from presets.files import PathLike
+from presets.library import Vehicle
+from sim.parameters import Choice, Values
+
+LETTERS = "AB"
+
+
+@dataclass(eq=False)
+class Setup:
+    saved: Vehicle  # as its file has it
+    vehicle: Vehicle
+    undo: list[Values] = field(default_factory=list)
+    redo: list[Values] = field(default_factory=list)
+
+    @property
+    def unsaved(self) -> bool:
+        return self.vehicle != self.saved
+
+
+class Setups(QObject):
+    changed = Signal()
+
+    def __init__(self, first: Setup, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.all, self.index = [first], 0
+        self._gesture: object = None
+
+    @property
+    def active(self) -> Setup:
+        return self.all[self.index]
+
+    @property
+    def vehicle(self) -> Vehicle:
+        return self.active.vehicle
+
+    def _announce(self, gesture: object = None) -> None:
+        self._gesture = gesture
+        self.changed.emit()
+
+    def edit(self, changes: Mapping[str, Any], gesture: object = None) -> None:
+        """Edits that share a gesture, such as one drag, undo together. Raises `InputError`."""
+        setup = self.active
+        edited = setup.vehicle.with_values(changes)
+        if edited == setup.vehicle:
+            return
+        if gesture is None or gesture is not self._gesture:
+            setup.undo.append(setup.vehicle.values)
+        setup.redo.clear()
+        setup.vehicle = edited
+        self._announce(gesture)
+
+    def cycle(self, key: str) -> None:
+        """Move a switch or a choice on by one."""
+        parameter = self.vehicle.parameters[key]
+        options = parameter.options if isinstance(parameter, Choice) else (False, True)
+        self.edit({key: options[(options.index(self.vehicle[key]) + 1) % len(options)]})
+
+    def _travel(self, source: list[Values], sink: list[Values]) -> None:
+        if source:
+            sink.append(self.vehicle.values)
+            self.active.vehicle = self.vehicle.with_values(source.pop())
+            self._announce()
+
+    def undo(self) -> None:
+        self._travel(self.active.undo, self.active.redo)
+
+    def redo(self) -> None:
+        self._travel(self.active.redo, self.active.undo)
+
+    def swap(self) -> None:
+        """B starts as A's file, so the first swap compares the edits with the original."""
+        if len(self.all) == 1:
+            self.all.append(Setup(self.active.saved, self.active.saved))
+        self.index = 1 - self.index
+        self._announce()
+
+    def open(self, vehicle: Vehicle) -> None:
+        self.all[self.index] = Setup(vehicle, vehicle)
+        self._announce()
+
+    def restore(self, setups: list[Setup], index: int) -> None:
+        self.all, self.index = setups, index
+        self._announce()
+
+    def save(self, setup: Setup, path: PathLike) -> None:
+        setup.saved = setup.vehicle = setup.vehicle.save(path)
+        for other in self.all:
+            if other is not setup and other.saved.path == setup.saved.path:
+                other.saved = setup.saved  # its values are no longer in any file
+        self._announce()

@@ -1,0 +1,140 @@
+"""What is written over the picture: legend, scales, the key hint, notices and the small map."""
+
+import functools
+import time
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QTransform
+
+from ui.theme import Theme, faded, font
+from ui.viewport.drawing import CENTRE, plate, round_down, write, write_in
+from ui.viewport.overlay import paint_arrow
+from ui.viewport.scenery import Shape
+
+MARGIN = 10
+
+
+def _card(size: QSizeF, ratio: float, theme: Theme, fill: Callable[[QPainter], None]) -> QImage:
+    """Painted once, and then only copied."""
+    image = QImage((size * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        plate(painter, QRectF(QPointF(), size), faded(theme.panel, 0.88))
+        fill(painter)
+    return image
+
+
+def force_scale(pixels_per_newton: float, longest: float) -> tuple[float, str]:
+    """The length and the label of an arrow for a round force."""
+    force = round_down(longest / pixels_per_newton)
+    return force * pixels_per_newton, f"{force / 1000:g} kN" if force >= 1000 else f"{force:g} N"
+
+
+@functools.lru_cache(maxsize=4)
+def legend(theme: Theme, pixels_per_newton: float, ratio: float) -> QImage:
+    def fill(painter: QPainter) -> None:
+        length, force = force_scale(pixels_per_newton, 90)
+        paint_arrow(painter, QLineF(10, 16, 36, 16), theme.patch_force, 3.4, theme.field)
+        painter.setPen(QPen(QColor(theme.suspension), 1.8))
+        painter.setBrush(faded(theme.suspension, 0.16))
+        painter.drawEllipse(QPointF(16, 34), 6, 6)
+        paint_arrow(painter, QLineF(31, 42, 31, 26), theme.suspension, 2.6, theme.field)
+        painter.setPen(QPen(QColor(theme.moment_arm), 1.8))
+        painter.drawLine(10, 52, 36, 52)
+        paint_arrow(painter, QLineF(10, 70, 36, 70), theme.text, 2.6, theme.field)
+        for line, label in enumerate(
+            ("Patch force", "Suspension load", "Moment arm", "Air, bodywork")
+        ):
+            write_in(painter, QRectF(44, 7 + 18 * line, 100, 18), label, font(11), theme.text)
+        paint_arrow(painter, QLineF(10, 91, 10 + length, 91), theme.dim, 3.0, theme.field)
+        write_in(painter, QRectF(16 + length, 82, 40, 18), force, font(11), theme.dim)
+
+    return _card(QSizeF(146, 106), ratio, theme, fill)
+
+
+@functools.lru_cache(maxsize=4)
+def key_hint(theme: Theme, keys: tuple[tuple[str, str], ...], width: int, ratio: float) -> QImage:
+    """Keys and what they do, flowing over as many lines as they need."""
+    bold, plain = QFontMetricsF(font(11, True)), QFontMetricsF(font(12))
+    places, x, y, widest = [], 12.0, 9.0, 0.0
+    for key, meaning in keys:
+        cap, words = bold.horizontalAdvance(key) + 12, plain.horizontalAdvance(meaning)
+        if x + cap + words + 18 > width:
+            x, y = 12.0, y + 26
+        places.append((QRectF(x, y, cap, 20), key, meaning))
+        x += cap + words + 20
+        widest = max(widest, x)
+
+    def fill(painter: QPainter) -> None:
+        for cap, key, meaning in places:
+            plate(painter, cap, theme.line, 4)
+            write_in(painter, cap, key, font(11, True), theme.text, CENTRE)
+            write_in(painter, cap.translated(cap.width() + 6, 0), meaning, font(12), theme.text)
+
+    return _card(QSizeF(round(widest), y + 29), ratio, theme, fill)
+
+
+class Locator:
+    """The whole map in a corner, with a dot for the vehicle."""
+
+    def __init__(self, shapes: Sequence[Shape], theme: Theme, ratio: float) -> None:
+        self._theme = theme
+        whole = functools.reduce(QRectF.united, (shape.bounds for shape in shapes))
+        scale = min(140 / max(whole.width(), 1), 90 / max(whole.height(), 1))
+        self._size = QSizeF(round(whole.width() * scale) + 16, round(whole.height() * scale) + 16)
+        self._to_card = QTransform().translate(8, 8).scale(scale, -scale)
+        self._to_card.translate(-whole.left(), -whole.bottom())
+
+        def fill(painter: QPainter) -> None:
+            painter.setTransform(self._to_card)
+            for shape in shapes:
+                shape.paint(painter)
+
+        self._image = _card(self._size, ratio, theme, fill)
+
+    def paint(self, painter: QPainter, corner: QPointF, x: float, y: float) -> None:
+        spot = self._to_card.map(QPointF(x, y))
+        spot.setX(min(max(spot.x(), 4), self._size.width() - 4))
+        spot.setY(min(max(spot.y(), 4), self._size.height() - 4))
+        painter.drawImage(corner, self._image)
+        painter.setPen(QPen(QColor(self._theme.field), 1))
+        painter.setBrush(QColor(self._theme.accent))
+        painter.drawEllipse(corner + spot, 3.5, 3.5)
+
+
+def paint_scale_bar(painter: QPainter, rect: QRect, scale: float, theme: Theme) -> None:
+    metres = round_down(130 / scale)
+    left, y = rect.left() + MARGIN + 2.5, rect.bottom() - MARGIN - 0.5
+    right = left + metres * scale
+    painter.setPen(QPen(QColor(theme.text), 1))
+    painter.drawLines([QLineF(left, y, right, y), *(QLineF(x, y, x, y - 5) for x in (left, right))])
+    write(painter, QPointF(left + 6, y - 5), f"{metres:g} m", font(11), theme.text)
+
+
+def paint_notice(painter: QPainter, rect: QRect, text: str, colour: str, theme: Theme) -> None:
+    flags = CENTRE | Qt.TextFlag.TextWordWrap
+    room = QRectF(rect).adjusted(60, 0, -60, 0)
+    box = QFontMetricsF(font(13)).boundingRect(room, flags, text)
+    box.moveTop(rect.top() + 0.2 * rect.height())
+    plate(painter, box.adjusted(-14, -9, 14, 9), faded(theme.panel, 0.94))
+    painter.setFont(font(13))
+    painter.setPen(QColor(colour))
+    painter.drawText(box.adjusted(-1, 0, 1, 0), flags, text)
+
+
+def paint_waiting(painter: QPainter, rect: QRect, seconds: float, theme: Theme) -> None:
+    """Shown until the first frame. It explains itself only if the wait is a real one."""
+    painter.fillRect(rect, QColor(theme.field))
+    line = QRectF(rect.left(), rect.center().y() - 44, rect.width(), 26)
+    title = "Compiling the simulation" if seconds > 2 else "Starting"
+    write_in(painter, line, title, font(18, True), theme.text, CENTRE)
+    track = QRectF(rect.center().x() - 130, line.bottom() + 12, 260, 4)
+    plate(painter, track, theme.line, 2)
+    runner = QRectF(track.left() - 80 + time.monotonic() % 1.6 / 1.6 * 340, track.top(), 80, 4)
+    plate(painter, runner.intersected(track), theme.accent, 2)
+    if seconds > 2:
+        text = f"This happens only once, and takes about half a minute.  {seconds:.0f} s"
+        write_in(painter, line.translated(0, 52), text, font(13), theme.dim, CENTRE)

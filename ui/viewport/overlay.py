@@ -1,0 +1,145 @@
+"""Force arrows. They are read from the ledger and from nothing else."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from sim.ledger import Role
+from sim.records import Floats
+from ui.live.drive import Frame
+from ui.theme import Theme, faded, font
+from ui.viewport.camera import Camera
+from ui.viewport.drawing import write
+
+_END_ON = 0.85  # a force with more than this share along the line of sight is drawn as a ring
+_RING = 0.24  # its radius over the length that its arrow would have
+_SHORTEST = 3.0  # pixels
+
+
+class Arrows(NamedTuple):
+    """What one frame shows, in the world."""
+
+    points: Floats
+    forces: Floats
+    roles: list[Role]
+
+
+def arrows_of(frame: Frame) -> Arrows:
+    """Each wheel's spring, damper, bar and stop make one arrow."""
+    groups: dict[tuple[Role, str], list[int]] = {}
+    for index, slot in enumerate(frame.vehicle.kind.slots):
+        if slot.role in (Role.SUSPENSION, Role.BODY, Role.GRIP):
+            groups.setdefault((slot.role, slot.wheel or slot.name), []).append(index)
+    ordered = sorted(groups.items(), key=lambda group: group[0][0] is Role.GRIP)
+    points = frame.centre + frame.ledger[[indices[0] for _, indices in ordered], 0]
+    forces = np.array([frame.ledger[indices, 1].sum(axis=0) for _, indices in ordered])
+    return Arrows(points, forces.reshape(-1, 3), [role for (role, _), _ in ordered])
+
+
+def colour_of(role: Role, theme: Theme) -> str:
+    return {Role.GRIP: theme.patch_force, Role.SUSPENSION: theme.suspension}.get(role, theme.text)
+
+
+def paint_arrow(painter: QPainter, line: QLineF, colour: str, width: float, edge: str) -> None:
+    length = line.length()
+    if length < _SHORTEST:
+        return
+    length = min(length, 1e4)
+    head = min(3.6 * width, length)
+    neck, shaft, barb = length - head, width / 2, 0.48 * head
+    side = [(0, shaft), (neck, shaft), (neck, barb)]
+    outline = [*side, (length, 0), *((along, -aside) for along, aside in reversed(side))]
+    x, y, cos, sin = line.x1(), line.y1(), line.dx() / line.length(), line.dy() / line.length()
+    painter.setPen(QPen(faded(edge, 0.7), 0))
+    painter.setBrush(QColor(colour))
+    painter.drawPolygon(
+        QPolygonF([QPointF(x + a * cos - b * sin, y + a * sin + b * cos) for a, b in outline])
+    )
+
+
+def _paint_force(
+    painter: QPainter, line: QLineF, length: float, colour: str, width: float, theme: Theme
+) -> None:
+    """`length` is what the arrow would have if it lay across the view."""
+    if line.length() ** 2 < (1 - _END_ON**2) * length**2:
+        radius = min(_RING * length, 1e3)
+        if radius > 2:
+            painter.setPen(QPen(QColor(colour), 0.6 * width))
+            painter.setBrush(faded(colour, 0.16))
+            painter.drawEllipse(line.p1(), radius, radius)
+    else:
+        paint_arrow(painter, line, colour, width, theme.field)
+
+
+def _paint_centre(painter: QPainter, centre: QPointF) -> None:
+    disc = QRectF(centre.x() - 5, centre.y() - 5, 10, 10)
+    painter.setPen(QPen(QColor("#101216"), 1))
+    painter.setBrush(QColor("white"))
+    painter.drawEllipse(disc)
+    painter.setBrush(QColor("#101216"))
+    for start in (0, 180):
+        painter.drawPie(disc, start * 16, 90 * 16)
+
+
+def paint_overlay(
+    painter: QPainter, camera: Camera, frame: Frame, arrows: Arrows, reach: float, theme: Theme
+) -> None:
+    """`reach` is metres of arrow for a newton."""
+    starts = camera.project(arrows.points).tolist()
+    ends = camera.project(arrows.points + arrows.forces * reach).tolist()
+    lengths = (np.linalg.norm(arrows.forces, axis=1) * reach * camera.scale).tolist()
+    centre = camera.point(frame.centre)
+    painter.setPen(QPen(QColor(theme.moment_arm), 1.6))
+    for start, role in zip(starts, arrows.roles, strict=True):
+        if role is Role.GRIP:
+            painter.drawLine(centre, QPointF(*start))
+    for start, end, length, role in zip(starts, ends, lengths, arrows.roles, strict=True):
+        line, colour = QLineF(*start, *end), colour_of(role, theme)
+        if role is Role.GRIP:
+            paint_arrow(painter, line, colour, 3.6, theme.field)
+        else:
+            _paint_force(painter, line, length, colour, 3.0, theme)
+    _paint_centre(painter, centre)
+
+
+def paint_selected(
+    painter: QPainter, camera: Camera, frame: Frame, slot: int, reach: float, theme: Theme
+) -> None:
+    """One ledger line, whatever it is: a force as an arrow, a pure moment as an arc about it."""
+    arm, force, moment = frame.ledger[slot]
+    point, size, turning = frame.centre + arm, np.linalg.norm(force), np.linalg.norm(moment)
+    described = frame.vehicle.kind.slots[slot]
+    start = camera.point(point)
+    if described.role is Role.TORQUE:
+        text = f"{turning:.0f} N·m"
+        if turning > 0.5:
+            _paint_arc(painter, camera, point, moment / turning, theme)
+    else:
+        text, line = f"{size / 1000:.2f} kN", QLineF(start, camera.point(point + force * reach))
+        _paint_force(painter, line, float(size * reach * camera.scale), theme.highlight, 5.0, theme)
+    painter.setPen(QPen(QColor(theme.field), 1))
+    painter.setBrush(QColor(theme.highlight))
+    painter.drawEllipse(start, 3.5, 3.5)
+    if camera.rect.height() > 220:
+        label = f"{described.name}  {text}" + "  (authored)" * described.authored
+        write(
+            painter, start + QPointF(14, -24), label, font(12, True), theme.highlight, theme.panel
+        )
+
+
+def _paint_arc(
+    painter: QPainter, camera: Camera, point: Floats, axis: Floats, theme: Theme
+) -> None:
+    first = np.cross(axis, np.eye(3)[np.abs(axis).argmin()])
+    first *= 24 / camera.scale / np.linalg.norm(first)
+    angle = np.linspace(0.0, 1.6 * math.pi, 20)[:, None]
+    arc = camera.polygon(point + np.cos(angle) * first + np.sin(angle) * np.cross(axis, first))
+    painter.setPen(QPen(QColor(theme.highlight), 3))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawPolyline(arc)
+    tip = QLineF(arc.last(), arc.last() * 2 - arc.at(arc.size() - 2))
+    tip.setLength(12)
+    paint_arrow(painter, tip, theme.highlight, 4.0, theme.field)

@@ -1,0 +1,57 @@
+"""The ground in section, for the level views."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from presets.library import Map
+from ui.live.drive import Frame
+from ui.theme import Theme, faded
+from ui.viewport.camera import Camera
+from ui.viewport.scenery import heights_at
+
+_STEP = 5  # pixels between samples
+_HATCH = 0.5  # m
+
+
+class Profile:
+    def __init__(self) -> None:
+        self._travelled = 0.0  # m across the view; moves the hatching
+        self._last_centre = np.zeros(3)
+
+    def paint(
+        self, painter: QPainter, camera: Camera, map: Map, frame: Frame, theme: Theme
+    ) -> None:
+        right, _, towards = camera.axes
+        self._travelled += (frame.centre - self._last_centre) @ right
+        self._last_centre, rect = frame.centre, camera.rect
+        painter.fillRect(rect, QColor(theme.field))
+        middle = camera.point(frame.centre).x()
+        across = (
+            np.arange(rect.left() - _STEP, rect.right() + 2 * _STEP, _STEP) - middle
+        ) / camera.scale
+        depths = frame.ledger[:, 0] @ towards
+
+        # One section under the far wheels and one under the near ones.
+        for depth, colour in ((depths.min(), theme.line), (depths.max(), theme.road)):
+            line = frame.centre + depth * towards + across[:, None] * right
+            line[:, 2] = heights_at(map.ground, line)
+            corners = np.abs(np.diff(line[:, 2], 2)) > 1e-6
+            top = camera.polygon(line[np.concatenate([[True], corners, [True]])])
+            solid = QPolygonF(top)
+            solid.append(QPointF(top.last().x(), rect.bottom() + 2))
+            solid.append(QPointF(top.first().x(), rect.bottom() + 2))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colour))
+            painter.drawPolygon(solid)
+        painter.setPen(QPen(QColor(theme.dim), 1))
+        painter.drawPolyline(top)
+
+        spacing = _HATCH * 2 ** max(round(np.log2(20 / (_HATCH * camera.scale))), 0)
+        first = across[0] - (across[0] + self._travelled) % spacing
+        marks = np.arange(first, across[-1], spacing)
+        points = np.column_stack([np.interp(marks, across, column) for column in line.T])
+        painter.setPen(QPen(faded(theme.dim, 0.6), 1))
+        painter.drawLines(
+            [QLineF(x, y + 1, x - 5, y + 7) for x, y in camera.project(points).tolist()]
+        )

@@ -1,0 +1,178 @@
+"""A small depth-buffered rasteriser. Qt's painter is far too slow for thousands of triangles.
+
+Each sample keeps its nearest triangle in two layers: solid parts, and parts that show through
+them. Lighting is then worked out only for the triangles that were kept.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.compiling import entry_point, kernel
+from sim.records import Floats
+from sim.vectors import Vec, dot, unit
+
+# In the camera's axes: right, up, towards the viewer.
+_LIGHT = unit(Vec(-0.35, 0.6, 0.72))
+_GLINT = unit(_LIGHT + Vec(0.0, 0.0, 1.0))
+
+
+class Scene(NamedTuple):
+    corners: Floats  # [triangle, corner, xyz], in the part's own axes
+    normals: Floats
+    colours: Floats
+    part: NDArray[np.int64]  # of each triangle
+    layer: NDArray[np.int64]  # of each part
+    glow: Floats  # of each part; negative for one that is not a lamp
+    to_samples: Floats  # [part, 4, 4]
+    to_camera: Floats  # [part, 3, 3]
+
+
+class Buffers(NamedTuple):
+    depth: NDArray[np.float32]  # [layer, row, column]
+    nearest: NDArray[np.int32]  # a triangle, or -1
+    placed: Floats  # [triangle, corner, (x, y, depth)]
+    shading: Floats  # [triangle, (diffuse, gloss), (value at 0, slope in x, slope in y)]
+    lit: NDArray[np.uint8]  # whether `shading` is filled in
+
+
+@kernel
+def _place(scene: Scene, placed: Floats, triangle: int, corner: int) -> Vec:
+    m, p = scene.to_samples[scene.part[triangle]], scene.corners[triangle, corner]
+    scale = 1.0 / (m[3, 0] * p[0] + m[3, 1] * p[1] + m[3, 2] * p[2] + m[3, 3])
+    for axis in range(3):
+        seen = m[axis, 0] * p[0] + m[axis, 1] * p[1] + m[axis, 2] * p[2] + m[axis, 3]
+        placed[triangle, corner, axis] = seen * scale
+    return _corner(placed, triangle, corner)
+
+
+@kernel
+def _corner(placed: Floats, triangle: int, corner: int) -> Vec:
+    return Vec(
+        placed[triangle, corner, 0], placed[triangle, corner, 1], placed[triangle, corner, 2]
+    )
+
+
+@kernel
+def _plane(a: Vec, b: Vec, c: Vec, values: Vec) -> Vec:
+    """The value at sample (0, 0) and the slopes of a quantity given at three corners."""
+    scale = 1.0 / ((b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y))
+    to_b, to_c = values.y - values.x, values.z - values.x
+    along_x = (to_b * (c.y - a.y) - to_c * (b.y - a.y)) * scale
+    along_y = (to_c * (b.x - a.x) - to_b * (c.x - a.x)) * scale
+    return Vec(values.x - along_x * a.x - along_y * a.y, along_x, along_y)
+
+
+@kernel
+def _fill(buffers: Buffers, layer: int, triangle: int, a: Vec, b: Vec, c: Vec) -> None:
+    if a.y > b.y:
+        a, b = b, a
+    if b.y > c.y:
+        b, c = c, b
+    if a.y > b.y:
+        a, b = b, a
+    depth, nearest = buffers.depth, buffers.nearest
+    first, end = max(math.ceil(a.y), 0), min(math.ceil(c.y), depth.shape[1])
+    if first >= end or abs((b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y)) < 1e-6:
+        return
+    plane, long_slope = _plane(a, b, c, Vec(a.z, b.z, c.z)), (c.x - a.x) / (c.y - a.y)
+    upper_slope, lower_slope = (b.x - a.x) / (b.y - a.y), (c.x - b.x) / (c.y - b.y)
+    for row in range(first, end):
+        one = a.x + (row - a.y) * long_slope
+        other = b.x + (row - b.y) * (upper_slope if row < b.y else lower_slope)
+        left = max(math.ceil(min(one, other)), 0)
+        right = max(min(math.ceil(max(one, other)), depth.shape[2]), 0)
+        start = plane.x + plane.z * row
+        for column in range(np.uint64(left), np.uint64(right)):  # unsigned: no wrap-around test
+            here = start + plane.y * column
+            if here > depth[layer, row, column]:
+                depth[layer, row, column], nearest[layer, row, column] = here, triangle
+
+
+@kernel
+def _light_at(scene: Scene, triangle: int, corner: int) -> tuple[float, float]:
+    part = scene.part[triangle]
+    if scene.glow[part] >= 0.0:
+        return 0.5 + 0.5 * scene.glow[part], 40.0 * scene.glow[part]
+    m, n = scene.to_camera[part], scene.normals[triangle, corner]
+    normal = Vec(
+        m[0, 0] * n[0] + m[0, 1] * n[1] + m[0, 2] * n[2],
+        m[1, 0] * n[0] + m[1, 1] * n[1] + m[1, 2] * n[2],
+        m[2, 0] * n[0] + m[2, 1] * n[1] + m[2, 2] * n[2],
+    )
+    if normal.z < 0.0:
+        normal = normal * -1.0
+    return 0.3 + 0.75 * max(dot(normal, _LIGHT), 0.0), 46.0 * max(dot(normal, _GLINT), 0.0) ** 24
+
+
+@kernel
+def _light(scene: Scene, buffers: Buffers, triangle: int) -> None:
+    placed, shading = buffers.placed, buffers.shading
+    a, b, c = (
+        _corner(placed, triangle, 0),
+        _corner(placed, triangle, 1),
+        _corner(placed, triangle, 2),
+    )
+    at_a, at_b = _light_at(scene, triangle, 0), _light_at(scene, triangle, 1)
+    at_c = _light_at(scene, triangle, 2)
+    for term in range(2):
+        plane = _plane(a, b, c, Vec(at_a[term], at_b[term], at_c[term]))
+        for i in range(3):
+            shading[triangle, term, i] = plane[i]
+    buffers.lit[triangle] = 1
+
+
+@kernel
+def _colour(colours: Floats, shading: Floats, triangle: int, row: int, column: int) -> Vec:
+    s = shading[triangle]
+    diffuse = s[0, 0] + s[0, 1] * column + s[0, 2] * row
+    gloss = s[1, 0] + s[1, 1] * column + s[1, 2] * row
+    colour = Vec(colours[triangle, 0], colours[triangle, 1], colours[triangle, 2])
+    return colour * diffuse + Vec(gloss, gloss, gloss)
+
+
+@entry_point
+def rasterise(
+    scene: Scene, buffers: Buffers, image: NDArray[np.uint32], samples: int, through: float
+) -> None:
+    """`image` gets premultiplied ARGB, each pixel from `samples`² samples. `through` is how
+    strongly the second layer shows where the first hides it."""
+    depth, nearest, lit = buffers.depth, buffers.nearest, buffers.lit
+    for triangle in range(len(scene.part)):
+        a, b = (
+            _place(scene, buffers.placed, triangle, 0),
+            _place(scene, buffers.placed, triangle, 1),
+        )
+        c = _place(scene, buffers.placed, triangle, 2)
+        _fill(buffers, scene.layer[scene.part[triangle]], triangle, a, b, c)
+        lit[triangle] = 0
+
+    share = 1.0 / samples**2
+    for y in range(image.shape[0]):
+        for x in range(image.shape[1]):
+            total, covered, colour, last = Vec(0.0, 0.0, 0.0), 0, Vec(0.0, 0.0, 0.0), (-1, -1)
+            for row in range(y * samples, (y + 1) * samples):
+                for column in range(x * samples, (x + 1) * samples):
+                    front, behind = int(nearest[0, row, column]), int(nearest[1, row, column])
+                    if depth[1, row, column] > depth[0, row, column]:
+                        front, behind = behind, -1
+                    if front < 0:
+                        continue
+                    if front != last[0] or behind != last[1]:
+                        last = (front, behind)
+                        if not lit[front]:
+                            _light(scene, buffers, front)
+                        colour = _colour(scene.colours, buffers.shading, front, row, column)
+                        if behind >= 0:
+                            if not lit[behind]:
+                                _light(scene, buffers, behind)
+                            hidden = _colour(scene.colours, buffers.shading, behind, row, column)
+                            colour = colour + (hidden - colour) * through
+                    total, covered = total + colour, covered + 1
+            alpha = 255.0 * covered * share
+            pixel = int(alpha)
+            for value in total:
+                pixel = pixel << 8 | int(min(max(value * share, 0.0), alpha))
+            image[y, x] = pixel

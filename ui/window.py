@@ -1,0 +1,278 @@
+"""The main window. It joins the parts together and pulls a frame sixty times a second."""
+
+import itertools
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from presets.library import Map, load_map
+from sim.errors import InputError
+from sim.kind import Binding, VehicleKind
+from ui import dialogs
+from ui.commands import all_keys, hint_keys
+from ui.docks import Docks
+from ui.filing import Filing
+from ui.live.controller import Controller
+from ui.live.drive import Frame
+from ui.live.keyboard import Keyboard
+from ui.live.meter import Counts
+from ui.menus import SPEEDS, Menus
+from ui.panels.editors import value_text
+from ui.panels.forces import ForcesPanel
+from ui.panels.parameters import ParametersPanel
+from ui.panels.plots import PlotsPanel
+from ui.panels.presets import PresetsPanel
+from ui.settings import Settings
+from ui.setups import LETTERS, Setup, Setups
+from ui.status import StatusBar
+from ui.theme import DARK, LIGHT, THEMES, apply_theme
+from ui.viewport.widget import Viewport, compile_drawing
+
+_FRAME_TIME = 16  # ms
+_HINT_STAYS = 8000  # ms after the first driving key
+
+
+def _seen(panel: QWidget) -> bool:
+    return not panel.visibleRegion().isEmpty()
+
+
+class Window(QMainWindow):
+    closing = Signal()
+
+    def __init__(self, setup: Setup, map: Map, settings: Settings) -> None:
+        super().__init__()
+        self.settings, self.theme = settings, THEMES.get(settings.theme, DARK)
+        self.ask_on_close = True
+        apply_theme(self.theme)
+        self.resize(1600, 900)
+        self.viewport = Viewport(self.theme)
+        self.viewport.overlay = settings.overlay
+        self.viewport.zoom_by(settings.zoom)
+        self.setCentralWidget(self.viewport)
+        self.setups = Setups(setup, self)
+        self.filing = Filing(self, self.setups, settings)
+        self.keyboard = Keyboard(self)
+        self.controller = Controller(setup.vehicle, map, self.keyboard, compile_drawing)
+        self.controller.muted = settings.muted
+        self.parameters = ParametersPanel(self.setups)
+        self.presets = PresetsPanel(self.setups, self.filing)
+        self.forces = ForcesPanel(self.theme)
+        self.plots = PlotsPanel(settings, setup.vehicle.kind, self.theme)
+        self.menus = Menus(self, self._handlers(), self.filing)
+        self.status = StatusBar(self.counts())
+        self.setStatusBar(self.status)
+        panels = self.parameters, self.presets, self.forces, self.plots
+        self.docks = Docks(
+            self, dict(zip(("Parameters", "Presets", "Forces", "Plots"), panels, strict=True))
+        )
+        self.menus.menus["View"].addActions(
+            [dock.toggleViewAction() for dock in self.docks.by_name.values()]
+        )
+        self.docks.restore(settings)
+        self._kind: VehicleKind | None = None
+        self._frames = itertools.count()
+        self._timer = QTimer(self, interval=_FRAME_TIME, timerType=Qt.TimerType.PreciseTimer)
+        self._hint_timer = QTimer(self, singleShot=True, interval=_HINT_STAYS)
+        self._connect()
+        self._show_setup()
+        self._show_switches()
+        self._list_maps()
+        self.viewport.setFocus()
+        self._timer.start()
+
+    def _handlers(self) -> dict[str, Callable[[], object]]:
+        controller, filing = self.controller, self.filing
+        return {
+            "open": filing.ask_and_open,
+            "save": filing.save,
+            "save_as": filing.save_as,
+            "recover": filing.recover,
+            "open_map": self._ask_for_map,
+            "quit": self.close,
+            "undo": self.setups.undo,
+            "redo": self.setups.redo,
+            "find": self._find_parameter,
+            "pause": lambda: controller.set_paused(not controller.paused),
+            "step": controller.step_once,
+            "slower": lambda: self._choose_speed(self.menus.speed.currentIndex() + 1),
+            "faster": lambda: self._choose_speed(self.menus.speed.currentIndex() - 1),
+            "reset": controller.reset,
+            "autopilot": lambda: controller.set_autopilot(not controller.autopilot),
+            "swap": self._swap,
+            "mute": self._toggle_mute,
+            "overlay": self._toggle_overlay,
+            "zoom_in": lambda: self.viewport.zoom_by(1),
+            "zoom_out": lambda: self.viewport.zoom_by(-1),
+            "light": self._toggle_theme,
+            "reset_layout": lambda: self.docks.reset(),
+            "keys": lambda: dialogs.show_keys(
+                self, all_keys(self.setups.vehicle.kind.presentation.bindings)
+            ),
+        }
+
+    def _connect(self) -> None:
+        self._timer.timeout.connect(self._next_frame)
+        self._hint_timer.timeout.connect(self._hide_hint)
+        self.keyboard.changed.connect(self._keys_changed)
+        self.setups.changed.connect(self._show_setup)
+        self.controller.switched.connect(self._show_switches)
+        self.controller.restarted.connect(self._restarted)
+        self.controller.failed.connect(self._show_failure)
+        self.filing.told.connect(self.viewport.tell)
+        self.forces.selected.connect(self.viewport.select)
+        self.menus.speed.activated.connect(self._choose_speed)
+        self.menus.map.activated.connect(
+            lambda index: self.open_map(self.menus.map.itemData(index))
+        )
+
+    def counts(self) -> Counts:
+        speaker, frames = self.controller.speaker, self.viewport.frames_painted
+        return Counts(*self.controller.tick_counts(), frames, speaker.frames, speaker.underruns)
+
+    def _next_frame(self) -> None:
+        frame, count = self.controller.poll(), next(self._frames)
+        self.viewport.show_frame(frame)
+        if frame is not None:
+            self._refresh_docks(frame, count)
+        if count % 15 == 0:
+            self.controller.watch_speaker()
+            self.status.refresh(self.controller, self.counts(), frame.row["time"] if frame else 0.0)
+
+    def _refresh_docks(self, frame: Frame, count: int) -> None:
+        """They take turns, so that no one frame has to paint them all."""
+        if count % 3 == 0 and _seen(self.plots) and self.controller.drive is not None:
+            self.plots.show_history(self.controller.drive, frame.tick)
+        if count % 3 == 1 and _seen(self.forces):
+            self.forces.circles.show_frame(frame)
+        if count % 6 == 2 and _seen(self.forces):
+            self.forces.show_numbers(frame)
+
+    def _restarted(self) -> None:
+        self.viewport.restart(self.controller.map)
+
+    def _show_failure(self, message: str) -> None:
+        self.viewport.tell(message, math.inf, warning=True)
+
+    def _show_setup(self) -> None:
+        setup, actions = self.setups.active, self.menus.actions
+        if setup.vehicle is not self.controller.vehicle:
+            self.controller.set_vehicle(setup.vehicle)
+        if setup.vehicle.kind is not self._kind:
+            self._show_kind(setup.vehicle.kind)
+        name = setup.vehicle.name.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] – Vehicle Workbench")
+        self.setWindowModified(setup.unsaved)
+        actions["undo"].setEnabled(bool(setup.undo))
+        actions["redo"].setEnabled(bool(setup.redo))
+        short = setup.vehicle.name[:30].replace("&", "&&")
+        actions["swap"].setIconText(
+            f"Set-up {LETTERS[self.setups.index]}: {short}" + " ●" * setup.unsaved
+        )
+
+    def _show_kind(self, kind: VehicleKind) -> None:
+        self._kind, bindings = kind, kind.presentation.bindings
+        self.keyboard.bind(bindings)
+        self.menus.bind(bindings, self._cycle)
+        self.plots.set_look(kind, self.theme)
+        self.forces.select(-1)
+        self.viewport.hint = () if self.settings.hint_seen else hint_keys(bindings)
+
+    def _show_switches(self) -> None:
+        controller = self.controller
+        for name, on in {
+            "pause": controller.paused,
+            "autopilot": controller.autopilot,
+            "mute": controller.muted,
+            "overlay": self.viewport.overlay,
+            "light": self.theme is LIGHT,
+        }.items():
+            self.menus.actions[name].setChecked(on)
+        self.menus.speed.setCurrentIndex(list(SPEEDS).index(controller.speed))
+        self.viewport.badges = ["PAUSED"] * controller.paused + ["AUTOPILOT"] * controller.autopilot
+        self.viewport.badges += [SPEEDS[controller.speed].upper()] * (controller.speed < 1)
+
+    def _keys_changed(self) -> None:
+        if self.viewport.hint and self.keyboard.held and not self._hint_timer.isActive():
+            self.settings.hint_seen = True
+            self._hint_timer.start()
+
+    def _hide_hint(self) -> None:
+        self.viewport.hint = ()
+
+    def _choose_speed(self, index: int) -> None:
+        self.controller.set_speed(list(SPEEDS)[min(max(index, 0), len(SPEEDS) - 1)])
+
+    def _cycle(self, binding: Binding) -> None:
+        self.setups.cycle(binding.cycles)
+        vehicle = self.setups.vehicle
+        now = value_text(vehicle.parameters[binding.cycles], vehicle[binding.cycles])
+        self.viewport.tell(f"{binding.help}: {now}")
+
+    def _swap(self) -> None:
+        before = self.setups.vehicle
+        self.setups.swap()
+        count = len(self.setups.vehicle.differences(before))
+        change = f"{count} parameter{'s' * (count != 1)} changed" if count else "the same so far"
+        self.viewport.tell(
+            f"Set-up {LETTERS[self.setups.index]}: {self.setups.vehicle.name}, {change}"
+        )
+
+    def _find_parameter(self) -> None:
+        self.docks.by_name["Parameters"].show()
+        self.docks.by_name["Parameters"].raise_()
+        self.parameters.search.setFocus()
+        self.parameters.search.selectAll()
+
+    def _toggle_mute(self) -> None:
+        self.controller.set_muted(not self.controller.muted)
+        self.settings.muted = self.controller.muted
+
+    def _toggle_overlay(self) -> None:
+        self.settings.overlay = self.viewport.overlay = not self.viewport.overlay
+
+    def _toggle_theme(self) -> None:
+        self.theme = DARK if self.theme is LIGHT else LIGHT
+        self.settings.theme = self.theme.name
+        apply_theme(self.theme)
+        self.viewport.set_theme(self.theme)
+        self.forces.set_theme(self.theme)
+        self.plots.set_look(self.setups.vehicle.kind, self.theme)
+
+    def _list_maps(self) -> None:
+        chooser, map = self.menus.map, self.controller.map
+        chooser.clear()
+        for name in Map.names():
+            chooser.addItem(name, name)
+        if not map.shipped:
+            chooser.addItem(map.name, str(map.path))
+        chooser.setCurrentIndex(chooser.findData(map.name if map.shipped else str(map.path)))
+
+    def _ask_for_map(self) -> None:
+        if path := dialogs.choose_file(self, "Open Map", self.filing.folder, "toml", saving=False):
+            self.open_map(path)
+
+    def open_map(self, source: str | Path) -> None:
+        try:
+            self.controller.set_map(load_map(source))
+        except InputError as error:
+            dialogs.show_error(self, "Cannot open the map", error)
+        self._list_maps()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._timer.isActive():
+            return
+        if self.ask_on_close and not self.filing.may_lose(self.setups.all):
+            event.ignore()
+            return
+        self.closing.emit()
+        self._timer.stop()
+        self._hint_timer.stop()
+        self.controller.close()
+        self.filing.close(keep_edits=not self.ask_on_close)
+        self.settings.zoom = self.viewport.zoom
+        self.docks.store(self.settings)
+        self.settings.save()
