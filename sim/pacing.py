@@ -27,7 +27,7 @@ class Pace(Record):
     sleep_function: int
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _read_clock(_context: Any, function: Any, clock_id: Any) -> Any:
     def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         whole, small, real = ir.IntType(64), ir.IntType(32), ir.DoubleType()
@@ -43,7 +43,7 @@ def _read_clock(_context: Any, function: Any, clock_id: Any) -> Any:
     return types.float64(types.int64, types.int64), generate
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _sleep(_context: Any, function: Any, microseconds: Any) -> Any:
     def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         small = ir.IntType(32)
@@ -69,9 +69,9 @@ def claim_tick(pace: Pace, now: float) -> float:
 def wait_for_tick(pace: Pace) -> bool:
     """Sleep until the next tick is due. False if interrupted first."""
     while not pace.interrupted:
-        now = _read_clock(pace.clock_function, pace.clock_id)  # type: ignore[call-arg]
+        now = _read_clock(pace.clock_function, pace.clock_id)
         wait = claim_tick(pace, now)
         if wait == 0.0:
             return True
-        _sleep(pace.sleep_function, int(wait * 1e6) + 1)  # type: ignore[call-arg]
+        _sleep(pace.sleep_function, int(wait * 1e6) + 1)
     return False

@@ -49,7 +49,7 @@ def dtype_of(annotation: Any) -> np.dtype[Any]:
     return np.dtype((np.record, np.dtype(members, align=True)))
 
 
-def allocate(layout: type[Record], count: int = 1) -> Records:
+def allocate(layout: type, count: int = 1) -> Records:
     """Zeroed records. Entry points take such an array and work on its items."""
     return np.zeros(count, dtype_of(layout))
 
@@ -61,7 +61,7 @@ def as_numbers(records: Records) -> Floats:
 
 def declarations(layout: type, prefix: str = "", start: int = 0) -> Iterator[tuple[str, int, Any]]:
     """Dotted name, position in the flat row, and declaration of each field that has one."""
-    offsets = dtype_of(layout).fields or {}
+    offsets: Any = dtype_of(layout).fields or {}
     for name, annotation in _fields(layout).items():
         position = start + offsets[name][1] // 8
         if hasattr(layout, name):

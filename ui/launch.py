@@ -22,6 +22,7 @@ from ui.setups import Setup
 from ui.window import Window
 
 _COLLECT_EVERY = 500  # ms
+_GIL_TURN = 0.0003  # s; the renderer needs the GIL for a moment between its pictures
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,7 @@ class Lifetime(QObject):
 
 def open_window(setup: Setup, map: Map, options: Options) -> None:
     gc.disable()
+    sys.setswitchinterval(_GIL_TURN)
     application = QApplication(["workbench"])
     application.setApplicationName("Vehicle Workbench")
     window = Window(setup, map, Settings.load())

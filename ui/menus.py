@@ -63,11 +63,7 @@ class Menus:
 
     def _add_tool_bar(self) -> None:
         bar = QToolBar("Tool bar", self._window)
-        bar.setObjectName("tools")
-        bar.setMovable(False)
-        bar.toggleViewAction().setVisible(False)
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
-        self._window.addToolBar(bar)
         groups: tuple[tuple[str | QWidget, ...], ...] = (
             (label("Map ", "dim"), self.map),
             ("pause", "step", "reset", self.speed),
@@ -83,6 +79,8 @@ class Menus:
                 else:
                     item.setFocusPolicy(Qt.FocusPolicy.NoFocus)
                     bar.addWidget(item)
+        self._window.menuBar().setNativeMenuBar(False)
+        self._window.menuBar().setCornerWidget(bar)  # one row for both leaves more for the view
 
     def _list_files(self) -> None:
         self.recent.clear()

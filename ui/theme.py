@@ -130,12 +130,12 @@ _STYLE = """
 QMainWindow, QMenuBar, QToolBar, QStatusBar {{ background: {t.window}; border: none; }}
 QMainWindow::separator {{ background: {t.window}; width: 5px; height: 5px; }}
 QMainWindow::separator:hover {{ background: {t.accent}; }}
-QMenuBar::item {{ padding: 5px 9px; }}
+QMenuBar::item {{ padding: 11px 10px; }}
 QMenuBar::item:selected, QMenu::item:selected {{ background: {tint}; color: {t.text}; }}
 QMenu {{ background: {t.panel}; border: 1px solid {t.line}; padding: 4px; }}
 QMenu::item {{ padding: 5px 22px 5px 10px; }}
 QMenu::separator {{ height: 1px; background: {t.line}; margin: 4px 6px; }}
-QToolBar {{ spacing: 3px; padding: 2px 6px 4px 6px; }}
+QToolBar {{ spacing: 3px; padding: 2px 6px; }}
 QToolBar::separator {{ background: {t.line}; width: 1px; margin: 4px 7px; }}
 QStatusBar::item {{ border: none; }}
 QStatusBar QLabel {{ padding: 0 8px; }}

@@ -272,6 +272,7 @@ class Window(QMainWindow):
         self._timer.stop()
         self._hint_timer.stop()
         self.controller.close()
+        self.viewport.finish()
         self.filing.close(keep_edits=not self.ask_on_close)
         self.settings.zoom = self.viewport.zoom
         self.docks.store(self.settings)

@@ -18,7 +18,7 @@ class Replay:
 
     def ledger(self, tick: int) -> Records:
         if tick == 0:
-            return self.snapshots[0].look(self.inputs[:1]).ledgers[0]  # type: ignore[no-any-return]
+            return self.snapshots[0].look(self.inputs[:1]).ledgers[0]
         stretch, replayed = (tick - 1) // STRETCH, self._replayed
         if replayed is None or replayed[0] != stretch:
             machine = self.snapshots[stretch].snapshot()
@@ -26,4 +26,4 @@ class Replay:
             tape.head["tick"] = stretch * STRETCH
             machine.advance(tape, (stretch + 1) * STRETCH)
             self._replayed = replayed = stretch, tape
-        return replayed[1].ledgers[tick % STRETCH]  # type: ignore[no-any-return]
+        return replayed[1].ledgers[tick % STRETCH]

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 
 from sim.car.bodywork import ROOF_WIDTH, outline
-from sim.car.model import Model
 from sim.car.parameters import AXLES, WHEELS
 from sim.drawing.mesh import (
     WHEEL_COLOURS,
@@ -23,7 +22,6 @@ from sim.drawing.mesh import (
 )
 from sim.parameters import Values
 from sim.records import Floats, Records
-from sim.vectors import get
 
 _PAINT = {
     "silver": (196, 204, 214),
@@ -107,8 +105,8 @@ def _fittings(values: Values) -> Mesh:
     middle = (floor[2] + waist[2]) / 2
     return join(
         box(
-            (x[0], width[0] + 0.03, waist[0] + 0.05),
-            (0.09, 0.2, 0.08),
+            (x[0], width[0] + 0.01, waist[0] + 0.05),
+            (0.1, 0.16, 0.07),
             _PAINT[values["body.paint"]],
         ),
         box((x[1], 0.44 * width[1], top[1] + 0.01), (0.15, 0.88 * width[1], 0.03), _TRIM),
@@ -158,18 +156,17 @@ def parts(values: Values) -> list[Part]:
 
 
 def pose(models: Records, row: Mapping[str, float]) -> Floats:
-    model: Model = models[0]
     origin = [row[f"chassis.{axis}"] for axis in "xyz"]
     chassis = placement(origin, row["roll"], row["pitch"], row["yaw"])
-    hubs = [get(mount.hub) for mount in model.mounts]
-    body = placement(((hubs[0].x + hubs[2].x) / 2, 0, -model.given.chassis.com_height))
+    hubs, given = models["mounts"]["hub"][0].tolist(), models["given"]
+    body = placement(((hubs[0][0] + hubs[2][0]) / 2, 0, -given["chassis"]["com_height"][0]))
     local = [body, body]
     for i, (name, (x, y, z)) in enumerate(zip(WHEELS, hubs, strict=True)):
         travel = row[f"{name}.travel"]
         local.append(
             placement((x, y, z + travel), 0, row[f"{name}.rotation"], row[f"{name}.steer"])
         )
-        inset = model.given.tyres[i // 2].width / 2 + _SPRING_INSET
+        inset = given["tyres"]["width"][0, i // 2] / 2 + _SPRING_INSET
         local.append(placement((x, y - np.copysign(inset, y), z + travel)))
         local[-1][2, 2] = max(_SPRING_LENGTH - travel, 0.02)
     return np.asarray(chassis @ np.array(local))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sim.errors import InputError
-from sim.ground.route import build_route
+from sim.ground.route import build_route, smooth_loop
 from sim.ground.surfaces import SURFACE_NAMES
 from sim.ground.terrain import Ground, Patch, build_ground
 from sim.parameters import Items, Number, Parameter, Points, Text, Values, choice, number, switch
@@ -43,7 +43,12 @@ _DECLARED: dict[str, Parameter] = {
         _Y,
         number(150, "m/s", 0.5, 150, "", "km/h"),
     ),
-    "route.road_width": number(0, "m", 0, 50, "Paints a road along the route; 0 for none"),
+    "roads": _items(
+        "Painted roads, each a smooth closed loop",
+        most=20,
+        points=_points("x and y along its middle", _X, _Y),
+        width=number(12, "m", 1, 50, "From edge to edge"),
+    ),
     "bumps": _items(
         "Relief on the plane",
         shape=choice("hump", ("hump", "ramp", "block"), "A smooth wave, a wedge, or a flat top"),
@@ -146,6 +151,11 @@ def ground_of(values: Values) -> Ground:
         route = build_route(np.array(values["route.points"], float).reshape(-1, 3))
     except InputError as error:
         raise InputError(f"route.points: {error}") from None
+    for count, road in enumerate(values["roads"], 1):
+        try:
+            smooth_loop(np.reshape(road["points"], (-1, 2)))
+        except InputError as error:
+            raise InputError(f"roads: item {count}: {error}") from None
     return build_ground(
         values["slope"],
         SURFACE_NAMES.index(values["surface"]),

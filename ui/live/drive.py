@@ -37,7 +37,7 @@ def body_axes(row: Row) -> Floats:
     return placement((0, 0, 0), row["roll"], row["pitch"], row["yaw"])[:3, :3]
 
 
-def _velocity(row: Row) -> Floats:
+def world_velocity(row: Row) -> Floats:
     return body_axes(row) @ (row["vx"], row["vy"], row["vz"])
 
 
@@ -103,7 +103,7 @@ class Drive:
         ledger = as_numbers(tape.ledgers[tick % len(tape.ledgers)]).reshape(-1, 3, 3).copy()
         acceleration = None
         if tape is self.tape and tick > 0:
-            acceleration = (_velocity(row) - _velocity(self._row(tape, tick - 1))) * RATE
+            acceleration = (world_velocity(row) - world_velocity(self._row(tape, tick - 1))) * RATE
         return Frame(tick, self.vehicle, row, ledger, acceleration)
 
     def history(self, names: Sequence[str], last_tick: int, count: int) -> Floats:

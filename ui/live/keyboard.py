@@ -95,7 +95,8 @@ class Keyboard(QObject):
             if going_down:
                 self._down.add(key)
                 self._pressed.add(self._actions[key])
-                self._window.centralWidget().setFocus()
+                if view := self._window.centralWidget():
+                    view.setFocus()
             else:
                 self._down.discard(key)
             self.changed.emit()

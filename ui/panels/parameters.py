@@ -41,7 +41,8 @@ def describe(parameter: Parameter) -> str:
 class Row(QWidget):
     def __init__(self, parameter: Parameter, panel: "ParametersPanel") -> None:
         super().__init__()
-        self._parameter, self._panel, self._shown = parameter, panel, None
+        self._parameter, self._panel = parameter, panel
+        self._shown: tuple[Value, Value] | None = None
         self.editor = editor_for(parameter, partial(panel.propose, parameter.key))
         self.mark = QToolButton()
         self.mark.setObjectName("mark")

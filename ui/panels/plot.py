@@ -90,10 +90,10 @@ class Plot(QWidget):
         legend = " ".join(
             f'<span style="color:{c.name()}">{k}</span>' for k, c in zip(keys, colours, strict=True)
         )
-        unit = f'<span style="color:{theme.dim}">[{pretty(self._unit) or "–"}]</span>'
+        unit = f'<span style="color:{theme.dim}">[{pretty(self._unit)}]</span>' * bool(self._unit)
         if shared:
             return f"<b>{in_words(quantities[0])}</b> {unit} &nbsp;{legend}"
-        return f"<b>{legend}</b> {unit}"
+        return f"<b>{legend}</b> {unit * (self.names != [self._unit])}"
 
     def _lay_out(self, title: str) -> None:
         self.title = QLabel(title)

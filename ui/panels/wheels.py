@@ -14,7 +14,7 @@ from ui.viewport.drawing import RIGHT, fixed, plate, write_in
 from ui.viewport.overlay import paint_arrow
 
 _TRAIL = 24  # frames
-_FULL_SCALE = 1.6  # the cell's radius, in static wheel loads
+_FULL_SCALE = 1.45  # the cell's radius, in static wheel loads
 _CELL_HEIGHT = 108
 
 
@@ -68,7 +68,7 @@ class WheelCircles(QWidget):
 
         painter.fillRect(cell, QColor(theme.field))
         text = QRectF(cell.right() - 82, cell.top() + 5, 76, 16)
-        radius = min(text.left() - cell.left() - 4, cell.height() - 8) / 2
+        radius = min(text.left() - cell.left() - 8, cell.height() - 8) / 2
         centre = QPointF(cell.left() + 3 + radius, cell.center().y())
         static = frame.vehicle.total_mass * GRAVITY / len(frame.vehicle.kind.wheels)
         scale = radius / max(_FULL_SCALE * static, value("grip"), value("grip_along"))

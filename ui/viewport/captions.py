@@ -1,14 +1,16 @@
 """What is written over the picture: legend, scales, the key hint, notices and the small map."""
 
 import functools
+import math
 import time
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QTransform
 
+from sim.kind import Row, View
 from ui.theme import Theme, faded, font
-from ui.viewport.drawing import CENTRE, plate, round_down, write, write_in
+from ui.viewport.drawing import CENTRE, RIGHT, fixed, plate, round_down, write, write_in
 from ui.viewport.overlay import paint_arrow
 from ui.viewport.scenery import Shape
 
@@ -22,7 +24,7 @@ def _card(size: QSizeF, ratio: float, theme: Theme, fill: Callable[[QPainter], N
     image.fill(0)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        plate(painter, QRectF(QPointF(), size), faded(theme.panel, 0.88))
+        plate(painter, QRectF(QPointF(), size), faded(theme.panel, 0.96))
         fill(painter)
     return image
 
@@ -56,25 +58,20 @@ def legend(theme: Theme, pixels_per_newton: float, ratio: float) -> QImage:
 
 
 @functools.lru_cache(maxsize=4)
-def key_hint(theme: Theme, keys: tuple[tuple[str, str], ...], width: int, ratio: float) -> QImage:
-    """Keys and what they do, flowing over as many lines as they need."""
+def key_hint(theme: Theme, keys: tuple[tuple[str, str], ...], ratio: float) -> QImage:
     bold, plain = QFontMetricsF(font(11, True)), QFontMetricsF(font(12))
-    places, x, y, widest = [], 12.0, 9.0, 0.0
-    for key, meaning in keys:
-        cap, words = bold.horizontalAdvance(key) + 12, plain.horizontalAdvance(meaning)
-        if x + cap + words + 18 > width:
-            x, y = 12.0, y + 26
-        places.append((QRectF(x, y, cap, 20), key, meaning))
-        x += cap + words + 20
-        widest = max(widest, x)
+    cap_width = max(bold.horizontalAdvance(key) for key, _ in keys) + 12
+    words_width = max(plain.horizontalAdvance(meaning) for _, meaning in keys)
 
     def fill(painter: QPainter) -> None:
-        for cap, key, meaning in places:
+        for line, (key, meaning) in enumerate(keys):
+            cap = QRectF(9, 9 + 22 * line, cap_width, 19)
             plate(painter, cap, theme.line, 4)
             write_in(painter, cap, key, font(11, True), theme.text, CENTRE)
-            write_in(painter, cap.translated(cap.width() + 6, 0), meaning, font(12), theme.text)
+            write_in(painter, cap.translated(cap_width + 8, 0), meaning, font(12), theme.text)
 
-    return _card(QSizeF(round(widest), y + 29), ratio, theme, fill)
+    size = QSizeF(round(cap_width + words_width) + 28, 22 * len(keys) + 15)
+    return _card(size, ratio, theme, fill)
 
 
 class Locator:
@@ -114,8 +111,24 @@ def paint_scale_bar(painter: QPainter, rect: QRect, scale: float, theme: Theme) 
     write(painter, QPointF(left + 6, y - 5), f"{metres:g} m", font(11), theme.text)
 
 
+def paint_inset_caption(
+    painter: QPainter, rect: QRect, view: View, row: Row, pixels_per_newton: float, theme: Theme
+) -> None:
+    line = QRectF(rect.left() + 8, rect.top() + 4, rect.width() - 16, 16)
+    angle = {View.SIDE: "pitch", View.REAR: "roll", View.TOP: "yaw"}[view]
+    write_in(painter, line, view.value, font(11, True), theme.dim)
+    text = f"{angle} {fixed(math.degrees(row[angle]), 1)}°"
+    write_in(painter, line, text, font(11), theme.text, RIGHT)
+    if pixels_per_newton and view is View.SIDE:  # the insets share one scale
+        length, force = force_scale(pixels_per_newton, 40)
+        line.translate(0, 16)
+        arrow = QLineF(line.left(), line.center().y(), line.left() + length, line.center().y())
+        paint_arrow(painter, arrow, theme.dim, 2, theme.field)
+        write_in(painter, line.translated(length + 5, 0), force, font(10), theme.dim)
+
+
 def paint_notice(painter: QPainter, rect: QRect, text: str, colour: str, theme: Theme) -> None:
-    flags = CENTRE | Qt.TextFlag.TextWordWrap
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
     room = QRectF(rect).adjusted(60, 0, -60, 0)
     box = QFontMetricsF(font(13)).boundingRect(room, flags, text)
     box.moveTop(rect.top() + 0.2 * rect.height())

@@ -1,13 +1,22 @@
 """Small things that the painted widgets share."""
 
+import functools
 import math
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QStaticText
 
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-CENTRE = Qt.AlignmentFlag.AlignCenter
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+
+
+@functools.lru_cache(maxsize=2000)
+def _shaped(text: str, font: QFont) -> tuple[QStaticText, float, float]:
+    """Laying text out costs more than painting it."""
+    shaped = QStaticText(text)
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    shaped.prepare(font=font)
+    size = shaped.size()
+    return shaped, size.width(), size.height()
 
 
 def plate(painter: QPainter, rect: QRectF, colour: QColor | str, radius: float = 6) -> None:
@@ -34,11 +43,13 @@ def write_in(
     text: str,
     font: QFont,
     colour: QColor | str,
-    align: Qt.AlignmentFlag = LEFT,
+    align: float = LEFT,
 ) -> None:
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    painter.drawText(rect, align | Qt.TextFlag.TextDontClip, text)
+    shaped, width, height = _shaped(text, font)
+    x, y = rect.x() + align * (rect.width() - width), rect.center().y() - height / 2
+    painter.drawStaticText(QPointF(x, y), shaped)
 
 
 def round_down(value: float) -> float:

@@ -15,7 +15,7 @@ from ui.viewport.camera import Camera
 from ui.viewport.drawing import write
 
 _END_ON = 0.85  # a force with more than this share along the line of sight is drawn as a ring
-_RING = 0.24  # its radius over the length that its arrow would have
+_RING = 0.2  # its radius over the length that its arrow would have
 _SHORTEST = 3.0  # pixels
 
 

@@ -5,6 +5,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from presets.library import Map
+from sim.records import Floats
 from ui.live.drive import Frame
 from ui.theme import Theme, faded
 from ui.viewport.camera import Camera
@@ -33,17 +34,12 @@ class Profile:
         depths = frame.ledger[:, 0] @ towards
 
         # One section under the far wheels and one under the near ones.
-        for depth, colour in ((depths.min(), theme.line), (depths.max(), theme.road)):
-            line = frame.centre + depth * towards + across[:, None] * right
-            line[:, 2] = heights_at(map.ground, line)
-            corners = np.abs(np.diff(line[:, 2], 2)) > 1e-6
-            top = camera.polygon(line[np.concatenate([[True], corners, [True]])])
-            solid = QPolygonF(top)
-            solid.append(QPointF(top.last().x(), rect.bottom() + 2))
-            solid.append(QPointF(top.first().x(), rect.bottom() + 2))
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colour))
-            painter.drawPolygon(solid)
+        ends = np.array([depths.min(), depths.max()])[:, None, None]
+        far, line = sections = frame.centre + ends * towards + across[:, None] * right
+        sections[..., 2] = heights_at(map.ground, sections)
+        if np.abs(far[:, 2] - line[:, 2]).max() > 1e-3:
+            _fill_below(painter, camera, far, theme.line)
+        top = _fill_below(painter, camera, line, theme.road)
         painter.setPen(QPen(QColor(theme.dim), 1))
         painter.drawPolyline(top)
 
@@ -51,7 +47,20 @@ class Profile:
         first = across[0] - (across[0] + self._travelled) % spacing
         marks = np.arange(first, across[-1], spacing)
         points = np.column_stack([np.interp(marks, across, column) for column in line.T])
-        painter.setPen(QPen(faded(theme.dim, 0.6), 1))
+        painter.setPen(QPen(faded(theme.dim, 0.6), 0))
         painter.drawLines(
             [QLineF(x, y + 1, x - 5, y + 7) for x, y in camera.project(points).tolist()]
         )
+
+
+def _fill_below(painter: QPainter, camera: Camera, line: Floats, colour: str) -> QPolygonF:
+    """Returns the line as drawn."""
+    bends = np.abs(np.diff(line[:, 2], 2)) > 1e-6
+    top = camera.polygon(line[np.concatenate([[True], bends, [True]])])
+    solid, bottom = QPolygonF(top), camera.rect.bottom() + 2
+    solid.append(QPointF(top.last().x(), bottom))
+    solid.append(QPointF(top.first().x(), bottom))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawPolygon(solid)
+    return top

@@ -1,7 +1,8 @@
 """A small depth-buffered rasteriser. Qt's painter is far too slow for thousands of triangles.
 
 Each sample keeps its nearest triangle in two layers: solid parts, and parts that show through
-them. Lighting is then worked out only for the triangles that were kept.
+them. Depth and triangle share one integer, so the test is a `max`. Lighting is then worked out
+only for the triangles that were kept.
 """
 
 import math
@@ -12,7 +13,10 @@ from numpy.typing import NDArray
 
 from sim.compiling import entry_point, kernel
 from sim.records import Floats
-from sim.vectors import Vec, dot, unit
+from sim.vectors import ZERO, Vec, clamp, dot, unit
+
+MOST_TRIANGLES = 1 << 16
+DEPTHS = 1 << 15  # the scene's depths must lie between 1 and this
 
 # In the camera's axes: right, up, towards the viewer.
 _LIGHT = unit(Vec(-0.35, 0.6, 0.72))
@@ -31,8 +35,7 @@ class Scene(NamedTuple):
 
 
 class Buffers(NamedTuple):
-    depth: NDArray[np.float32]  # [layer, row, column]
-    nearest: NDArray[np.int32]  # a triangle, or -1
+    nearest: NDArray[np.int32]  # [layer, row, column]: depth·MOST_TRIANGLES + triangle, or 0
     placed: Floats  # [triangle, corner, (x, y, depth)]
     shading: Floats  # [triangle, (diffuse, gloss), (value at 0, slope in x, slope in y)]
     lit: NDArray[np.uint8]  # whether `shading` is filled in
@@ -73,8 +76,8 @@ def _fill(buffers: Buffers, layer: int, triangle: int, a: Vec, b: Vec, c: Vec) -
         b, c = c, b
     if a.y > b.y:
         a, b = b, a
-    depth, nearest = buffers.depth, buffers.nearest
-    first, end = max(math.ceil(a.y), 0), min(math.ceil(c.y), depth.shape[1])
+    nearest = buffers.nearest
+    first, end = max(math.ceil(a.y), 0), min(math.ceil(c.y), nearest.shape[1])
     if first >= end or abs((b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y)) < 1e-6:
         return
     plane, long_slope = _plane(a, b, c, Vec(a.z, b.z, c.z)), (c.x - a.x) / (c.y - a.y)
@@ -83,12 +86,11 @@ def _fill(buffers: Buffers, layer: int, triangle: int, a: Vec, b: Vec, c: Vec) -
         one = a.x + (row - a.y) * long_slope
         other = b.x + (row - b.y) * (upper_slope if row < b.y else lower_slope)
         left = max(math.ceil(min(one, other)), 0)
-        right = max(min(math.ceil(max(one, other)), depth.shape[2]), 0)
-        start = plane.x + plane.z * row
+        right = max(min(math.ceil(max(one, other)), nearest.shape[2]), 0)
+        start, line = plane.x + plane.z * row, nearest[layer, np.uint64(row)]
         for column in range(np.uint64(left), np.uint64(right)):  # unsigned: no wrap-around test
-            here = start + plane.y * column
-            if here > depth[layer, row, column]:
-                depth[layer, row, column], nearest[layer, row, column] = here, triangle
+            here = np.int32(int(start + plane.y * column) * MOST_TRIANGLES + triangle)
+            line[column] = max(line[column], here)
 
 
 @kernel
@@ -125,54 +127,56 @@ def _light(scene: Scene, buffers: Buffers, triangle: int) -> None:
 
 
 @kernel
-def _colour(colours: Floats, shading: Floats, triangle: int, row: int, column: int) -> Vec:
-    s = shading[triangle]
+def _colour(scene: Scene, buffers: Buffers, key: int, row: int, column: int) -> Vec:
+    triangle = key % MOST_TRIANGLES
+    if not buffers.lit[triangle]:
+        _light(scene, buffers, triangle)
+    s, colour = buffers.shading[triangle], scene.colours[triangle]
     diffuse = s[0, 0] + s[0, 1] * column + s[0, 2] * row
     gloss = s[1, 0] + s[1, 1] * column + s[1, 2] * row
-    colour = Vec(colours[triangle, 0], colours[triangle, 1], colours[triangle, 2])
-    return colour * diffuse + Vec(gloss, gloss, gloss)
+    return Vec(colour[0], colour[1], colour[2]) * diffuse + Vec(gloss, gloss, gloss)
+
+
+@kernel
+def _pixel(scene: Scene, buffers: Buffers, y: int, x: int, samples: int, through: float) -> int:
+    total, covered, colour, last = ZERO, 0, ZERO, -1
+    for row in range(y * samples, (y + 1) * samples):
+        for column in range(x * samples, (x + 1) * samples):
+            solid = int(buffers.nearest[0, np.uint64(row), np.uint64(column)])
+            faint = int(buffers.nearest[1, np.uint64(row), np.uint64(column)])
+            front = max(solid, faint)
+            if front <= 0:
+                continue
+            if front % MOST_TRIANGLES != last:
+                last, colour = front % MOST_TRIANGLES, _colour(scene, buffers, front, row, column)
+                if 0 < faint < front:
+                    hidden = _colour(scene, buffers, faint, row, column)
+                    colour = colour + (hidden - colour) * through
+            total, covered = total + colour, covered + 1
+    if covered == 0:
+        return 0
+    share = 1.0 / (samples * samples)
+    alpha = 255.0 * covered * share
+    red, green = int(clamp(total.x * share, 0.0, alpha)), int(clamp(total.y * share, 0.0, alpha))
+    return int(alpha) << 24 | red << 16 | green << 8 | int(clamp(total.z * share, 0.0, alpha))
 
 
 @entry_point
 def rasterise(
-    scene: Scene, buffers: Buffers, image: NDArray[np.uint32], samples: int, through: float
+    scene: Scene, buffers: Buffers, image: NDArray[np.uint32], smooth: bool, through: float
 ) -> None:
-    """`image` gets premultiplied ARGB, each pixel from `samples`² samples. `through` is how
-    strongly the second layer shows where the first hides it."""
-    depth, nearest, lit = buffers.depth, buffers.nearest, buffers.lit
+    """`image` gets premultiplied ARGB, each pixel from one sample or, if `smooth`, from four.
+    `through` is how strongly the second layer shows where the first hides it."""
+    placed = buffers.placed
+    buffers.nearest[:] = 0
     for triangle in range(len(scene.part)):
-        a, b = (
-            _place(scene, buffers.placed, triangle, 0),
-            _place(scene, buffers.placed, triangle, 1),
-        )
-        c = _place(scene, buffers.placed, triangle, 2)
+        a, b = _place(scene, placed, triangle, 0), _place(scene, placed, triangle, 1)
+        c = _place(scene, placed, triangle, 2)
         _fill(buffers, scene.layer[scene.part[triangle]], triangle, a, b, c)
-        lit[triangle] = 0
-
-    share = 1.0 / samples**2
+        buffers.lit[triangle] = 0
     for y in range(image.shape[0]):
         for x in range(image.shape[1]):
-            total, covered, colour, last = Vec(0.0, 0.0, 0.0), 0, Vec(0.0, 0.0, 0.0), (-1, -1)
-            for row in range(y * samples, (y + 1) * samples):
-                for column in range(x * samples, (x + 1) * samples):
-                    front, behind = int(nearest[0, row, column]), int(nearest[1, row, column])
-                    if depth[1, row, column] > depth[0, row, column]:
-                        front, behind = behind, -1
-                    if front < 0:
-                        continue
-                    if front != last[0] or behind != last[1]:
-                        last = (front, behind)
-                        if not lit[front]:
-                            _light(scene, buffers, front)
-                        colour = _colour(scene.colours, buffers.shading, front, row, column)
-                        if behind >= 0:
-                            if not lit[behind]:
-                                _light(scene, buffers, behind)
-                            hidden = _colour(scene.colours, buffers.shading, behind, row, column)
-                            colour = colour + (hidden - colour) * through
-                    total, covered = total + colour, covered + 1
-            alpha = 255.0 * covered * share
-            pixel = int(alpha)
-            for value in total:
-                pixel = pixel << 8 | int(min(max(value * share, 0.0), alpha))
-            image[y, x] = pixel
+            if smooth:  # a constant count of samples lets the compiler unroll them
+                image[y, x] = _pixel(scene, buffers, y, x, 2, through)
+            else:
+                image[y, x] = _pixel(scene, buffers, y, x, 1, through)

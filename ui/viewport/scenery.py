@@ -20,6 +20,7 @@ from PySide6.QtGui import (
 from presets.library import Map
 from sim.ground.contact import measure_heights
 from sim.ground.layout import footprint, placed
+from sim.ground.route import smooth_loop
 from sim.ground.terrain import Ground
 from sim.parameters import Values
 from sim.records import Floats
@@ -70,8 +71,8 @@ def _frame_of(item: Values) -> QTransform:
     return QTransform().translate(item["x"], item["y"]).rotateRadians(item["heading"])
 
 
-def _road(ground: Ground, width: float, theme: Theme) -> Iterator[Shape]:
-    middle = ground.route["x"] + 1j * ground.route["y"]
+def _road(road: Values, theme: Theme) -> Iterator[Shape]:
+    middle, width = smooth_loop(np.array(road["points"]))[0] @ (1, 1j), road["width"]
     along = np.roll(middle, -1) - np.roll(middle, 1)
     left = 1j * along / np.maximum(np.abs(along), 1e-9)
     for offset, thickness, colour in (
@@ -132,8 +133,8 @@ def _label(item: Values, theme: Theme) -> Shape:
 
 def scenery_of(map: Map, theme: Theme) -> list[Shape]:
     shapes: list[Shape] = []
-    if map["route.road_width"] and len(map.ground.route):
-        shapes += _road(map.ground, map["route.road_width"], theme)
+    for road in map["roads"]:
+        shapes += _road(road, theme)
     other_ground = [bump for bump in map["bumps"] if bump["surface"] != map["surface"]]
     for item in (*map["zones"], *other_ground):
         shapes.append(_filled(_path(footprint(item)), theme.surfaces[item["surface"]]))
