@@ -51,7 +51,7 @@ def _explain(error: tomllib.TOMLDecodeError, text: str) -> str:
     message = f"broken TOML: {error}: {quoted(line)}"
     if re.search(r"=\s*-?\d+,\d", line):
         message += "; write a decimal point, or put the number in quotes"
-    elif re.search(r"=\s*[^\s\"'\[{#]*[a-zA-Z°%“”]", line):
+    elif re.search(r"=\s*[^\s\"'\[{#]*\s*[a-zA-Z°%“”]", line):
         message += '; words, and numbers with units, go in straight "quotes"'
     return message
 

@@ -11,7 +11,7 @@ from sim.records import Record
 from sim.vectors import ZERO, Axes, Vec, Vector, cross, dot, get, length, put, to_world
 
 MOST_POINTS = 32
-_BOUNCE_LOSS = 0.6  # s/m; the force grows by this share for each m/s of approach
+_BOUNCE_LOSS = 3.0  # s/m; the force grows by this share for each m/s of approach
 _SHEAR_DAMPING_TIME = 0.01  # s; damping over stiffness along the ground
 
 
@@ -103,7 +103,8 @@ def press_shell(
         closing, load = -dot(velocity, normal), 0.0
         if depth > 0.0:
             elastic = shell.stiffness * depth
-            load = max(elastic + min(elastic * _BOUNCE_LOSS, shell.most_damping) * closing, 0.0)
+            damping = min(elastic * _BOUNCE_LOSS, shell.most_damping)
+            load = max(elastic + damping * closing, 0.0)
             heat += h * (load - elastic) * closing
             state.touching = True
         friction, scraped = _scrape(

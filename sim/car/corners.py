@@ -13,6 +13,7 @@ from sim.ledger import apply_force
 from sim.records import Records
 from sim.shell import Motion, velocity_at
 from sim.suspension import overtravel, spring_force, strut_energy, strut_forces
+from sim.tyres.outline import wheel_of
 from sim.tyres.tread import prepare, stored_energy
 from sim.vectors import Vec, cross, dot, get, put, to_world, unit
 
@@ -33,7 +34,7 @@ def touch_of(
     model: Model, ground: Ground, motion: Motion, wheel: int, hub: Vec, axle: Vec
 ) -> Touch:
     tyre = model.given.tyres[wheel // 2]
-    return touch_wheel(ground, motion.centre + hub, axle, tyre.radius, tyre.crown_radius)
+    return touch_wheel(ground, motion.centre + hub, axle, wheel_of(tyre))
 
 
 @kernel

@@ -80,6 +80,10 @@ def build(values: Values) -> Records:
 
 def _place_corners(model: Model) -> None:
     chassis = model.given.chassis
+    if chassis.com_height > (highest := 0.8 * model.given.body.height):
+        raise InputError(
+            f"chassis.com_height: too high for this body.height; allowed: up to {highest:.3g} m"
+        )
     for i, mount in enumerate(model.mounts):
         axle, tyre = AXLES[i // 2], model.given.tyres[i // 2]
         share = chassis.front_weight if i < 2 else 1 - chassis.front_weight

@@ -15,6 +15,7 @@ from sim.ground.terrain import Ground
 from sim.powertrain.gearbox import lowest_gear_under, overall_ratio, upshift_speed
 from sim.records import Records, allocate
 from sim.tape import idle_inputs, new_tape
+from sim.tyres.outline import wheel_of
 from sim.vectors import GRAVITY, RPM, UP, Vec, angles_of, axes_of, get, put, set_angles, to_world
 
 _SETTLING_RATE, _SETTLING_TICKS = 240, 960
@@ -122,7 +123,7 @@ def _lift_clear(model: Model, car: Car, ground: Ground) -> None:
         centre, depths = get(car.position), [0.0]
         for i, mount in enumerate(model.mounts):
             tyre, hub = model.given.tyres[i // 2], centre + to_world(axes, get(mount.hub))
-            touch = touch_wheel(ground, hub, axes.left, tyre.radius, tyre.crown_radius)
+            touch = touch_wheel(ground, hub, axes.left, wheel_of(tyre))
             depths.append(
                 touch.depth - (tyre.radius - mount.hub.z - model.given.chassis.com_height)
             )

@@ -11,6 +11,12 @@ from sim.vectors import UP, Vec, dot, get, length, unit
 FAR = 1e9  # m
 
 
+class Wheel(NamedTuple):
+    radius: float
+    half_width: float
+    crown: float  # m; radius of the tread's section at its middle
+
+
 class Touch(NamedTuple):
     depth: float  # m; negative is a gap
     normal: Vec
@@ -104,12 +110,20 @@ def _nearest_relief(ground: Ground, cell: Cell, point: Vec, reach: float) -> tup
 
 @kernel
 def _wheel_on_plane(
-    hub: Vec, axle: Vec, radius: float, crown: float, distance: float, normal: Vec, surface: int
+    hub: Vec, axle: Vec, wheel: Wheel, distance: float, normal: Vec, surface: int
 ) -> Touch:
-    """A torus against the plane that lies `distance` below its hub."""
-    to_crown = unit(axle * dot(axle, normal) - normal) * (radius - crown)
-    crown_height = distance + dot(to_crown, normal)
-    return Touch(crown - crown_height, normal, hub + to_crown - normal * crown_height, 1.0, surface)
+    """Against the plane that lies `distance` below the hub. The tread's section is an ellipse,
+    a across and b deep, whose crown has the radius a²/b."""
+    a = min(wheel.half_width, wheel.crown, math.sqrt(wheel.crown * wheel.radius))
+    b = a * a / max(wheel.crown, 1e-12)
+    lean = dot(axle, normal)
+    down = axle * lean - normal  # in the wheel's plane, of length cos(lean)
+    reach = max(math.sqrt((a * lean) ** 2 + b * b * dot(down, down)), 1e-12)
+    lowest = unit(down) * (wheel.radius - b) + (down * (b * b) - axle * (a * a * lean)) * (
+        1 / reach
+    )
+    depth = -(distance + dot(lowest, normal))
+    return Touch(depth, normal, hub + lowest + normal * depth, 1.0, surface)
 
 
 @kernel
@@ -125,18 +139,18 @@ def _blend(a: Touch, b: Touch) -> Touch:
 
 
 @kernel
-def touch_wheel(ground: Ground, hub: Vec, axle: Vec, radius: float, crown: float) -> Touch:
+def touch_wheel(ground: Ground, hub: Vec, axle: Vec, wheel: Wheel) -> Touch:
     """A round wheel meets the nearest ground, so it bridges gaps and climbs kerbs early."""
     cell, normal = _cell_at(ground, hub.x, hub.y), get(ground.site[0].normal)
     surface = _plane_surface(ground, cell, hub.x, hub.y)
-    plane = _wheel_on_plane(hub, axle, radius, crown, dot(hub, normal), normal, surface)
-    reach = min(radius + 0.05, REACH)
+    plane = _wheel_on_plane(hub, axle, wheel, dot(hub, normal), normal, surface)
+    reach = min(wheel.radius + 0.05, REACH)
     if hub.z - reach > cell.top:
         return plane
     distance, normal, surface = _nearest_relief(ground, cell, hub, reach)
     if distance == FAR:
         return plane
-    relief = _wheel_on_plane(hub, axle, radius, crown, distance, normal, surface)
+    relief = _wheel_on_plane(hub, axle, wheel, distance, normal, surface)
     if min(plane.depth, relief.depth) > 1e-9:
         return _blend(plane, relief)
     return plane if plane.depth > relief.depth else relief

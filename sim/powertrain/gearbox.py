@@ -13,6 +13,7 @@ from sim.vectors import RPM, clamp, flush
 _DOWNSHIFT_MARGIN = 0.8  # a lower gear must land this far under the upshift speed
 _SETTLING_TIME = 0.5  # s after a shift before the automatic shifts again
 _DEMAND_RISE, _DEMAND_FALL = 0.15, 3.0  # s; a brief lift does not shift up
+_ROLLING_BACK = 3.0  # rad/s of the wheels; faster than this, a forward gear waits for throttle
 _BITE = 1.12  # times idle speed; below this the clutch is open, so the engine cannot stall
 
 
@@ -82,6 +83,8 @@ def _automatic_gear(
 ) -> int:
     upshift = upshift_speed(gearbox, engine, state.demand)
     if state.gear <= 0:
+        if wheel_speed < -_ROLLING_BACK and state.demand < 0.05:
+            return 0
         return lowest_gear_under(gearbox, wheel_speed, upshift)
     if hold or state.since_shift < gearbox.shift_time + _SETTLING_TIME:
         return state.gear

@@ -17,9 +17,9 @@ from sim.records import Record
 
 class Tyre(Record):
     radius: float = number(0.33, "m", 0.2, 0.6, "Unloaded radius, also used for rolling", "mm")
-    width: float = number(0.235, "m", 0.1, 0.5, "Tread width, as drawn", "mm")
+    width: float = number(0.235, "m", 0.1, 0.5, "Across the tread", "mm")
     crown_radius: float = number(
-        0.2, "m", 0, 0.2, "Rounding of the tread; moves the patch as the wheel leans", "mm"
+        0.3, "m", 0, 0.6, "Rounding of the tread; moves the patch as the wheel leans", "mm"
     )
     spin_inertia: float = number(1.35, "kg*m^2", 0.2, 20, "Of wheel, tyre and brake disc")
     vertical_stiffness: float = number(250e3, "N/m", 50e3, 2e6, "The tyre as a spring", "N/mm")

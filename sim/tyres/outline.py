@@ -1,0 +1,10 @@
+"""A tyre's shape, as the ground meets it."""
+
+from sim.compiling import kernel
+from sim.ground.contact import Wheel
+from sim.tyres.magic_formula import Tyre
+
+
+@kernel
+def wheel_of(tyre: Tyre) -> Wheel:
+    return Wheel(tyre.radius, 0.5 * tyre.width, tyre.crown_radius)

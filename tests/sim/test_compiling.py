@@ -1,0 +1,50 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import sim
+import workbench as wb
+
+ROOT = Path(sim.__file__).parents[1]
+
+
+def python(code, folder=ROOT, **environment):
+    done = subprocess.run(
+        [sys.executable, "-c", code],
+        cwd=folder,
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def test_an_edit_to_a_callee_in_another_file_is_not_served_from_the_cache(tmp_path):
+    shutil.copytree(ROOT / "sim", tmp_path / "sim", ignore=shutil.ignore_patterns("__pycache__"))
+    callee = "from sim.compiling import kernel\n@kernel\ndef value():\n    return {}\n"
+    caller = "from sim.compiling import entry_point\nfrom sim.callee import value\n"
+    (tmp_path / "sim/caller.py").write_text(
+        caller + "@entry_point\ndef ask():\n    return value()\n"
+    )
+    answers = []
+    for number in (1, 22):
+        (tmp_path / "sim/callee.py").write_text(callee.format(number))
+        code = "from sim.caller import ask; print(ask())"
+        answers.append(python(code, tmp_path, WORKBENCH_CACHE=str(tmp_path / "cache")))
+    assert answers == ["1", "22"]
+
+    for stored in (tmp_path / "cache").rglob("*.nb?"):
+        stored.write_bytes(b"damaged")
+    assert python(code, tmp_path, WORKBENCH_CACHE=str(tmp_path / "cache")) == "22"
+
+
+def test_the_same_step_runs_uncompiled_for_a_debugger(coupe):
+    call = "simulate('coupe', duration=0.2, start={'speed': 20}, inputs={'steer': 1})['yaw'][-1]"
+    plain = python(f"import workbench; print(workbench.{call})", NUMBA_DISABLE_JIT="1")
+    compiled = wb.simulate(coupe, duration=0.2, start={"speed": 20}, inputs={"steer": 1})
+    assert float(plain) == pytest.approx(compiled["yaw"][-1], rel=1e-9)

@@ -1,0 +1,77 @@
+import math
+
+import numpy as np
+import pytest
+
+import workbench as wb
+from sim.ground.contact import Wheel, height_at, touch_wheel
+from sim.ground.route import build_route
+from sim.vectors import Vec
+
+AXLE, WHEEL = Vec(0.0, 1.0, 0.0), Wheel(0.33, 0.12, 0.3)
+
+
+def with_bumps(*bumps, **others):
+    return wb.load_map("flat").with_values({"bumps": bumps, **others})
+
+
+def block(x, length, height):
+    return {"shape": "block", "x": x, "length": length, "height": height}
+
+
+def test_a_round_wheel_bridges_a_gap_that_a_ray_would_fall_into():
+    ground = with_bumps(block(-1.05, 2, 0.2), block(1.05, 2, 0.2)).ground
+    assert height_at(ground, 0, 0) == 0
+    half_gap = 0.05 + 0.25 * 0.2  # between the tops of the faces
+    resting = 0.2 + math.sqrt(0.33**2 - half_gap**2)
+    assert touch_wheel(ground, Vec(0.0, 0.0, resting), AXLE, WHEEL).depth == pytest.approx(
+        0, abs=1e-9
+    )
+
+
+def test_a_kerb_pushes_back_through_the_hub_before_the_wheel_is_over_it():
+    ground = with_bumps(block(2, 2, 0.1)).ground
+    touch = touch_wheel(ground, Vec(0.81, 0.0, 0.34), AXLE, WHEEL)
+    to_hub = np.array([0.81 - 1.025, 0, 0.24])
+    assert touch.depth == pytest.approx(0.33 - np.linalg.norm(to_hub))
+    assert touch.normal == pytest.approx(to_hub / np.linalg.norm(to_hub))
+
+
+def test_a_kerb_taken_slowly_does_not_launch_the_car(coupe):
+    run = wb.simulate(coupe, with_bumps(block(12, 12, 0.12)), 5, {"speed": 3}, inputs={"gear": 0})
+    assert run["z"][-1] == pytest.approx(0.6, abs=0.002)
+    assert run["z"].max() < 0.63
+    assert np.abs(run["energy.residual"]).max() < 0.01 * run["energy.kinetic"][0]
+
+
+def test_the_playground_has_two_humps_of_95_cm():
+    ground = wb.load_map("playground").ground
+    heights = np.array([height_at(ground, x, 0.0) for x in range(60, 130)])
+    assert np.flatnonzero(np.isclose(heights, 0.95)).size == 2
+
+
+def test_each_wheel_has_the_grip_of_the_ground_under_it(coupe):
+    split = with_bumps(zones=[{"y": 50, "length": 400, "width": 100, "surface": "ice"}])
+    run = wb.simulate(coupe, split, 0.4, {"speed": 20}, inputs={"brake": 1})
+    assert abs(run["fl.fx"][-1]) < 0.12 * run["fl.fz"][-1]
+    assert abs(run["fr.fx"][-1]) > 0.6 * run["fr.fz"][-1]
+    assert run["yaw_rate"][-1] < 0
+
+
+def test_a_car_that_spawns_on_a_hump_starts_settled(coupe):
+    hump = with_bumps({"length": 20, "height": 0.95})
+    run = wb.simulate(coupe, hump, 2, inputs={"brake": 1})
+    assert run["z"][0] > 1.35
+    assert np.ptp(run["z"]) < 0.001
+
+
+def test_a_route_through_points_on_a_circle_is_that_circle():
+    angle = np.arange(12) * math.tau / 12
+    route = build_route(np.column_stack([30 * np.cos(angle), 30 * np.sin(angle), np.full(12, 50)]))
+    assert np.hypot(route["x"], route["y"]) == pytest.approx(30, abs=0.02)
+    assert route["room"] == pytest.approx(30, rel=0.02)
+
+
+def test_a_wheel_on_its_side_lies_half_its_width_from_the_ground():
+    touch = touch_wheel(with_bumps().ground, Vec(0.0, 0.0, 0.1), Vec(0.0, 0.0, 1.0), WHEEL)
+    assert touch.depth == pytest.approx(0.02)

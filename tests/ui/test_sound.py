@@ -1,0 +1,133 @@
+"""The real audio stream, into a PulseAudio null sink of the test's own."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+RATE = 48000
+PLAYER = """
+import sys, sounddevice
+from ui.live.speaker import Speaker
+if sys.argv[1] == "fallback":
+    real = sounddevice._StreamBase
+    sounddevice._StreamBase = lambda **moved: real(renamed=True)
+speaker = Speaker()
+speaker.open()
+speaker.feed[:] = 4400, 1
+speaker.play(True, 6)
+print(speaker.compiled, speaker.problem, flush=True)
+sys.stdin.read()
+speaker.close()
+"""
+
+
+@pytest.fixture
+def pulse(need):
+    """The environment of a program that should play into the sink."""
+    need(shutil.which("pulseaudio") and shutil.which("parec"), "PulseAudio")
+    with tempfile.TemporaryDirectory() as folder:  # a socket's path must be short
+        environment = os.environ | {
+            "PULSE_SERVER": f"unix:{folder}/socket",
+            "PULSE_RUNTIME_PATH": folder,
+            "PULSE_STATE_PATH": folder,
+        }
+        modules = [
+            f"module-native-protocol-unix socket={folder}/socket auth-anonymous=1",
+            f"module-null-sink sink_name=test rate={RATE}",
+        ]
+        command = ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm"]
+        server = subprocess.Popen(
+            command + [f"--load={each}" for each in modules],
+            env=environment,
+            stderr=subprocess.DEVNULL,
+        )
+        for _ in range(200):
+            if (
+                b"test"
+                in subprocess.run(
+                    ["pactl", "list", "short", "sinks"], env=environment, capture_output=True
+                ).stdout
+            ):
+                break
+            time.sleep(0.05)
+        yield environment
+        server.terminate()
+        server.wait()
+
+
+def strongest_line(environment):
+    """Of the first whole second of sound that comes out of the sink."""
+    command = [
+        "parec",
+        "-d",
+        "test.monitor",
+        "--format=float32le",
+        "--channels=1",
+        f"--rate={RATE}",
+        "--latency-msec=100",
+    ]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as recorder:
+        try:
+            for _ in range(180):
+                second = np.frombuffer(recorder.stdout.read(4 * RATE), np.float32)
+                if np.abs(second.reshape(10, -1)).max(axis=1).min() > 0.02:
+                    return np.abs(np.fft.rfft(second * np.hanning(RATE))).argmax()
+        finally:
+            recorder.terminate()
+    pytest.fail("the sink stayed silent")
+
+
+@pytest.mark.parametrize("way", ["compiled", "fallback"])
+def test_the_stream_carries_the_firing_frequency(pulse, way):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", PLAYER, way], env=pulse, **pipes) as player:
+        assert player.stdout.readline().strip() == str(way == "compiled")
+        assert strongest_line(pulse) == pytest.approx(4400 / 60 * 6 / 2, abs=1)
+
+
+def test_the_window_plays_its_idling_engine(pulse, tmp_path):
+    command = [
+        sys.executable,
+        "-m",
+        "workbench",
+        "open",
+        "--set",
+        "engine.idle=1200",
+        "--stats",
+        tmp_path / "stats.json",
+    ]
+    with subprocess.Popen(command, env=pulse) as window:
+        try:
+            assert strongest_line(pulse) == pytest.approx(1200 / 60 * 6 / 2, abs=1)
+        finally:
+            window.terminate()
+    assert window.returncode == 0
+    assert json.loads((tmp_path / "stats.json").read_text())["audio_frames"] > RATE / 2
+
+
+def test_without_portaudio_it_drives_and_says_why_it_is_silent(user, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sounddevice", None)
+    user.until(lambda: user.window.status.sound.text() == "Sound muted")
+    user.tap(Qt.Key.Key_M)
+    user.until(lambda: "PortAudio library is not installed" in user.window.status.sound.text())
+    user.let_run(0.1)
+
+
+def test_without_a_device_it_says_so(user, monkeypatch):
+    class NoDevices:
+        PortAudioError = RuntimeError
+
+        def query_devices(self, kind):
+            raise RuntimeError("Error querying device -1")
+
+    monkeypatch.setitem(sys.modules, "sounddevice", NoDevices())
+    user.tap(Qt.Key.Key_M)
+    user.until(lambda: user.window.status.sound.text() == "No sound: no output device")
