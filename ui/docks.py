@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 from ui.settings import Settings
 
 _LAYOUT_VERSION = 1
+_TITLE_BAR = 40  # pixels, at most
 _Area = Qt.DockWidgetArea
 _HOMES = {
     "Parameters": _Area.LeftDockWidgetArea,
@@ -49,7 +50,10 @@ class Docks:
         if not window.restoreGeometry(
             QByteArray.fromBase64(settings.geometry.encode(errors="replace"))
         ):
-            window.resize(window.screen().availableSize().boundedTo(window.size()))
+            room = window.screen().availableSize()
+            window.resize(room.boundedTo(window.size()))
+            if window.height() + _TITLE_BAR > room.height():
+                window.setWindowState(Qt.WindowState.WindowMaximized)
         self.reset()
         window.restoreState(
             QByteArray.fromBase64(settings.layout.encode(errors="replace")), _LAYOUT_VERSION

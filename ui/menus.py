@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QWidget
 
+from presets.library import Map, Vehicle
+from presets.preset import Preset
 from sim.kind import Binding
 from ui.commands import COMMANDS
 from ui.filing import Filing
@@ -27,6 +29,36 @@ def _action(
     action.triggered.connect(lambda: run())
     window.addAction(action)
     return action
+
+
+class Chooser(ComboBox):
+    """The shipped presets of one sort, and the user's own while it is open."""
+
+    chosen = Signal(str)
+
+    def __init__(self, sort: type[Preset]) -> None:
+        super().__init__()
+        self._names = sort.names()
+        self._present = ""
+        self.setFixedWidth(116)
+        self.setToolTip(sort.NOUN.capitalize())
+        self.activated.connect(self._choose)
+
+    def show_choice(self, preset: Preset) -> None:
+        if preset.title != self._present:
+            self._present = preset.title
+            self.clear()
+            for name, source in ([] if preset.shipped else [(preset.name, preset.title)]) + [
+                (name, name) for name in self._names
+            ]:
+                self.addItem(name, source)
+        self.setCurrentIndex(self.findData(self._present))
+
+    def _choose(self, index: int) -> None:
+        source = self.itemData(index)
+        self.setCurrentIndex(self.findData(self._present))  # until it has really been opened
+        if source != self._present:
+            self.chosen.emit(source)
 
 
 class Menus:
@@ -55,17 +87,16 @@ class Menus:
         self.menus["File"].aboutToShow.connect(self._list_files)
         self.menus["Drive"].addSeparator()
         self.menus["View"].addSeparator()
-        self.speed, self.map = ComboBox(), ComboBox()
+        self.speed, self.vehicle, self.map = ComboBox(), Chooser(Vehicle), Chooser(Map)
         self.speed.addItems(list(SPEEDS.values()))
         self.speed.setToolTip("Slow motion  ([ and ])")
-        self.map.setMinimumContentsLength(12)
         self._add_tool_bar()
 
     def _add_tool_bar(self) -> None:
         bar = QToolBar("Tool bar", self._window)
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         groups: tuple[tuple[str | QWidget, ...], ...] = (
-            (label("Map ", "dim"), self.map),
+            (self.vehicle, label(" on ", "dim"), self.map),
             ("pause", "step", "reset", self.speed),
             ("autopilot", "swap"),
             ("overlay", "mute"),

@@ -80,7 +80,7 @@ class Window(QMainWindow):
         self._connect()
         self._show_setup()
         self._show_switches()
-        self._list_maps()
+        self.menus.map.show_choice(self.controller.map)
         self.viewport.setFocus()
         self._timer.start()
 
@@ -125,9 +125,8 @@ class Window(QMainWindow):
         self.filing.told.connect(self.viewport.tell)
         self.forces.selected.connect(self.viewport.select)
         self.menus.speed.activated.connect(self._choose_speed)
-        self.menus.map.activated.connect(
-            lambda index: self.open_map(self.menus.map.itemData(index))
-        )
+        self.menus.map.chosen.connect(self.open_map)
+        self.menus.vehicle.chosen.connect(self.filing.open)
 
     def counts(self) -> Counts:
         speaker, frames = self.controller.speaker, self.viewport.frames_painted
@@ -168,10 +167,8 @@ class Window(QMainWindow):
         self.setWindowModified(setup.unsaved)
         actions["undo"].setEnabled(bool(setup.undo))
         actions["redo"].setEnabled(bool(setup.redo))
-        short = setup.vehicle.name[:30].replace("&", "&&")
-        actions["swap"].setIconText(
-            f"Set-up {LETTERS[self.setups.index]}: {short}" + " ●" * setup.unsaved
-        )
+        actions["swap"].setIconText(f"Set-up {LETTERS[self.setups.index]}")
+        self.menus.vehicle.show_choice(setup.vehicle)
 
     def _show_kind(self, kind: VehicleKind) -> None:
         self._kind, bindings = kind, kind.presentation.bindings
@@ -242,15 +239,6 @@ class Window(QMainWindow):
         self.forces.set_theme(self.theme)
         self.plots.set_look(self.setups.vehicle.kind, self.theme)
 
-    def _list_maps(self) -> None:
-        chooser, map = self.menus.map, self.controller.map
-        chooser.clear()
-        for name in Map.names():
-            chooser.addItem(name, name)
-        if not map.shipped:
-            chooser.addItem(map.name, str(map.path))
-        chooser.setCurrentIndex(chooser.findData(map.name if map.shipped else str(map.path)))
-
     def _ask_for_map(self) -> None:
         if path := dialogs.choose_file(self, "Open Map", self.filing.folder, "toml", saving=False):
             self.open_map(path)
@@ -260,7 +248,7 @@ class Window(QMainWindow):
             self.controller.set_map(load_map(source))
         except InputError as error:
             dialogs.show_error(self, "Cannot open the map", error)
-        self._list_maps()
+        self.menus.map.show_choice(self.controller.map)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._timer.isActive():

@@ -17,8 +17,10 @@ PLAYER = """
 import sys, sounddevice
 from ui.live.speaker import Speaker
 if sys.argv[1] == "fallback":
-    real = sounddevice._StreamBase
-    sounddevice._StreamBase = lambda **moved: real(renamed=True)
+    real = sounddevice._StreamBase.__init__
+    def without_the_private_door(self, **options):
+        real(self, **options, **({"unknown": 1} if "userdata" in options else {}))
+    sounddevice._StreamBase.__init__ = without_the_private_door
 speaker = Speaker()
 speaker.open()
 speaker.feed[:] = 4400, 1

@@ -43,7 +43,7 @@ class Lines(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, area = self.theme, event.rect()
-        width = min((self.width() - self._margin - 96) / 4, 70)
+        width = min((self.width() - self._margin - 80) / 4, 70)
         with QPainter(self) as painter:
             painter.fillRect(area, QColor(theme.panel))
             for index in range(area.top() // LINE, min(area.bottom() // LINE + 1, len(self.lines))):

@@ -53,7 +53,7 @@ class Plot(QWidget):
         super().__init__()
         self.names, first = list(names), kind.channels[names[0]]
         self._unit, self._factor = first.shown_in, in_unit(1.0, first.unit, first.shown_in)
-        self._range = (0.0, 0.0)
+        self._range = (math.inf, -math.inf)
         colours = _colours(names, kind, theme)
         self.graph = pg.PlotWidget(background=theme.field, enableMenu=False)
         self.graph.setFrameShape(QFrame.Shape.NoFrame)

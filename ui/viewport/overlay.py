@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from sim.ledger import Role
 from sim.records import Floats
@@ -125,9 +125,8 @@ def paint_selected(
     painter.drawEllipse(start, 3.5, 3.5)
     if camera.rect.height() > 220:
         label = f"{described.name}  {text}" + "  (authored)" * described.authored
-        write(
-            painter, start + QPointF(14, -24), label, font(12, True), theme.highlight, theme.panel
-        )
+        left = camera.rect.center().x() - QFontMetricsF(font(12, True)).horizontalAdvance(label) / 2
+        write(painter, QPointF(left, 54), label, font(12, True), theme.highlight, theme.panel)
 
 
 def _paint_arc(

@@ -1,0 +1,98 @@
+"""Writes docs/reference.md from the declarations. A test fails while the page is out of date."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from presets.units import pretty
+from sim.ground.layout import MAP_PARAMETERS
+from sim.inputs import INPUTS, START
+from sim.kind import VehicleKind
+from sim.kinds import KINDS
+from sim.parameters import Choice, Curve, Items, Number, Parameter, Series, Switch
+
+PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
+
+
+def table(headings: list[str], rows: Iterable[Iterable[str]]) -> str:
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "".join(
+        "| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |\n" for line in lines
+    )
+
+
+def default_and_range(parameter: Parameter) -> tuple[str, str]:
+    default = parameter.default
+    if isinstance(parameter, Number):
+        shown = "absent" if default != default else f"{default:g}"
+        return shown, f"{parameter.low:g} to {parameter.high:g} {pretty(parameter.unit)}".strip()
+    if isinstance(parameter, Switch):
+        return str(default).lower(), "true, false"
+    if isinstance(parameter, Choice):
+        return default, ", ".join(parameter.options)
+    if isinstance(parameter, Series):
+        return ", ".join(f"{item:g}" for item in default), f"up to {parameter.most} numbers"
+    if isinstance(parameter, Curve):
+        units = ", ".join(pretty(axis.unit) or "number" for axis in (parameter.x, parameter.y))
+        return ", ".join(f"[{x:g}, {y:g}]" for x, y in default), f"points of [{units}]"
+    return "", f"up to {parameter.most}" if hasattr(parameter, "most") else "text"
+
+
+def parameter_rows(parameters: Mapping[str, Parameter], prefix: str = "") -> Iterator[list[str]]:
+    for key, parameter in parameters.items():
+        twin = parameters.get(key.replace(".rear.", ".front."))
+        rear = parameters.get(key.replace(".front.", ".rear."))
+        if ".rear." in key and twin and twin.default == parameter.default:
+            continue
+        if ".front." in key and rear and rear.default == parameter.default:
+            key = key.replace(".front.", ".AXLE.")
+        yield [f"`{prefix}{key}`", *default_and_range(parameter), parameter.help]
+        if isinstance(parameter, Items):
+            yield from parameter_rows(parameter.fields, f"{key}[].")
+
+
+def parameter_table(parameters: Mapping[str, Parameter]) -> str:
+    return table(["Key", "Default", "Allowed", "Meaning"], parameter_rows(parameters))
+
+
+def channel_table() -> str:
+    rows: dict[tuple[str, str, str], list[str]] = {}
+    for kind in KINDS.values():
+        for name, channel in kind.channels.items():
+            kinds = rows.setdefault((generic(name, kind), pretty(channel.unit), channel.help), [])
+            kinds += [kind.name] * (kind.name not in kinds)
+    return table(
+        ["Channel", "Unit", "Meaning", "Kinds"],
+        (
+            [f"`{name}`", unit, help, "all" if len(kinds) == len(KINDS) else ", ".join(kinds)]
+            for (name, unit, help), kinds in rows.items()
+        ),
+    )
+
+
+def generic(name: str, kind: VehicleKind) -> str:
+    wheel, _, rest = name.partition(".")
+    return f"WHEEL.{rest}" if wheel in kind.wheels and rest else name
+
+
+def page() -> str:
+    sections = {
+        "Inputs": parameter_table(INPUTS),
+        "Start": parameter_table(START),
+        "Channels": channel_table(),
+        **{
+            f"Parameters of a {name}": parameter_table(kind.parameters)
+            for name, kind in KINDS.items()
+        },
+        "Keys of a map": parameter_table(MAP_PARAMETERS),
+    }
+    wheels = "; ".join(
+        f"{', '.join(kind.wheels)} for a {name}" for name, kind in KINDS.items() if kind.wheels
+    )
+    return (
+        "# Reference\n\nWritten from the declarations by `python scripts/reference.py`. "
+        f"`AXLE` is `front` or `rear`.\n`WHEEL` is one of: {wheels}.\n"
+    ) + "".join(f"\n## {title}\n\n{body}" for title, body in sections.items())
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
