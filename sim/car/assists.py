@@ -26,7 +26,7 @@ def released_brake(model: Model, car: Car, wheel: int, torque: float, h: float) 
     if not assists.abs or torque == 0.0 or abs(speed) < _ABS_ABOVE or corner.patch.load == 0.0:
         corner.abs_trim = corner.abs_release = 0.0
         return torque
-    lag = abs(speed) - math.copysign(1.0, speed) * corner.spin * tyre.radius
+    lag = abs(speed) - math.copysign(1.0, speed) * corner.spin * corner.tread.radius
     excess = (lag + assists.abs_slip * abs(speed)) * tyre.spin_inertia / tyre.radius
     corner.abs_trim = clamp(corner.abs_trim + _ABS_TRIM_GAIN * excess * h, 0.0, torque)
     corner.abs_release = clamp(corner.abs_trim + _ABS_GAIN * excess, 0.0, torque)
@@ -48,7 +48,8 @@ def control_traction(model: Model, car: Car, handbrake: float, h: float) -> None
     for i in range(4):
         if model.mounts[i].drive_share > 0.0:
             corner, tyre = car.corners[i], given.tyres[i // 2]
-            lead = math.copysign(1.0, ratio) * (corner.spin * tyre.radius - corner.patch.speed)
+            rim_speed = corner.spin * corner.tread.radius
+            lead = math.copysign(1.0, ratio) * (rim_speed - corner.patch.speed)
             allowed = given.assists.traction_slip * max(abs(corner.patch.speed), _TRACTION_FLOOR)
             at_crank = (lead - allowed) * abs(ratio) / tyre.radius
             excess = max(excess, at_crank)

@@ -14,7 +14,7 @@ from sim.records import Records
 from sim.shell import Motion, velocity_at
 from sim.suspension import overtravel, spring_force, strut_energy, strut_forces
 from sim.tyres.tread import prepare, stored_energy
-from sim.vectors import Vec, cross, dot, get, put, to_world, unit
+from sim.vectors import Vec, clamp, cross, dot, get, put, to_world, unit
 
 _DAMPING_ONSET = 0.005  # m of squash over which the carcass's damping builds, so force is smooth
 
@@ -70,10 +70,12 @@ def press_tyre(
     put(patch.axle, axle)
     patch.load, patch.surface = load, touch.surface
     patch.speed, patch.side_speed = dot(velocity, heading), dot(velocity, across)
-    patch.rolling_limit = tyre.rolling_resistance * surface.rolling * load * tyre.radius
+    corner.tread.camber = math.asin(clamp(dot(axle, touch.normal), -1.0, 1.0))
+    corner.tread.side = 1.0 - 2.0 * (wheel % 2)
     corner.tread.across.slip_velocity = -patch.side_speed
     give = h * model.mounts[wheel].patch_mobility
     prepare(corner.tread, tyre, surface, load, patch.speed, give, h)
+    patch.rolling_limit = corner.tread.rolling
 
 
 @kernel

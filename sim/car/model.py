@@ -14,7 +14,7 @@ from sim.powertrain.engine import check_engine, peak_torque
 from sim.powertrain.gearbox import check_gearbox
 from sim.records import Record, Records, allocate
 from sim.shell import Shell, size_shell
-from sim.tyres.magic_formula import peak_slip_ratio
+from sim.tyres.laws import slip_at_peak
 from sim.vectors import GRAVITY, ZERO, Vec, Vector, get, put
 
 PARAMETERS = parameters_of(CarParameters)
@@ -87,7 +87,7 @@ def _place_corners(model: Model) -> None:
         squash = load / tyre.vertical_stiffness
         mount.mass = model.given.suspension[i // 2].unsprung_mass
         mount.preload = load - mount.mass * GRAVITY
-        mount.peak_slip = peak_slip_ratio(tyre)
+        mount.peak_slip = slip_at_peak(tyre)
         if squash > 0.3 * tyre.radius:
             raise InputError(
                 f"tyres.{axle}.vertical_stiffness: the weight would flatten this tyre; "

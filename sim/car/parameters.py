@@ -8,7 +8,7 @@ from sim.powertrain.engine import Engine
 from sim.powertrain.gearbox import Clutch, Gearbox
 from sim.records import Each, Record
 from sim.suspension import Strut
-from sim.tyres.magic_formula import Tyre
+from sim.tyres.tyre import Tyre
 
 WHEELS = ("fl", "fr", "rl", "rr")
 AXLES = ("front", "rear")

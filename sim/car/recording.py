@@ -27,7 +27,7 @@ from sim.powertrain.gearbox import overall_ratio
 from sim.records import Each, Record, Records
 from sim.shell import Motion, shell_energy
 from sim.tyres.tread import grip_used
-from sim.vectors import GRAVITY, RPM, ZERO, angles_of, clamp, dot, get, to_body, unwrap
+from sim.vectors import GRAVITY, RPM, ZERO, angles_of, dot, get, to_body, unwrap
 
 _SLIDE_ABOVE = 3.0  # m/s; slower than this, sideslip is only the geometry of a tight turn
 _TIPPED = 0.35  # the body's up axis has less than this of the vertical when it has fallen over
@@ -85,7 +85,7 @@ def _record_wheel(car: Car, wheel: int, ledger: Records, row: WheelChannels) -> 
     speed = max(abs(patch.speed), CRAWL)
     row.slip_ratio = tread.along.slip_velocity / speed
     row.slip_angle = math.atan(patch.side_speed / speed)
-    row.camber = math.asin(clamp(dot(get(patch.axle), get(patch.normal)), -1.0, 1.0))
+    row.camber = tread.camber
     row.spin, row.rotation, row.steer = corner.spin, corner.rotation, corner.steer
     row.travel, row.suspension_force = corner.travel, corner.suspension_force
     row.grip_used = grip_used(tread, tread.along.force, tread.across.force)

@@ -15,6 +15,7 @@ from sim.ground.terrain import Ground
 from sim.powertrain.gearbox import lowest_gear_under, overall_ratio, upshift_speed
 from sim.records import Records, allocate
 from sim.tape import idle_inputs, new_tape
+from sim.tyres.laws import rolling_radius
 from sim.vectors import GRAVITY, RPM, UP, Vec, angles_of, axes_of, get, put, set_angles, to_world
 
 _SETTLING_RATE, _SETTLING_TICKS = 240, 960
@@ -105,7 +106,9 @@ def _roll_at(model: Model, car: Car, speed: float) -> None:
     """Wheels rolling and the engine turning with them, in the gear for a light throttle."""
     given, spin = model.given, 0.0
     for i, corner in enumerate(car.corners):
-        corner.spin = speed / given.tyres[i // 2].radius
+        load = model.mounts[i].preload + model.mounts[i].mass * GRAVITY
+        corner.tread.radius = rolling_radius(given.tyres[i // 2], load, speed)
+        corner.spin = speed / corner.tread.radius
         corner.patch.speed, corner.patch.load = speed, model.mounts[i].preload
         spin += model.mounts[i].drive_share * corner.spin
     cruising = upshift_speed(given.gearbox, given.engine, 0.0)
@@ -140,7 +143,9 @@ def carry_over(old: Records, new: Records, cars: Records) -> None:
     put(car.position, get(car.position) + to_world(axes_of(car.orientation), shift))
     car.gearbox.gear = min(car.gearbox.gear, new[0].given.gearbox.ratios.count)
     for i, corner in enumerate(car.corners):
-        corner.spin *= old[0].given.tyres[i // 2].radius / new[0].given.tyres[i // 2].radius
+        radius = rolling_radius(new[0].given.tyres[i // 2], corner.patch.load, corner.patch.speed)
+        corner.spin *= corner.tread.radius / radius
+        corner.tread.radius = radius
     _agree(new, cars)
 
 

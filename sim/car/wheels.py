@@ -9,7 +9,7 @@ from sim.powertrain.driveline import Gearing, solve_driveline
 from sim.powertrain.gearbox import clutch_engagement, overall_ratio
 from sim.records import Records
 from sim.shell import Motion
-from sim.tyres.tread import advance_strand, cap_to_grip
+from sim.tyres.tread import advance_strand, aligning_moment, cap_to_grip
 from sim.vectors import ZERO, cross, dot, get, to_world
 
 
@@ -57,7 +57,7 @@ def _solve(model: Model, car: Car, motion: Motion, gearing: Gearing, h: float) -
     """False if a tread went past its grip, which fixes its force and needs another solve."""
     for i in range(4):
         corner, shaft, tyre = car.corners[i], car.shafts[i], model.given.tyres[i // 2]
-        along, radius = corner.tread.along, tyre.radius
+        along, radius = corner.tread.along, corner.tread.radius
         along.slip_velocity = corner.spin * radius - _end_speed(car, motion, i, h)
         torque = -radius * (along.offset + along.slope * along.slip_velocity)
         torque -= tyre.spin_inertia * car.angular_acceleration.y  # spin is relative to the body
@@ -69,22 +69,20 @@ def _solve(model: Model, car: Car, motion: Motion, gearing: Gearing, h: float) -
     within_grip = True
     for i in range(4):
         corner = car.corners[i]
-        gained = (car.shafts[i].spin - corner.spin) * model.given.tyres[i // 2].radius
+        gained = (car.shafts[i].spin - corner.spin) * corner.tread.radius
         corner.tread.along.slip_velocity += gained
         within_grip &= not cap_to_grip(corner.tread)
     return within_grip
 
 
 @kernel
-def _apply_wheel(
-    model: Model, car: Car, motion: Motion, wheel: int, ledger: Records, h: float
-) -> float:
+def _apply_wheel(car: Car, motion: Motion, wheel: int, ledger: Records, h: float) -> float:
     """Write one wheel's solved forces in the ledger. Returns the work that the drive did on it."""
     corner, shaft, loss = car.corners[wheel], car.shafts[wheel], car.account.loss
     patch, tread = corner.patch, corner.tread
     hub, point, axle = get(patch.hub), get(patch.point), get(patch.axle)
     loss.tyres += advance_strand(tread.along, h) + advance_strand(tread.across, h)
-    aligning = get(patch.normal) * (-tread.trail * tread.across.force * _sign(patch.speed))
+    aligning = get(patch.normal) * aligning_moment(tread)
     grip = get(patch.heading) * tread.along.force + get(patch.across) * tread.across.force
     rolling = shaft.friction * patch.rolling_limit / max(shaft.friction_limit, 1e-12)
     braking = shaft.friction - rolling
@@ -94,17 +92,12 @@ def _apply_wheel(
     apply(ledger[BRAKE + wheel], hub, ZERO, axle * braking)
 
     spin, corner.spin = 0.5 * (corner.spin + shaft.spin), shaft.spin
-    mean_slip = spin * model.given.tyres[wheel // 2].radius - patch.speed
+    mean_slip = spin * tread.radius - patch.speed
     loss.tyres += h * tread.along.force * (mean_slip - tread.along.slip_velocity)
     loss.tyres -= h * dot(aligning, motion.rotation)
     loss.rolling -= h * rolling * (spin + dot(axle, motion.rotation))
     loss.brakes -= h * braking * spin
     return h * shaft.drive * spin
-
-
-@kernel
-def _sign(value: float) -> float:
-    return 1.0 if value >= 0.0 else -1.0
 
 
 @kernel
@@ -117,7 +110,7 @@ def turn_wheels(
             break
     delivered = 0.0
     for i in range(4):
-        delivered += _apply_wheel(model, car, motion, i, ledger, h)
+        delivered += _apply_wheel(car, motion, i, ledger, h)
 
     engine, account = car.engine, car.account
     speed = gearing.engine_coasting - gearing.engine_yielding * car.clutch_torque

@@ -10,7 +10,8 @@ tread can only lose energy. Over a step h, with g = k·h + d, backward Euler giv
 
     F = (k·u + g·v) / (1 + g·m)
 
-which is a straight line in v, and lets the wheel's spin be solved implicitly.
+which is a straight line in v, and lets the wheel's spin be solved implicitly. A law that has
+a force F₀ at no slip, from camber or ply steer, uses F - F₀ wherever F meets m.
 """
 
 import math
@@ -18,7 +19,8 @@ import math
 from sim.compiling import kernel
 from sim.ground.surfaces import Surface
 from sim.records import Record
-from sim.tyres.magic_formula import Tyre, steady_forces
+from sim.tyres.laws import law_forces, rolling_moment, rolling_radius, tread_stiffness
+from sim.tyres.tyre import LINEAR, Contact, Tyre
 from sim.vectors import flush
 
 _SLOWEST = 1e-6  # m/s; stands in for zero in slip = v / |vx|. A parked car creeps by under 1 µm/s
@@ -43,8 +45,17 @@ class Strand(Record):
 class Tread(Record):
     along: Strand
     across: Strand
-    trail: float
+    # A vehicle may set these before `prepare`.
+    camber: float  # rad
+    side: float  # 1 left, -1 right
+    # And may read these after it.
+    radius: float  # m; slip velocity = spin·radius - speed
+    rolling: float  # N·m of rolling resistance
+    speed: float  # m/s
+    trail: float  # m
+    twist: float  # N·m
     past_peak: float
+    uncapped: bool
 
 
 @kernel
@@ -53,13 +64,23 @@ def _off_zero(slip: float) -> float:
 
 
 @kernel
-def _linearise(strand: Strand, mobility: float, fade: float, give: float, h: float) -> None:
+def _stiffen(strand: Strand, stiffness: float) -> None:
+    """The spring keeps its energy when load or speed changes its rate."""
+    if stiffness != strand.stiffness:
+        strand.stretch *= math.sqrt(strand.stiffness / stiffness)
+        strand.stiffness = stiffness
+
+
+@kernel
+def _linearise(
+    strand: Strand, mobility: float, offset: float, fade: float, give: float, h: float
+) -> None:
     """`give` is the speed that the vehicle gains in a step for each newton of extra force."""
     strand.damping = strand.stiffness * _DAMPING_TIME * fade
     g = strand.stiffness * h + strand.damping
     scale = 1.0 / (1.0 + g * (mobility + give))
-    strand.offset = (strand.stiffness * strand.stretch + g * give * strand.force) * scale
-    strand.slope = g * scale
+    pull = strand.stiffness * strand.stretch + g * give * strand.force + g * mobility * offset
+    strand.offset, strand.slope = pull * scale, g * scale
 
 
 @kernel
@@ -68,20 +89,33 @@ def prepare(
 ) -> None:
     """Turn the tyre law into this step's straight lines, from the slip velocities now held."""
     along, across = tread.along, tread.across
-    along.stiffness = tyre.slip_stiffness * tyre.nominal_load / tyre.relaxation_x
-    across.stiffness = tyre.cornering_stiffness * tyre.nominal_load / tyre.relaxation_y
+    tread.speed, tread.radius = speed, rolling_radius(tyre, load, speed)
     if load <= 1e-9:
         along.offset = along.slope = along.peak = across.offset = across.slope = across.peak = 0.0
-        tread.trail = tread.past_peak = 0.0
+        tread.trail = tread.twist = tread.past_peak = tread.rolling = 0.0
         return
     speed = max(abs(speed), _SLOWEST)
     slip_x, slip_y = _off_zero(along.slip_velocity / speed), _off_zero(across.slip_velocity / speed)
-    steady = steady_forces(tyre, surface, load, slip_x, -slip_y)
+    contact = Contact(load, slip_x, -slip_y, tread.camber, speed, tread.side)
+    steady = law_forces(tyre, surface, contact)
     fade = max(1.0 - speed / _DAMPED_BELOW, 0.0)
-    _linearise(along, speed * slip_x / steady.fx, fade, give, h)
-    _linearise(across, speed * slip_y / steady.fy, fade, give, h)
+    stiffness_x, stiffness_y = tread_stiffness(tyre, load, speed, fade)
+    _stiffen(along, stiffness_x)
+    _stiffen(across, stiffness_y)
+    offset_x, offset_y = steady.offset_x, steady.offset_y
+    _linearise(along, speed * slip_x / (steady.fx - offset_x), offset_x, fade, give, h)
+    _linearise(across, speed * slip_y / (steady.fy - offset_y), offset_y, fade, give, h)
     along.peak, across.peak = steady.peak_x, steady.peak_y
-    tread.trail, tread.past_peak = steady.trail * (1.0 - fade), steady.past_peak
+    tread.trail, tread.twist = steady.trail * (1.0 - fade), steady.twist * (1.0 - fade)
+    tread.past_peak, tread.uncapped = steady.past_peak, tyre.law == LINEAR
+    tread.rolling = rolling_moment(tyre, surface, contact, along.force)
+
+
+@kernel
+def aligning_moment(tread: Tread) -> float:
+    """About the ground's normal. In reverse the trail lies ahead of the patch's centre."""
+    moment = tread.twist - tread.trail * tread.across.force
+    return moment if tread.speed >= 0.0 else -moment
 
 
 @kernel
@@ -101,7 +135,7 @@ def cap_to_grip(tread: Tread) -> bool:
     """If the lines overshoot the friction ellipse, fix both forces on it, and say so."""
     fx, fy = force_of(tread.along), force_of(tread.across)
     used = grip_used(tread, fx, fy)
-    if used <= 1.0 + 1e-12:
+    if used <= 1.0 + 1e-12 or tread.uncapped:
         return False
     tread.along.offset, tread.along.slope = fx / used, 0.0
     tread.across.offset, tread.across.slope = fy / used, 0.0
