@@ -2,7 +2,7 @@
 
 from sim.compiling import kernel
 from sim.ground.contact import Wheel
-from sim.tyres.magic_formula import Tyre
+from sim.tyres.tyre import Tyre
 
 
 @kernel
