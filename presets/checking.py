@@ -87,7 +87,10 @@ def check(parameter: Parameter, raw: Any) -> Value:
             raise InputError(f"expected text of at most {parameter.longest} characters")
         return raw
     if isinstance(parameter, Series):
-        return tuple(check_number(parameter.item, item) for item in _list(raw, 1, parameter.most))
+        return tuple(
+            check_number(parameter.item, item)
+            for item in _list(raw, parameter.fewest, parameter.most)
+        )
     if isinstance(parameter, Curve):
         points = _rows(_list(raw, 2, MOST_ITEMS), (parameter.x, parameter.y), 2)
         if any(after[0] <= before[0] for before, after in pairwise(points)):

@@ -1,9 +1,21 @@
 """The two sorts of preset: vehicles and maps."""
 
-from presets.files import PathLike
-from presets.preset import SHIPPED, Preset
+import os
+from pathlib import Path
+
+import numpy as np
+
+from presets.checking import about, check_all
+from presets.files import PathLike, as_path
+from presets.preset import SHIPPED, Origin, Preset
+from presets.tables import read_table
+from sim.errors import InputError
+from sim.ground.course import COURSE_PARAMETERS, course_of
 from sim.ground.layout import MAP_PARAMETERS, ground_of
 from sim.kinds import KINDS
+
+MOST_CSV_BYTES = 5_000_000
+_RUN_UP = 5.0  # m of level ground before an imported course
 
 
 class Vehicle(Preset):
@@ -22,10 +34,39 @@ class Vehicle(Preset):
 
 class Map(Preset):
     NOUN, FOLDER = "map", SHIPPED / "maps"
-    KINDS = {"map": MAP_PARAMETERS}
+    KINDS = {"map": MAP_PARAMETERS, "course": COURSE_PARAMETERS}
 
     def _build(self) -> None:
-        self.ground = ground_of(self.values)
+        self.is_course = self.kind_name == "course"
+        self.ground = course_of(self.values) if self.is_course else ground_of(self.values)
+
+    def suits(self, vehicle: Vehicle) -> bool:
+        """A course has only a side view. A plane has one too, if nothing lies on it."""
+        if vehicle.kind.in_section:
+            return self.is_course or len(self.ground.triangles) == 0
+        return not self.is_course
+
+
+def check_suits(map: Map, vehicle: Vehicle) -> None:
+    if not map.suits(vehicle):
+        fitting = ", ".join(name for name in Map.names() if Map.load(name).suits(vehicle))
+        raise InputError(f"{map.title}: this map does not suit {vehicle.name}; allowed: {fitting}")
+
+
+def _import_course(path: Path) -> Map:
+    table = read_table(path, MOST_CSV_BYTES, {"distance": "m", "height": "m"}, True, "distance")
+    with about(path):
+        if "height" not in table.columns:
+            raise InputError("no 'height' column beside 'distance'")
+        points = np.column_stack([table.columns["distance"], table.columns["height"]])
+        points = points[np.append(True, np.abs(np.diff(points, axis=0)).max(axis=1) >= 1e-3)]
+        given = {
+            "ground.points": points,
+            "spawn.x": points[0, 0] - _RUN_UP,
+            "finish": points[-1, 0],
+        }
+        values = check_all(COURSE_PARAMETERS, given)
+        return Map("course", values, Origin(path.resolve(), "", "", None))
 
 
 def load_vehicle(source: PathLike | Vehicle = "coupe") -> Vehicle:
@@ -34,5 +75,7 @@ def load_vehicle(source: PathLike | Vehicle = "coupe") -> Vehicle:
 
 
 def load_map(source: PathLike | Map = "flat") -> Map:
-    """A shipped name, or the path of a map file."""
+    """A shipped name, or the path of a map file or of a CSV of distance and height."""
+    if isinstance(source, str | os.PathLike) and os.fspath(source).lower().endswith(".csv"):
+        return _import_course(as_path(source))
     return Map.load(source)

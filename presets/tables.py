@@ -16,8 +16,10 @@ from sim.errors import InputError, quoted, unknown
 from sim.records import Floats
 
 _HEADER_WITHIN = 50  # lines
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$|#+$)")  # but not a spreadsheet's #DIV/0!
 _WITH_UNIT = re.compile(r"(.*?)\s*[\[(]([^\[(]*)[\])]")
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_NUMBER_START = re.compile(r"[+−-]?[.,]?\d")
 _MAY_BE_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -28,12 +30,14 @@ class Table:
     lines: list[int]  # of the file, for each row
 
 
-def read_table(path: Path, most_bytes: int, known: Mapping[str, str], others: bool) -> Table:
-    """A table with a rising `time` column. `known` columns are converted to the unit given for
-    them. Any others are kept as they are if `others`, and refused if not."""
+def read_table(
+    path: Path, most_bytes: int, known: Mapping[str, str], others: bool, key: str = "time"
+) -> Table:
+    """A table with a `key` column, which must rise if it is time. `known` columns are converted
+    to the unit given for them. Any others are kept if `others`, and refused if not."""
     lines = read_text(path, most_bytes).split("\n")
     with about(path):
-        start, delimiter, header = _find_header(lines)
+        start, delimiter, header = _find_header(lines, key)
         rows = list(_rows(lines, start, delimiter))
         names, stated = map(list, zip(*map(_name_and_unit, header), strict=True))
         if rows and _is_units_row(rows[0][1]):
@@ -47,12 +51,15 @@ def read_table(path: Path, most_bytes: int, known: Mapping[str, str], others: bo
         for index, (name, unit) in enumerate(zip(names, stated, strict=True)):
             if name in table.columns:
                 raise InputError(f"line {start}: column {name!r} is given twice")
+            if name not in known and not any(_NUMBER_START.match(row[index]) for _, row in rows):
+                continue  # remarks
             if name and name not in known and not others:
                 raise InputError(f"line {start}: {unknown('column', name, known)}")
             if name:
                 table.units[name] = known.get(name, unit or "")
                 table.columns[name] = _column(rows, index, name, unit, table.units[name], mark)
-        check_time(table.columns["time"], table.lines, "line")
+        if key == "time":
+            check_time(table.columns[key], table.lines, "line")
     return table
 
 
@@ -82,30 +89,30 @@ def _name_and_unit(heading: str) -> tuple[str, str | None]:
     return re.sub(r"[\s-]+", "_", name.strip("# '").lower()), "" if unit == "-" else unit
 
 
-def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
-    """The last line that names a `time` column before the numbers start, counted from 1."""
+def _find_header(lines: list[str], key: str) -> tuple[int, str, list[str]]:
+    """The last line that names the key column before the numbers start, counted from 1."""
     found = None
     for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
         if found and re.match(r"[\s,;|\"]*[+-]?[.,]?\d", line):
             break
         delimiter = max(" ,;\t|", key=lambda each: 0.5 if each == " " else line.count(each))
         cells = _split(line, delimiter)
-        if any(_name_and_unit(cell)[0] == "time" for cell in cells):
+        if any(_name_and_unit(cell)[0] == key for cell in cells):
             found = number, delimiter, cells
     if found is None:
-        raise InputError(f"no header with a 'time' column in the first {_HEADER_WITHIN} lines")
+        raise InputError(f"no header with a {key!r} column in the first {_HEADER_WITHIN} lines")
     return found
 
 
 def _rows(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     for number, line in enumerate(lines[start:], start + 1):
         cells = _split(line, delimiter)
-        if any(cells) and not cells[0].startswith("#") and line != lines[start - 1]:
+        if any(cells) and not _COMMENT.match(cells[0]) and line != lines[start - 1]:
             yield number, cells
 
 
 def _is_units_row(cells: list[str]) -> bool:
-    return any(cell.strip("[]() ").lower() in ("s", "ms", "sec", "min") for cell in cells)
+    return any(cell.strip("[]() ").lower() in ("s", "ms", "sec", "min", "m") for cell in cells)
 
 
 def _check_widths(rows: list[tuple[int, list[str]]], names: list[str]) -> None:

@@ -30,6 +30,8 @@ _FAMILIES: dict[str, dict[str, Decimal | str]] = {
     "N/m": {"N/mm": "1000", "kN/m": "1000", "kgf/mm": "9806.65", "lbf/in": _POUND_FORCE / _INCH},
     "N*s/m": {"kN*s/m": "1000", "N*s/mm": "1000"},
     "N*m": {"kN*m": "1000", "lbf*ft": _POUND_FORCE * _FOOT},
+    "N*m*s": {},
+    "kg*m^2/s": {},
     "J": {"kJ": "1000"},
 }
 _QUANTITY = re.compile(r"([+-]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][+-]?\d+)?)\s*(.*)", re.DOTALL)

@@ -1,9 +1,11 @@
-"""Drag and lift, acting at an aero centre."""
+"""Weight, and drag and lift at an aero centre."""
 
 from sim.compiling import kernel
+from sim.ledger import apply_force
 from sim.parameters import number
-from sim.records import Record
-from sim.vectors import Axes, Vec, dot, length, unit
+from sim.records import Record, Records
+from sim.shell import Motion, velocity_at
+from sim.vectors import GRAVITY, ZERO, Vec, dot, length, to_world, unit
 
 
 class Aero(Record):
@@ -19,9 +21,17 @@ class Aero(Record):
 
 
 @kernel
-def air_forces(aero: Aero, axes: Axes, velocity: Vec) -> tuple[Vec, Vec]:
-    """Drag lies along the air's path, and lift across it, so only drag does work."""
+def apply_weight_and_air(
+    aero: Aero, mass: float, centre: Vec, motion: Motion, ledger: Records, h: float
+) -> float:
+    """Fills the first three lines of a ledger: weight, drag and lift. `centre` is in body axes.
+    Drag lies along the air's path and lift across it, so the heat returned is the drag's."""
+    axes, point = motion.axes, motion.origin + to_world(motion.axes, centre)
+    velocity = velocity_at(motion, point)
     path = unit(velocity)
     drag = velocity * (-0.5 * aero.air_density * aero.drag_area * length(velocity))
     lift = 0.5 * aero.air_density * aero.lift_area * dot(velocity, axes.forward) ** 2
-    return drag, (axes.up - path * dot(path, axes.up)) * lift
+    apply_force(ledger[0], ZERO, Vec(0.0, 0.0, -mass * GRAVITY))
+    apply_force(ledger[1], point, drag)
+    apply_force(ledger[2], point, (axes.up - path * dot(path, axes.up)) * lift)
+    return -h * dot(drag, velocity)

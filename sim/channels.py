@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sim.compiling import kernel
+from sim.inputs import Inputs
 from sim.records import Record, declarations
 from sim.vectors import Axes, Vec, length, to_body
 
@@ -64,6 +65,12 @@ class BodyChannels(Record):
     energy: EnergyChannels
 
 
+class ChassisChannels(Record):
+    x: float = channel("m", "Origin of the body's own axes, world x")
+    y: float = channel("m", "Origin of the body's own axes, world y")
+    z: float = channel("m", "Origin of the body's own axes, world z")
+
+
 class DriverChannels(Record):
     rpm: float = channel("rpm", "Engine speed")
     gear: float = channel("", "Gear engaged; -1 is reverse and 0 neutral")
@@ -100,6 +107,7 @@ class WheelChannels(Record):
     grip_along: float = channel("N", "The most traction or braking that it could give")
     sliding: float = channel("m/s", "Sliding speed of the patch beyond peak slip")
     suspension_force: float = channel("N", "Spring, damper, bar and stops together")
+    surface: float = channel("", "0 asphalt, 1 wet, 2 gravel, 3 dirt, 4 snow, 5 ice")
     rotation: float = channel("rad", "Angle through which the wheel has spun")
 
 
@@ -109,7 +117,7 @@ class FlagChannels(Record):
     slide: float = channel("", "Body sideslip is above its threshold")
     airborne: float = channel("", "No wheel touches the ground")
     handbrake: float = channel("", "The handbrake is pulled")
-    tc: float = channel("", "Traction control is cutting torque")
+    tc: float = channel("", "Traction or wheelie control is trimming")
     abs: float = channel("", "ABS is releasing a brake")
     wheelie: float = channel("", "Only the rear touches the ground")
     stoppie: float = channel("", "Only the front touches the ground")
@@ -121,3 +129,11 @@ def record_velocity(row: BodyChannels, axes: Axes, velocity: Vec) -> None:
     row.vx, row.vy, row.vz = to_body(axes, velocity)
     row.speed = length(velocity)
     row.sideslip = math.atan(row.vy / max(abs(row.vx), CRAWL))
+
+
+@kernel
+def record_inputs(row: DriverChannels, inputs: Inputs) -> None:
+    """As they were given. A kind then overwrites those that its driver model replaced."""
+    row.throttle, row.brake, row.rear_brake = inputs.throttle, inputs.brake, inputs.rear_brake
+    row.handbrake, row.clutch, row.autopilot = inputs.handbrake, inputs.clutch, inputs.autopilot
+    row.steer, row.lean = inputs.steer, inputs.lean

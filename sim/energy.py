@@ -13,7 +13,7 @@ class Losses(Record):
     dampers: float = channel("J", "Lost in dampers and travel stops")
     engine: float = channel("J", "Lost to engine friction and pumping")
     driveline: float = channel("J", "Lost in the clutch and the gears")
-    shell: float = channel("J", "Lost where the body hits or scrapes the ground")
+    shell: float = channel("J", "Lost where the body hits the ground or a barrier")
 
 
 class Account(Record):

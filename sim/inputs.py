@@ -24,9 +24,16 @@ class Inputs(Record):
     )
     hold_speed: float = number(ABSENT, "m/s", 0, 150, "A driver works the pedals", "km/h")
     autopilot: float = number(0, "", 0, 1, "At 1 a driver follows the map's route")
+    grab: float = number(0, "", 0, 1, "At 1 a point of the body is pulled towards the pointer")
+    grab_x: float = number(0, "m", -20, 20, "That point, ahead of the centre of mass")
+    grab_y: float = number(0, "m", -20, 20, "That point, left of the centre of mass")
+    pointer_x: float = number(0, "m", -1e7, 1e7, "The pointer, world x")
+    pointer_y: float = number(0, "m", -1e7, 1e7, "The pointer, world y")
 
 
 class Start(Record):
+    x: float = number(ABSENT, "m", -20e3, 20e3, "World x; the spawn's when absent")
+    y: float = number(ABSENT, "m", -20e3, 20e3, "World y; the spawn's when absent")
     speed: float = number(0, "m/s", -150, 150, "Wheels rolling, in a fitting gear", "km/h")
     height: float = number(0, "m", 0, 1000, "Above rest")
     roll: float = number(0, "rad", -math.tau, math.tau, "Added to the roll at rest")
@@ -39,4 +46,8 @@ class Start(Record):
 
 INPUTS = parameters_of(Inputs)
 START = parameters_of(Start)
-HELD_INPUTS = ("gear", "autopilot")  # whole numbers: a series holds them instead of interpolating
+HELD_INPUTS = (
+    "gear",
+    "autopilot",
+    "grab",
+)  # whole numbers: a series holds them instead of interpolating

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from enum import Enum
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from sim.channels import Channel
 from sim.drawing.mesh import Part
@@ -18,25 +18,42 @@ Row = Mapping[str, float]  # the channels at one instant
 
 @dataclass(frozen=True)
 class Binding:
-    """Keys are named as Qt names them."""
+    """Keys are named as Qt names them. The pilot reads a binding that has no `parameter`."""
 
     action: str
     keys: tuple[str, ...]
     help: str
-    cycles: str = ""  # a switch or choice that each press moves on; otherwise the pilot reads it
+    pad: str = ""  # the label of its on-screen button; arrows go to the left hand
+    parameter: str = ""  # a switch or a choice that each press moves on
+    value: str = ""  # or sets to this
+
+
+class Hands(NamedTuple):
+    """What a person is doing now."""
+
+    held: Set[str]
+    pressed: Set[str]  # the actions that went down since the last look
+    pointer: tuple[float, float] | None = None  # world x and y, while its button is down
 
 
 class Pilot(Protocol):
-    """Turns a person's keys into inputs. It may remember things, such as being in reverse."""
+    """Turns a person's hands into inputs. It may remember things, such as being in reverse."""
 
-    def inputs(self, held: Set[str], pressed: Set[str], row: Row) -> dict[str, float]:
-        """`pressed` are the actions that went down since the last call."""
+    def inputs(self, hands: Hands, row: Row, values: Values) -> dict[str, float]: ...
 
 
 class View(Enum):
     TOP = "Top"
     SIDE = "Side"
     REAR = "Rear"
+
+
+class Readout(NamedTuple):
+    """Words for the HUD."""
+
+    figures: tuple[tuple[str, str], ...] = ()  # each label and its value
+    note: str = ""
+    alert: str = ""  # shown large, over the view
 
 
 @dataclass(frozen=True)
@@ -49,8 +66,16 @@ class Presentation:
     length: Callable[[Values], float]  # m; sets the scale of the views
     views: tuple[View, ...]  # the main one first
     plots: tuple[tuple[str, ...], ...]  # the channels of each default plot
+    gauges: tuple[tuple[str, str], ...]  # the label and the input of each bar of the HUD
     bindings: tuple[Binding, ...]
     pilot: Callable[[], Pilot]
+    home_map: str
+    span: float = 6.0  # lengths that the main view shows
+    dead_zone: bool = False  # whether the camera starts with one
+    speed_zoom: bool = False
+    has_tyres: Callable[[Values], bool] = lambda _values: True
+    readout: Callable[[Row, Values], Readout] = lambda _row, _values: Readout()
+    resume: Callable[[Row], Mapping[str, float]] = lambda _row: {}  # the start that a reset uses
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,3 +92,4 @@ class VehicleKind:
     carry_over: Callable[[Records, Records, Records], None]  # old model, new model, state
     advance: Callable[[Records, Records, Ground, Tape], None]
     presentation: Presentation
+    in_section: bool = False  # it rides on the ground's section, not on its plane

@@ -10,7 +10,7 @@ from enum import Enum
 
 from sim.compiling import kernel
 from sim.records import Record, Records
-from sim.vectors import ZERO, Vec, Vector, cross, dot, get, put
+from sim.vectors import ZERO, Vec, Vector, cross, dot, get, length, put
 
 
 class Role(Enum):
@@ -20,7 +20,8 @@ class Role(Enum):
     LOAD = "Tyre load"
     SUSPENSION = "Suspension load"
     WEIGHT = "Weight"
-    BODY = "Air, bodywork"
+    BODY = "Other force"
+    PUSH = "Thrust or pull"
     TORQUE = "Torque"
 
 
@@ -76,3 +77,13 @@ def add_to_mean(mean: Records, ledger: Records, done: int, count: int) -> None:
 @kernel
 def apply_force(entry: Entry, point: Vec, force: Vec) -> None:
     apply(entry, point, force, ZERO)
+
+
+@kernel
+def add_force(entry: Entry, point: Vec, force: Vec) -> None:
+    """Join a force to an entry, at a point between the two, keeping the total moment."""
+    size, before = length(force), get(entry.force)
+    if size > 0.0:
+        moment = moment_about_centre(entry) + cross(point, force)
+        point = point + (get(entry.point) - point) * (length(before) / (length(before) + size))
+        apply(entry, point, before + force, moment - cross(point, before + force))

@@ -1,6 +1,7 @@
 """A vehicle of any kind on its ground. Live driving and headless runs both go through this."""
 
 import copy
+import math
 from collections.abc import Mapping
 
 from sim.ground.terrain import Ground
@@ -17,7 +18,10 @@ class Machine:
         self, kind: VehicleKind, model: Records, ground: Ground, start: Mapping[str, float]
     ) -> None:
         self.kind, self.model, self.ground = kind, model, ground
-        self.state = kind.start(model, ground, start)
+        site = ground.site[0]
+        spawn = {"x": site.spawn_x, "y": site.spawn_y, "yaw": site.spawn_yaw}
+        spawn = {name: float(value) for name, value in spawn.items() if math.isnan(start[name])}
+        self.state = kind.start(model, ground, {**start, **spawn})
         self.state["account"]["opening"] = self._stored_energy()
 
     def new_tape(self, rate: float, rows: int, ledgers: int, inputs: Records) -> Tape:

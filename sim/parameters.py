@@ -48,6 +48,7 @@ class Choice(Parameter):
 class Series(Parameter):
     item: Number
     most: int
+    fewest: int = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,6 +126,17 @@ def parameters_of(layout: type[Record]) -> dict[str, Parameter]:
         key: replace(declared, key=key, position=position)
         for key, position, declared in declarations(layout)
     }
+
+
+def adapted(
+    parameters: Mapping[str, Parameter], changes: Mapping[str, Any]
+) -> dict[str, Parameter]:
+    """Shared parts, as one kind has them. A change is a default, or a dict of declared fields."""
+    result = dict(parameters)
+    for key, change in changes.items():
+        fields = change if isinstance(change, dict) else {"default": change}
+        result[key] = replace(result[key], **fields)
+    return result
 
 
 def pack(layout: type[Record], parameters: Mapping[str, Parameter], values: Values) -> Records:

@@ -6,9 +6,9 @@ from typing import Annotated, NamedTuple
 from sim.compiling import kernel
 from sim.ground.contact import touch_point
 from sim.ground.terrain import Ground
-from sim.ledger import Entry, apply
+from sim.ledger import Entry, add_force
 from sim.records import Record
-from sim.vectors import ZERO, Axes, Vec, Vector, cross, dot, get, length, put, to_world
+from sim.vectors import Axes, Vec, Vector, cross, dot, get, length, put, to_world
 
 MOST_POINTS = 32
 _BOUNCE_LOSS = 3.0  # s/m; the force grows by this share for each m/s of approach
@@ -90,31 +90,29 @@ def _scrape(
 
 
 @kernel
+def press_point(
+    shell: Shell, shear: Vector, depth: float, normal: Vec, velocity: Vec, h: float
+) -> tuple[Vec, float]:
+    """The ground's force on one point, and the heat that it makes."""
+    closing, elastic = -dot(velocity, normal), shell.stiffness * max(depth, 0.0)
+    load = max(elastic + min(elastic * _BOUNCE_LOSS, shell.most_damping) * closing, 0.0)
+    friction, heat = _scrape(shell, shear, normal, velocity + normal * closing, load, h)
+    return normal * load + friction, heat + h * (load - elastic) * closing
+
+
+@kernel
 def press_shell(
     shell: Shell, state: ShellState, ground: Ground, motion: Motion, entry: Entry, h: float
 ) -> float:
-    """Apply all the points' forces as one entry, at their centre of pressure. Returns the heat."""
-    force, moment, pressed_at, pressure, heat = ZERO, ZERO, ZERO, 0.0, 0.0
-    state.touching = False
+    """Apply all the points' forces as one entry. Returns the heat."""
+    heat, state.touching = 0.0, False
     for i in range(shell.count):
         arm = _arm(shell, motion, i)
         depth, normal = touch_point(ground, motion.centre + arm)
-        velocity = velocity_at(motion, arm)
-        closing, load = -dot(velocity, normal), 0.0
-        if depth > 0.0:
-            elastic = shell.stiffness * depth
-            damping = min(elastic * _BOUNCE_LOSS, shell.most_damping)
-            load = max(elastic + damping * closing, 0.0)
-            heat += h * (load - elastic) * closing
-            state.touching = True
-        friction, scraped = _scrape(
-            shell, state.shear[i], normal, velocity + normal * closing, load, h
-        )
-        push = normal * load + friction
-        force, moment, heat = force + push, moment + cross(arm, push), heat + scraped
-        pressed_at, pressure = pressed_at + arm * load, pressure + load
-    point = pressed_at * (1.0 / max(pressure, 1e-12))
-    apply(entry, point, force, moment - cross(point, force))
+        push, made = press_point(shell, state.shear[i], depth, normal, velocity_at(motion, arm), h)
+        add_force(entry, arm, push)
+        heat += made
+        state.touching |= depth > 0.0
     return heat
 
 

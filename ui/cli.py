@@ -12,7 +12,7 @@ import typer
 
 from presets.checking import about, check_number
 from presets.documents import parse_value
-from presets.library import Map, Vehicle, load_map, load_vehicle
+from presets.library import Map, Vehicle, check_suits, load_map, load_vehicle
 from sim.errors import InputError, SimulationError, quoted
 from sim.parameters import number
 from workbench.run import check_suffix
@@ -97,7 +97,7 @@ def open_window(
     vehicle: Annotated[
         str | None, typer.Argument(metavar="[VEHICLE]", help="A shipped name or a file.")
     ] = None,
-    map: MapName = "playground",
+    map: Annotated[str | None, typer.Option(metavar="M", help="A shipped name or a file.")] = None,
     changes: Changes = None,
     autopilot: Annotated[bool, typer.Option("--autopilot", help="Drive the route.")] = False,
     mute: Annotated[bool, typer.Option("--mute", help="Start without sound.")] = False,
@@ -112,7 +112,9 @@ def open_window(
     ] = None,
 ) -> None:
     """Open the window."""
-    saved, ground = load_vehicle(vehicle or "coupe"), load_map(map)
+    saved = load_vehicle(vehicle or "coupe")
+    ground = load_map(map or saved.kind.presentation.home_map)
+    check_suits(ground, saved)
     edited = _changed(saved, changes)
     with about("--quit-after"):
         seconds = None if quit_after is None else check_number(_SECONDS, quit_after)

@@ -29,12 +29,16 @@ COMMANDS = {
     "slower": Command("Drive", "Slower", ("[",)),
     "faster": Command("Drive", "Faster", ("]",)),
     "reset": Command("Drive", "Reset", ("R",), button="Reset"),
+    "restart": Command("Drive", "Reset to the Spawn", ("Shift+R",)),
     "autopilot": Command("Drive", "Autopilot", ("O",), True, "Autopilot", starts_group=True),
     "swap": Command("Drive", "Swap Set-ups A and B", ("Q",), button="Set-up A"),
     "mute": Command("Drive", "Mute", ("M",), True, "Mute"),
     "overlay": Command("View", "Force Arrows", ("F",), True, "Forces"),
     "zoom_in": Command("View", "Zoom In", ("+", "=")),
     "zoom_out": Command("View", "Zoom Out", ("-",)),
+    "dead_zone": Command("View", "Camera Dead Zone", ("Z",), True),
+    "speed_zoom": Command("View", "Zoom Out with Speed", ("X",), True),
+    "pads": Command("View", "On-screen Controls", ("K",), True),
     "light": Command("View", "Light Theme", ("Ctrl+L",), True, starts_group=True),
     "reset_layout": Command("View", "Reset Layout"),
     "keys": Command("Help", "Controls", ("F1",)),
@@ -56,5 +60,7 @@ def all_keys(bindings: tuple[Binding, ...]) -> list[tuple[str, str]]:
 
 
 def hint_keys(bindings: tuple[Binding, ...]) -> tuple[tuple[str, str], ...]:
-    driving = [(each.keys[0], each.help.partition(";")[0]) for each in bindings if not each.cycles]
+    driving = [
+        (each.keys[0], each.help.partition(";")[0]) for each in bindings if not each.parameter
+    ]
     return (*driving, *((COMMANDS[name].keys[0], text) for name, text in _IN_HINT.items()))

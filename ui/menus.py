@@ -44,9 +44,10 @@ class Chooser(ComboBox):
         self.setToolTip(sort.NOUN.capitalize())
         self.activated.connect(self._choose)
 
-    def show_choice(self, preset: Preset) -> None:
-        if preset.title != self._present:
-            self._present = preset.title
+    def show_choice(self, preset: Preset, names: list[str] | None = None) -> None:
+        """`names` are the shipped ones to offer from now on."""
+        if preset.title != self._present or names:
+            self._present, self._names = preset.title, names or self._names
             self.clear()
             for name, source in ([] if preset.shipped else [(preset.name, preset.title)]) + [
                 (name, name) for name in self._names
@@ -129,6 +130,6 @@ class Menus:
         self._kind_actions = [
             _action(self._window, each.help.title(), each.keys, partial(cycle, each))
             for each in bindings
-            if each.cycles
+            if each.parameter
         ]
         self.menus["Drive"].addActions(self._kind_actions)

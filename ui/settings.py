@@ -43,8 +43,9 @@ def settings_path() -> Path:
 class Settings:
     theme: str = "dark"
     overlay: bool = True
+    pads: bool = True
     muted: bool = False
-    hint_seen: bool = False
+    hints_seen: list[str] = field(default_factory=list)  # kinds of vehicle
     zoom: int = 0
     plot_seconds: int = 10
     plots: dict[str, list[list[str]]] = field(default_factory=dict)  # by kind of vehicle

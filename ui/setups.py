@@ -57,11 +57,11 @@ class Setups(QObject):
         setup.vehicle = edited
         self._announce(gesture)
 
-    def cycle(self, key: str) -> None:
-        """Move a switch or a choice on by one."""
+    def cycle(self, key: str, value: str = "") -> None:
+        """Move a switch or a choice on by one, or set it to a value."""
         parameter = self.vehicle.parameters[key]
         options = parameter.options if isinstance(parameter, Choice) else (False, True)
-        self.edit({key: options[(options.index(self.vehicle[key]) + 1) % len(options)]})
+        self.edit({key: value or options[(options.index(self.vehicle[key]) + 1) % len(options)]})
 
     def _travel(self, source: list[Values], sink: list[Values]) -> None:
         if source:

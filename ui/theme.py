@@ -8,6 +8,9 @@ from PySide6.QtWidgets import QApplication
 
 from sim.drawing.mesh import WHEEL_COLOURS
 
+_CRUSTS = {"asphalt": "#6d7480", "wet": "#4d6f92", "gravel": "#a59a82", "dirt": "#97693f"}
+_CRUSTS |= {"snow": "#f2f5f8", "ice": "#9fd6ea"}
+
 
 @dataclass(frozen=True, eq=False)
 class Theme:
@@ -25,8 +28,15 @@ class Theme:
     moment_arm: str
     highlight: str
     road: str
-    surfaces: dict[str, str]
+    sky: str
+    earth: str
+    surfaces: dict[str, str]  # from above
     paints: dict[str, str]
+
+    @property
+    def crusts(self) -> dict[str, str]:
+        """The surfaces in section, where each has to show against both sky and earth."""
+        return _CRUSTS
 
     def wheel(self, index: int) -> QColor:
         colour = QColor(*WHEEL_COLOURS[index % len(WHEEL_COLOURS)])
@@ -48,6 +58,8 @@ DARK = Theme(
     moment_arm="#3f8cff",
     highlight="#ffe84d",
     road="#3a404a",
+    sky="#1d2633",
+    earth="#3a2e24",
     surfaces={
         "asphalt": "#2a2f37",
         "wet": "#223649",
@@ -73,6 +85,8 @@ LIGHT = Theme(
     moment_arm="#1560e8",
     highlight="#b000b8",
     road="#cfd4db",
+    sky="#dfecf8",
+    earth="#cdb394",
     surfaces={
         "asphalt": "#e6e9ed",
         "wet": "#aec5da",

@@ -13,7 +13,7 @@ from presets.library import Map, load_map
 from sim.errors import InputError
 from sim.kind import Binding, VehicleKind
 from ui import dialogs
-from ui.commands import all_keys, hint_keys
+from ui.commands import COMMANDS, all_keys, hint_keys
 from ui.docks import Docks
 from ui.filing import Filing
 from ui.live.controller import Controller
@@ -50,8 +50,8 @@ class Window(QMainWindow):
         apply_theme(self.theme)
         self.resize(1600, 900)
         self.viewport = Viewport(self.theme)
-        self.viewport.overlay = settings.overlay
-        self.viewport.zoom_by(settings.zoom)
+        self.viewport.overlay, self.viewport.show_pads = settings.overlay, settings.pads
+        self.viewport.director.zoom_by(settings.zoom)
         self.setCentralWidget(self.viewport)
         self.setups = Setups(setup, self)
         self.filing = Filing(self, self.setups, settings)
@@ -79,13 +79,11 @@ class Window(QMainWindow):
         self._hint_timer = QTimer(self, singleShot=True, interval=_HINT_STAYS)
         self._connect()
         self._show_setup()
-        self._show_switches()
-        self.menus.map.show_choice(self.controller.map)
         self.viewport.setFocus()
         self._timer.start()
 
     def _handlers(self) -> dict[str, Callable[[], object]]:
-        controller, filing = self.controller, self.filing
+        controller, filing, director = self.controller, self.filing, self.viewport.director
         return {
             "open": filing.ask_and_open,
             "save": filing.save,
@@ -105,8 +103,12 @@ class Window(QMainWindow):
             "swap": self._swap,
             "mute": self._toggle_mute,
             "overlay": self._toggle_overlay,
-            "zoom_in": lambda: self.viewport.zoom_by(1),
-            "zoom_out": lambda: self.viewport.zoom_by(-1),
+            "zoom_in": lambda: director.zoom_by(1),
+            "zoom_out": lambda: director.zoom_by(-1),
+            "restart": lambda: controller.reset(from_spawn=True),
+            "dead_zone": lambda: self._toggle_camera("dead_zone"),
+            "speed_zoom": lambda: self._toggle_camera("speed_zoom"),
+            "pads": self._toggle_pads,
             "light": self._toggle_theme,
             "reset_layout": lambda: self.docks.reset(),
             "keys": lambda: dialogs.show_keys(
@@ -118,6 +120,7 @@ class Window(QMainWindow):
         self._timer.timeout.connect(self._next_frame)
         self._hint_timer.timeout.connect(self._hide_hint)
         self.keyboard.changed.connect(self._keys_changed)
+        self.viewport.touch.changed.connect(self._touched)
         self.setups.changed.connect(self._show_setup)
         self.controller.switched.connect(self._show_switches)
         self.controller.restarted.connect(self._restarted)
@@ -133,6 +136,7 @@ class Window(QMainWindow):
         return Counts(*self.controller.tick_counts(), frames, speaker.frames, speaker.underruns)
 
     def _next_frame(self) -> None:
+        self.controller.pointer = self.viewport.pointer  # the camera may have moved under it
         frame, count = self.controller.poll(), next(self._frames)
         self.viewport.show_frame(frame)
         if frame is not None:
@@ -151,7 +155,9 @@ class Window(QMainWindow):
             self.forces.show_numbers(frame)
 
     def _restarted(self) -> None:
-        self.viewport.restart(self.controller.map)
+        self.viewport.restart(
+            self.controller.map, self.controller.vehicle.kind.presentation.views[0]
+        )
 
     def _show_failure(self, message: str) -> None:
         self.viewport.tell(message, math.inf, warning=True)
@@ -176,7 +182,15 @@ class Window(QMainWindow):
         self.menus.bind(bindings, self._cycle)
         self.plots.set_look(kind, self.theme)
         self.forces.select(-1)
-        self.viewport.hint = () if self.settings.hint_seen else hint_keys(bindings)
+        self.viewport.hint = () if kind.name in self.settings.hints_seen else hint_keys(bindings)
+        director, vehicle = self.viewport.director, self.setups.vehicle
+        director.dead_zone, director.speed_zoom = (
+            kind.presentation.dead_zone,
+            kind.presentation.speed_zoom,
+        )
+        fitting = [name for name in Map.names() if Map.load(name).suits(vehicle)]
+        self.menus.map.show_choice(self.controller.map, fitting)
+        self._show_switches()
 
     def _show_switches(self) -> None:
         controller = self.controller
@@ -185,6 +199,9 @@ class Window(QMainWindow):
             "autopilot": controller.autopilot,
             "mute": controller.muted,
             "overlay": self.viewport.overlay,
+            "pads": self.viewport.show_pads,
+            "dead_zone": self.viewport.director.dead_zone,
+            "speed_zoom": self.viewport.director.speed_zoom,
             "light": self.theme is LIGHT,
         }.items():
             self.menus.actions[name].setChecked(on)
@@ -192,9 +209,14 @@ class Window(QMainWindow):
         self.viewport.badges = ["PAUSED"] * controller.paused + ["AUTOPILOT"] * controller.autopilot
         self.viewport.badges += [SPEEDS[controller.speed].upper()] * (controller.speed < 1)
 
+    def _touched(self) -> None:
+        self.controller.pointer = self.viewport.pointer
+        self.keyboard.touch(self.viewport.touch.actions)
+
     def _keys_changed(self) -> None:
+        self.viewport.held = self.keyboard.held
         if self.viewport.hint and self.keyboard.held and not self._hint_timer.isActive():
-            self.settings.hint_seen = True
+            self.settings.hints_seen.append(self.setups.vehicle.kind_name)
             self._hint_timer.start()
 
     def _hide_hint(self) -> None:
@@ -204,10 +226,11 @@ class Window(QMainWindow):
         self.controller.set_speed(list(SPEEDS)[min(max(index, 0), len(SPEEDS) - 1)])
 
     def _cycle(self, binding: Binding) -> None:
-        self.setups.cycle(binding.cycles)
+        self.setups.cycle(binding.parameter, binding.value)
         vehicle = self.setups.vehicle
-        now = value_text(vehicle.parameters[binding.cycles], vehicle[binding.cycles])
-        self.viewport.tell(f"{binding.help}: {now}")
+        if not binding.value:
+            now = value_text(vehicle.parameters[binding.parameter], vehicle[binding.parameter])
+            self.viewport.tell(f"{binding.help}: {now}")
 
     def _swap(self) -> None:
         before = self.setups.vehicle
@@ -230,6 +253,14 @@ class Window(QMainWindow):
 
     def _toggle_overlay(self) -> None:
         self.settings.overlay = self.viewport.overlay = not self.viewport.overlay
+
+    def _toggle_pads(self) -> None:
+        self.settings.pads = self.viewport.show_pads = not self.viewport.show_pads
+
+    def _toggle_camera(self, name: str) -> None:
+        on = not getattr(self.viewport.director, name)
+        setattr(self.viewport.director, name, on)
+        self.viewport.tell(f"{COMMANDS[name].text}: {'on' if on else 'off'}")
 
     def _toggle_theme(self) -> None:
         self.theme = DARK if self.theme is LIGHT else LIGHT
@@ -262,6 +293,6 @@ class Window(QMainWindow):
         self.controller.close()
         self.viewport.finish()
         self.filing.close(keep_edits=not self.ask_on_close)
-        self.settings.zoom = self.viewport.zoom
+        self.settings.zoom = self.viewport.director.zoom
         self.docks.store(self.settings)
         self.settings.save()

@@ -21,11 +21,14 @@ class Force:
 
 
 def forces_of(slots: Sequence[ForceSlot], ledger: Records, centre: Floats) -> list[Force]:
-    """An internal force is listed twice: once on its body, and once as the reaction."""
+    """An internal force is listed twice: once on its body, and once as the reaction. An
+    authored one is listed only while it acts."""
     listed = []
     for slot, (arm, force, moment) in zip(
         slots, as_numbers(ledger).reshape(-1, 3, 3).copy(), strict=True
     ):
+        if slot.authored and not (force.any() or moment.any()):
+            continue
         external = not slot.reacts_on
         listed.append(
             Force(slot.name, slot.body, centre + arm, force, moment, external, slot.authored)

@@ -7,7 +7,7 @@ import numpy as np
 
 from presets.checking import about, check_all, check_number, with_defaults
 from presets.files import PathLike
-from presets.library import Map, Vehicle, load_map, load_vehicle
+from presets.library import Map, Vehicle, check_suits, load_map, load_vehicle
 from sim.errors import InputError, SimulationError, unknown
 from sim.inputs import START
 from sim.machine import Machine
@@ -25,6 +25,7 @@ _DURATION = number(10, "s", 0, 1e6, "Length of a run")
 
 
 def start_machine(vehicle: Vehicle, map: Map, start: Mapping[str, Any] | None = None) -> Machine:
+    check_suits(map, vehicle)
     with about("start"):
         how = with_defaults(START, check_all(START, {} if start is None else start))
     return Machine(vehicle.kind, vehicle.model, map.ground, how)

@@ -7,37 +7,16 @@ from sim.car.model import Model
 from sim.car.state import Car
 from sim.car.wheels import driven_spin
 from sim.compiling import kernel
-from sim.driver import follow_route, work_pedals
+from sim.driver import follow_route
 from sim.ground.terrain import Ground
 from sim.inputs import Inputs
-from sim.powertrain.engine import burn, friction_torque, full_combustion
-from sim.powertrain.gearbox import is_shifting, overall_ratio, select_gear
+from sim.powertrain.gearbox import select_gear
+from sim.powertrain.power import hold_speed, open_throttle
 from sim.shell import Motion
 from sim.vectors import Vec, clamp, get, to_body, unit
 
 _CRUISE = 14.0  # m/s of the autopilot on a map with no route
 _YAW_DAMPING = 0.08  # rad of steer for each rad/s by which the autopilot's turn falls short
-
-
-@kernel
-def _hold_speed(model: Model, car: Car, forward_speed: float, target: float, h: float) -> None:
-    given = model.given
-    ratio = overall_ratio(given.gearbox, car.gearbox.gear)
-    speed = -forward_speed if ratio < 0.0 else forward_speed
-    per_torque = 1.0 / (given.tyres[1].radius * model.mass)
-    resistance = 0.5 * given.aero.air_density * given.aero.drag_area * speed * speed / model.mass
-    engine_braking = friction_torque(given.engine, car.engine.speed) * abs(ratio) * per_torque
-    power = full_combustion(given.engine, car.engine.speed) * abs(ratio) * per_torque
-    car.commands.throttle, car.commands.brake = work_pedals(
-        car.driver,
-        target - speed,
-        -resistance - engine_braking * (car.clutch_torque != 0.0),
-        power * given.gearbox.efficiency,
-        given.brakes.torque * per_torque,
-        h,
-    )
-    if target == 0.0 and abs(speed) < 0.3:
-        car.commands.throttle, car.commands.brake = 0.0, 1.0
 
 
 @kernel
@@ -65,7 +44,10 @@ def _drive(
         commands.hold_speed = car.driver.trim = 0.0
     else:
         commands.hold_speed = target
-        _hold_speed(model, car, speed, target, h)
+        given = model.given
+        commands.throttle, commands.brake = hold_speed(
+            given, car, speed, target, model.mass, given.tyres[1].radius, given.brakes.torque, h
+        )
 
 
 @kernel
@@ -121,10 +103,7 @@ def _work_engine(model: Model, car: Car, inputs: Inputs, h: float) -> None:
             slipping |= corner.patch.load == 0.0
     select_gear(given.gearbox, given.engine, car.gearbox, inputs.gear, pedal, spin, slipping, h)
     control_traction(model, car, inputs.handbrake, h)
-    cut, least_speed = car.traction_cut, 0.0
-    if is_shifting(given.gearbox, car.gearbox):
-        cut, least_speed = 1.0, spin * overall_ratio(given.gearbox, car.gearbox.gear)
-    burn(given.engine, car.engine, pedal, cut, least_speed, h)
+    open_throttle(given, car, pedal, car.traction_cut, spin, h)
 
 
 @kernel

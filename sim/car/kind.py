@@ -1,11 +1,12 @@
 """The car, as a plug-in."""
 
-from sim.car import controls, model, shape, start, step
+from sim.car import model, shape, start, step
 from sim.car.parameters import WHEELS
 from sim.car.recording import CarChannels
 from sim.car.slots import SLOTS
 from sim.channels import channels_of
-from sim.kind import Presentation, VehicleKind, View
+from sim.kind import Binding, Presentation, VehicleKind, View
+from sim.road_pilot import ROAD_BINDINGS, RoadPilot
 
 
 def _at_each_wheel(name: str) -> tuple[str, ...]:
@@ -31,7 +32,13 @@ CAR = VehicleKind(
         length=lambda values: float(values["body.length"]),
         views=(View.TOP, View.SIDE, View.REAR),
         plots=(*map(_at_each_wheel, ("slip_ratio", "slip_angle", "travel")), ("rpm",)),
-        bindings=controls.BINDINGS,
-        pilot=controls.CarPilot,
+        gauges=(("Throttle", "throttle"), ("Brake", "brake"), ("Steering", "steer")),
+        bindings=(
+            *ROAD_BINDINGS,
+            Binding("traction", ("T",), "Traction control", parameter="assists.traction_control"),
+            Binding("layout", ("G",), "Driven wheels", parameter="drivetrain.layout"),
+        ),
+        pilot=RoadPilot,
+        home_map="playground",
     ),
 )

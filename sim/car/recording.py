@@ -13,30 +13,25 @@ from sim.car.wheels import driven_spin
 from sim.channels import (
     CRAWL,
     BodyChannels,
+    ChassisChannels,
     DriverChannels,
     FlagChannels,
     WheelChannels,
-    channel,
+    record_inputs,
     record_velocity,
 )
 from sim.compiling import kernel
 from sim.energy import Losses, record_energy
 from sim.ground.terrain import Ground
 from sim.inputs import Inputs
-from sim.powertrain.gearbox import overall_ratio
-from sim.records import Each, Record, Records
+from sim.powertrain.power import record_power
+from sim.records import Each, Records
 from sim.shell import Motion, shell_energy
 from sim.tyres.tread import grip_used
-from sim.vectors import GRAVITY, RPM, ZERO, angles_of, dot, get, to_body, unwrap
+from sim.vectors import GRAVITY, ZERO, angles_of, dot, get, to_body, unwrap
 
 _SLIDE_ABOVE = 3.0  # m/s; slower than this, sideslip is only the geometry of a tight turn
 _TIPPED = 0.35  # the body's up axis has less than this of the vertical when it has fallen over
-
-
-class ChassisChannels(Record):
-    x: float = channel("m", "The body's point that holds the centre of mass at rest, world x")
-    y: float = channel("m", "The body's point that holds the centre of mass at rest, world y")
-    z: float = channel("m", "The body's point that holds the centre of mass at rest, world z")
 
 
 class CarChannels(BodyChannels, DriverChannels):
@@ -62,16 +57,11 @@ def _record_body(model: Model, car: Car, motion: Motion, ledger: Records, row: C
 
 @kernel
 def _record_driver(model: Model, car: Car, inputs: Inputs, row: CarChannels) -> None:
-    commands, engine = car.commands, car.engine
+    commands = car.commands
+    record_inputs(row, inputs)
     row.throttle, row.brake, row.steer = commands.throttle, commands.brake, commands.steer
-    row.rear_brake, row.handbrake = inputs.rear_brake, inputs.handbrake
-    row.clutch, row.lean, row.autopilot = inputs.clutch, inputs.lean, inputs.autopilot
     row.steer_angle, row.hold_speed = car.rack, commands.hold_speed
-    row.rpm, row.gear = engine.speed / RPM, car.gearbox.gear
-    row.engine_torque, row.engine_load = engine.combustion - engine.friction, engine.load
-    ratio = overall_ratio(model.given.gearbox, car.gearbox.gear)
-    row.clutch_torque = car.clutch_torque
-    row.clutch_slip = (engine.speed - ratio * driven_spin(model, car)) / RPM
+    record_power(model.given, car, driven_spin(model, car), row)
 
 
 @kernel
@@ -87,6 +77,7 @@ def _record_wheel(car: Car, wheel: int, ledger: Records, row: WheelChannels) -> 
     row.slip_angle = math.atan(patch.side_speed / speed)
     row.camber = tread.camber
     row.spin, row.rotation, row.steer = corner.spin, corner.rotation, corner.steer
+    row.surface = patch.surface
     row.travel, row.suspension_force = corner.travel, corner.suspension_force
     row.grip_used = grip_used(tread, tread.along.force, tread.across.force)
     row.grip, row.grip_along, row.contact = tread.across.peak, tread.along.peak, row.fz > 0.0

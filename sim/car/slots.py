@@ -27,7 +27,7 @@ SLOTS = (
 )
 _at = [slot.name for slot in SLOTS].index
 
-WEIGHT, DRAG, DOWNFORCE, SHELL = _at("weight"), _at("drag"), _at("downforce"), _at("shell")
+WEIGHT, SHELL = _at("weight"), _at("shell")
 # Add the wheel's index to these.
 LOAD, GRIP, ROLLING = _at("fl.load"), _at("fl.grip"), _at("fl.rolling")
 SPRING, DAMPER, BAR, STOP = _at("fl.spring"), _at("fl.damper"), _at("fl.bar"), _at("fl.stop")

@@ -12,15 +12,13 @@ from sim.car.step import advance
 from sim.compiling import entry_point
 from sim.ground.contact import height_at, touch_point, touch_wheel
 from sim.ground.terrain import Ground
-from sim.powertrain.gearbox import lowest_gear_under, overall_ratio, upshift_speed
+from sim.powertrain.power import start_turning
 from sim.records import Records, allocate
-from sim.tape import idle_inputs, new_tape
+from sim.settling import settled
+from sim.tape import idle_inputs
 from sim.tyres.laws import rolling_radius
 from sim.tyres.outline import wheel_of
-from sim.vectors import GRAVITY, RPM, UP, Vec, angles_of, axes_of, get, put, set_angles, to_world
-
-_SETTLING_RATE, _SETTLING_TICKS = 240, 960
-_LONG_AGO = 10.0  # s since the last shift
+from sim.vectors import GRAVITY, UP, Vec, angles_of, axes_of, get, put, set_angles, to_world
 
 
 @entry_point
@@ -31,8 +29,8 @@ def _agree(models: Records, cars: Records) -> None:
 def start(models: Records, ground: Ground, how: Mapping[str, float]) -> Records:
     cars = allocate(Car)
     model, car = models[0], cars[0]
-    heading = ground.site[0].spawn_yaw if math.isnan(how["yaw"]) else how["yaw"]
-    _stand(model, car, ground, heading)
+    heading = how["yaw"]
+    _stand(model, car, ground, how["x"], how["y"], heading)
     _roll_at(model, car, 0.0)
     if ground.site[0].gradient != 0.0 or _on_relief(model, car, ground):
         _settle(models, cars, ground)
@@ -52,11 +50,10 @@ def start(models: Records, ground: Ground, how: Mapping[str, float]) -> Records:
     return cars
 
 
-def _stand(model: Model, car: Car, ground: Ground, heading: float) -> None:
-    """Square on the ground at the spawn, as high as at rest."""
+def _stand(model: Model, car: Car, ground: Ground, x: float, y: float, heading: float) -> None:
+    """Square on the ground, as high as at rest."""
     site, chassis = ground.site[0], model.given.chassis
     cos, sin = math.cos(heading), math.sin(heading)
-    x, y = float(site.spawn_x), float(site.spawn_y)
     hubs = [get(mount.hub) for mount in model.mounts]
     fl, fr, rl, rr = (
         height_at(ground, x + cos * hub.x - sin * hub.y, y + sin * hub.x + cos * hub.y)
@@ -84,16 +81,10 @@ def _on_relief(model: Model, car: Car, ground: Ground) -> bool:
 
 
 def _settle(models: Records, cars: Records, ground: Ground) -> None:
-    """Let the suspension find its rest, braked, on ground with grip enough to hold it."""
     _lift_clear(models[0], cars[0], ground)
-    trial, held, inputs = cars.copy(), models.copy(), idle_inputs(1)
-    inputs["brake"] = 1.0
-    held["mounts"]["brake_torque"] = 1e6
-    sticky = ground._replace(surfaces=ground.surfaces.copy())
-    sticky.surfaces[:] = (3.0, 1.0, 1.0, 1.0)
-    tape = new_tape(CarChannels, len(SLOTS), _SETTLING_RATE, 1, 1, inputs)
-    tape.head["last_tick"] = _SETTLING_TICKS
-    advance(held, trial, sticky, tape)
+    held, inputs = models.copy(), idle_inputs(1)
+    inputs["brake"], held["mounts"]["brake_torque"] = 1.0, 1e6
+    trial = settled(advance, (CarChannels, len(SLOTS)), held, cars, ground, inputs)
 
     car, rested = cars[0], trial[0]
     moved = get(rested.position) - get(car.position)
@@ -112,11 +103,7 @@ def _roll_at(model: Model, car: Car, speed: float) -> None:
         corner.spin = speed / corner.tread.radius
         corner.patch.speed, corner.patch.load = speed, model.mounts[i].preload
         spin += model.mounts[i].drive_share * corner.spin
-    cruising = upshift_speed(given.gearbox, given.engine, 0.0)
-    car.gearbox.gear = lowest_gear_under(given.gearbox, spin, cruising) if speed >= 0 else -1
-    car.gearbox.since_shift = _LONG_AGO
-    turning = spin * overall_ratio(given.gearbox, car.gearbox.gear)
-    car.engine.speed = max(turning, given.engine.idle * RPM)
+    start_turning(given, car, spin)
 
 
 def _lift_clear(model: Model, car: Car, ground: Ground) -> None:

@@ -2,13 +2,13 @@
 
 import math
 
-from sim.air import air_forces
+from sim.air import apply_weight_and_air
 from sim.car.actuators import work_actuators
 from sim.car.body import drift, kick, motion_of
 from sim.car.corners import press_strut, press_tyre
 from sim.car.model import IMPACT_SUB_STEPS, Model
 from sim.car.recording import record
-from sim.car.slots import DOWNFORCE, DRAG, SHELL, WEIGHT
+from sim.car.slots import SHELL
 from sim.car.state import Car
 from sim.car.wheels import turn_wheels
 from sim.compiling import entry_point, kernel
@@ -16,10 +16,10 @@ from sim.ground.terrain import Ground
 from sim.inputs import Inputs
 from sim.ledger import add_to_mean, apply_force
 from sim.records import Records
-from sim.shell import Motion, press_shell, velocity_at, will_touch
+from sim.shell import press_shell, will_touch
 from sim.suspension import overtravel
 from sim.tape import Tape, begin_tick, end_tick, place_in
-from sim.vectors import GRAVITY, ZERO, Vec, dot, get, to_world
+from sim.vectors import ZERO, get
 
 
 @kernel
@@ -36,7 +36,8 @@ def _step(
     motion = motion_of(model, car, 0.5 * h)
     work_actuators(model, car, ground, motion, inputs, h)
 
-    _apply_weight_and_air(model, car, motion, ledger, h)
+    aero, centre = model.given.aero, get(model.aero_centre)
+    car.account.loss.air += apply_weight_and_air(aero, model.mass, centre, motion, ledger, h)
     apply_force(ledger[SHELL], ZERO, ZERO)
     if near_shell:
         heat = press_shell(model.shell, car.shell, ground, motion, ledger[SHELL], h)
@@ -48,19 +49,6 @@ def _step(
 
     kick(model, car, motion, ledger, h)
     drift(car, 0.5 * h)
-
-
-@kernel
-def _apply_weight_and_air(
-    model: Model, car: Car, motion: Motion, ledger: Records, h: float
-) -> None:
-    apply_force(ledger[WEIGHT], ZERO, Vec(0.0, 0.0, -model.mass * GRAVITY))
-    centre = motion.origin + to_world(motion.axes, get(model.aero_centre))
-    velocity = velocity_at(motion, centre)
-    drag, lift = air_forces(model.given.aero, motion.axes, velocity)
-    apply_force(ledger[DRAG], centre, drag)
-    apply_force(ledger[DOWNFORCE], centre, lift)
-    car.account.loss.air -= h * dot(drag, velocity)
 
 
 @kernel

@@ -6,7 +6,7 @@ from sim.car.state import Car
 from sim.compiling import kernel
 from sim.ledger import apply
 from sim.powertrain.driveline import Gearing, solve_driveline
-from sim.powertrain.gearbox import clutch_engagement, overall_ratio
+from sim.powertrain.power import gearing_of, turn_engine
 from sim.records import Records
 from sim.shell import Motion
 from sim.tyres.tread import advance_strand, aligning_moment, cap_to_grip
@@ -20,28 +20,6 @@ def driven_spin(model: Model, car: Car) -> float:
     for i in range(4):
         spin += model.mounts[i].drive_share * car.corners[i].spin
     return spin
-
-
-@kernel
-def _gearing(model: Model, car: Car, clutch_pedal: float, h: float) -> Gearing:
-    given, engine = model.given, car.engine
-    ratio = overall_ratio(given.gearbox, car.gearbox.gear)
-    faster = max(engine.speed, ratio * driven_spin(model, car))
-    engagement = clutch_engagement(
-        given.clutch, given.gearbox, given.engine, car.gearbox, faster, engine.opening
-    )
-    yielding = h / given.engine.inertia
-    # The gears lose power whichever way it flows.
-    efficiency = given.gearbox.efficiency
-    gain = efficiency if ratio * driven_spin(model, car) >= 0.0 else 1.0 / efficiency
-    return Gearing(
-        engine.speed + yielding * (engine.combustion - engine.friction),
-        yielding,
-        model.clutch_capacity * min(engagement, 1.0 - clutch_pedal),
-        ratio,
-        gain,
-        1.0 / gain,
-    )
 
 
 @kernel
@@ -104,17 +82,13 @@ def _apply_wheel(car: Car, motion: Motion, wheel: int, ledger: Records, h: float
 def turn_wheels(
     model: Model, car: Car, motion: Motion, clutch_pedal: float, ledger: Records, h: float
 ) -> None:
-    gearing = _gearing(model, car, clutch_pedal, h)
+    gearing = gearing_of(
+        model.given, car, model.clutch_capacity, clutch_pedal, driven_spin(model, car), h
+    )
     for _ in range(5):  # each pass but the last fixes at least one more tread
         if _solve(model, car, motion, gearing, h):
             break
     delivered = 0.0
     for i in range(4):
         delivered += _apply_wheel(car, motion, i, ledger, h)
-
-    engine, account = car.engine, car.account
-    speed = gearing.engine_coasting - gearing.engine_yielding * car.clutch_torque
-    angle, engine.speed = 0.5 * (engine.speed + speed) * h, speed
-    account.input += engine.combustion * angle
-    account.loss.engine += engine.friction * angle
-    account.loss.driveline += car.clutch_torque * angle - delivered
+    turn_engine(car, gearing, delivered, h)

@@ -89,6 +89,23 @@ def box(centre: ArrayLike, size: ArrayLike, colour: Colour) -> Mesh:
     return sheet(np.asarray(centre) + 0.5 * np.asarray(size) * np.asarray(points), colour)
 
 
+def slab(outline: ArrayLike, thickness: float, colour: Colour, across: int = 1) -> Mesh:
+    """A plate with bevelled edges, whose thickness lies along the axis `across`. Every part of
+    the outline must be in sight of its middle."""
+    ring = np.asarray(outline, float)
+    ring, middle = np.concatenate([ring, ring[:1]]), ring.mean(axis=0)
+    layers = [(0, -0.5), (0.8, -0.5), (1, -0.3), (1, 0.3), (0.8, 0.5), (0, 0.5)]
+    points = [
+        np.insert(middle + (ring - middle) * size, across, thickness * at, axis=1)
+        for size, at in layers
+    ]
+    return sheet(points, colour)
+
+
+def moved(mesh: Mesh, offset: ArrayLike) -> Mesh:
+    return mesh._replace(corners=mesh.corners + np.asarray(offset))
+
+
 def tube(path: ArrayLike, radius: float, colour: Colour, sides: int = 8) -> Mesh:
     """A round bar along a line of points, with closed ends."""
     line = np.asarray(path, float)

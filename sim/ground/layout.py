@@ -14,16 +14,21 @@ from sim.records import Floats
 from sim.vectors import Vec
 
 _FAR = 20e3  # m
-_X, _Y = number(0, "m", -_FAR, _FAR, "East"), number(0, "m", -_FAR, _FAR, "North")
+EAST, NORTH = number(0, "m", -_FAR, _FAR, "East"), number(0, "m", -_FAR, _FAR, "North")
 _HEADING = number(0, "rad", -math.tau, math.tau, "Anticlockwise from east")
-_SURFACE = choice("asphalt", SURFACE_NAMES, "What it is made of")
+SURFACE = choice("asphalt", SURFACE_NAMES, "What it is made of")
 _PAINT = choice("white", ("white", "yellow", "orange"), "Colour")
 _LINE_WIDTH = number(0.15, "m", 0.02, 20, "Of the paint")
 _DASH = number(0, "m", 0, 100, "Length of a dash and of a gap; 0 is unbroken")
 _HUMP_STEPS = 32
+_SMALLEST_PEN = 15  # m
 
 
-def _items(help: str, most: int = 500, **fields: Parameter) -> Items:
+def keyed(declared: dict[str, Parameter]) -> dict[str, Parameter]:
+    return {key: replace(parameter, key=key) for key, parameter in declared.items()}
+
+
+def items(help: str, most: int = 500, **fields: Parameter) -> Items:
     return Items(default=(), help=help, most=most, fields=fields)
 
 
@@ -33,71 +38,73 @@ def _points(help: str, *columns: Number) -> Points:
 
 _DECLARED: dict[str, Parameter] = {
     "slope": number(0, "rad", -1, 1, "Of the whole plane, rising along +x"),
-    "surface": replace(_SURFACE, help="What the plane is made of"),
-    "spawn.x": replace(_X, help="Where a vehicle starts, east"),
-    "spawn.y": replace(_Y, help="Where a vehicle starts, north"),
+    "surface": replace(SURFACE, help="What the plane is made of"),
+    "spawn.x": replace(EAST, help="Where a vehicle starts, east"),
+    "spawn.y": replace(NORTH, help="Where a vehicle starts, north"),
     "spawn.heading": _HEADING,
+    "barriers.length": number(0, "m", 0, 2000, "Of the motion lab's pen, along x; 0 for none"),
+    "barriers.width": number(0, "m", 0, 2000, "Of that pen, along y. It is centred on the origin"),
     "route.points": _points(
         "A closed loop for the autopilot: x, y and, if wanted, a speed limit up to the next point",
-        _X,
-        _Y,
+        EAST,
+        NORTH,
         number(150, "m/s", 0.5, 150, "", "km/h"),
     ),
-    "roads": _items(
+    "roads": items(
         "Painted roads, each a smooth closed loop",
         most=20,
-        points=_points("x and y along its middle", _X, _Y),
+        points=_points("x and y along its middle", EAST, NORTH),
         width=number(12, "m", 1, 50, "From edge to edge"),
     ),
-    "bumps": _items(
+    "bumps": items(
         "Relief on the plane",
         shape=choice("hump", ("hump", "ramp", "block"), "A smooth wave, a wedge, or a flat top"),
-        x=_X,
-        y=_Y,
+        x=EAST,
+        y=NORTH,
         heading=_HEADING,
         length=number(1, "m", 0.1, 200, "Along its heading"),
         width=number(8, "m", 0.1, 200, "Of its top"),
         height=number(0.1, "m", 0.005, 10, "At its highest"),
         bank=number(0.5, "m", 0.01, 50, "Width of each sloping side"),
-        surface=_SURFACE,
+        surface=SURFACE,
         striped=switch(False, "Painted with warning stripes"),
     ),
-    "zones": _items(
+    "zones": items(
         "Rectangles of another surface; later ones lie on top",
-        x=_X,
-        y=_Y,
+        x=EAST,
+        y=NORTH,
         heading=_HEADING,
         length=number(10, "m", 0.1, 2000, "Along its heading"),
         width=number(10, "m", 0.1, 2000, "Across its heading"),
-        surface=_SURFACE,
+        surface=SURFACE,
     ),
-    "lines": _items(
+    "lines": items(
         "Painted lines",
-        points=_points("x and y of each corner", _X, _Y),
+        points=_points("x and y of each corner", EAST, NORTH),
         width=_LINE_WIDTH,
         dash=_DASH,
         paint=_PAINT,
     ),
-    "rings": _items(
+    "rings": items(
         "Painted circles",
-        x=_X,
-        y=_Y,
+        x=EAST,
+        y=NORTH,
         radius=number(1, "m", 0.05, 2000, "To the middle of the paint"),
         width=_LINE_WIDTH,
         dash=_DASH,
         paint=_PAINT,
     ),
-    "labels": _items(
+    "labels": items(
         "Painted words",
         text=Text(default="", help="The words", longest=80),
-        x=_X,
-        y=_Y,
+        x=EAST,
+        y=NORTH,
         heading=_HEADING,
         size=number(1.2, "m", 0.1, 50, "Height of the letters"),
         paint=_PAINT,
     ),
 }
-MAP_PARAMETERS = {key: replace(declared, key=key) for key, declared in _DECLARED.items()}
+MAP_PARAMETERS = keyed(_DECLARED)
 
 
 def placed(item: Values, local: Floats) -> Floats:
@@ -156,10 +163,15 @@ def ground_of(values: Values) -> Ground:
             smooth_loop(np.reshape(road["points"], (-1, 2)))
         except InputError as error:
             raise InputError(f"roads: item {count}: {error}") from None
-    return build_ground(
+    ground = build_ground(
         values["slope"],
         SURFACE_NAMES.index(values["surface"]),
         Vec(values["spawn.x"], values["spawn.y"], values["spawn.heading"]),
         [*map(_bump, values["bumps"]), *map(_zone, values["zones"])],
         route,
     )
+    for axis, key in (("x", "barriers.length"), ("y", "barriers.width")):
+        if 0 < values[key] < _SMALLEST_PEN:
+            raise InputError(f"{key}: too small for a vehicle; allowed: 0, or {_SMALLEST_PEN} m up")
+        ground.site[f"barrier_{axis}"] = values[key] / 2 or math.inf
+    return ground

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.errors import InputError
+from sim.ground.section import Section, build_section
 from sim.ground.surfaces import SURFACES
 from sim.records import Floats, Record, Records, allocate
 from sim.vectors import Vec, Vector, put
@@ -23,6 +24,8 @@ class Site(Record):
     spawn_x: float
     spawn_y: float
     spawn_yaw: float
+    barrier_x: float  # m from the origin to the barriers; infinite with none
+    barrier_y: float
     west: float
     south: float
     cells_per_metre: float
@@ -56,6 +59,7 @@ class Ground(NamedTuple):
     triangles: Records
     surfaces: Records
     route: Records
+    section: Section  # what a vehicle in side view rides on
 
 
 class Patch(NamedTuple):
@@ -75,9 +79,11 @@ def build_ground(
     put(here.normal, Vec(-math.sin(slope), 0.0, math.cos(slope)))
     here.gradient, here.surface = math.tan(slope), surface
     here.spawn_x, here.spawn_y, here.spawn_yaw = spawn
+    here.barrier_x = here.barrier_y = math.inf
     triangles, solids = _triangles(patches, here.gradient)
     cells, listings = _index(here, triangles, solids)
-    return Ground(site, cells, listings, triangles, SURFACES, route)
+    section = build_section(np.zeros((1, 2)), slope, surface, spawn.x)
+    return Ground(site, cells, listings, triangles, SURFACES, route, section)
 
 
 def _triangles(patches: list[Patch], gradient: float) -> tuple[Records, int]:

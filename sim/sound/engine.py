@@ -62,8 +62,13 @@ def _level(voice: Voice, order: int) -> float:
 @kernel
 def _retune(voice: Voice) -> None:
     loudness = 0.07 + 0.1 * voice.load + 0.04 * min(voice.rpm / 7000.0, 1.0)
+    power = 1e-12
     for i in range(_ORDERS):
-        change = loudness * _level(voice, i + 1) - voice.levels[i]
+        voice.slopes[i] = _level(voice, i + 1)
+        power += voice.slopes[i] ** 2
+    loudness *= 1.25 / math.sqrt(max(power, 1.0))  # few cylinders make many lines, not more sound
+    for i in range(_ORDERS):
+        change = loudness * voice.slopes[i] - voice.levels[i]
         voice.slopes[i] = 0.0 if abs(change) < 1e-12 else 0.25 * change / _CONTROL_SAMPLES
     voice.until_control = _CONTROL_SAMPLES
 

@@ -54,7 +54,7 @@ def test_a_sliding_tyre_leaves_a_mark_and_reset_clears_it(user):
         pixels = user.pixels(user.window.viewport)
         return (around(user, pixels, View.TOP, (0.5, 0.8, 0), 3).sum(axis=-1) < 118).sum()
 
-    user.window.viewport.zoom = -3
+    user.window.viewport.director.zoom = -3
     user.tap(Key.Key_T)
     user.hold(Key.Key_W)
     user.until(lambda: user["x"] > 5)
@@ -139,7 +139,9 @@ def test_the_sample_of_settings_format_1_opens_whole(start, samples):
     settings_path().parent.mkdir(parents=True)
     shutil.copy(samples / "settings-1.json", settings_path())
     window = start().window
-    assert window.theme is LIGHT and window.viewport.zoom == 2 and not window.viewport.overlay
+    assert (
+        window.theme is LIGHT and window.viewport.director.zoom == 2 and not window.viewport.overlay
+    )
     assert [plot.names for plot in window.plots.plots] == [["speed"], ["fl.fz", "fr.fz"]]
     assert window.dockWidgetArea(window.docks.by_name["Plots"]) == Qt.TopDockWidgetArea
 

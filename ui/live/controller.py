@@ -2,12 +2,14 @@
 
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from presets.library import Map, Vehicle
+from presets.library import Map, Vehicle, check_suits, load_map
+from sim.kind import Hands
 from sim.sound.engine import FEED
 from ui.live.drive import Drive, Frame
 from ui.live.keyboard import Keyboard
@@ -44,6 +46,8 @@ class Controller(QObject):
         self.vehicle, self.map, self.speaker = vehicle, map, Speaker()
         self.drive: Drive | None = None
         self.paused, self.speed, self.autopilot, self.muted = False, 1.0, False, False
+        self.pointer: tuple[float, float] | None = None
+        self._start_from: Mapping[str, float] = {}
         self._keyboard, self._prepare = keyboard, prepare
         self._compiled: set[str] = set()
         self._work: Future[None] | None = None
@@ -83,24 +87,25 @@ class Controller(QObject):
             traceback.print_exception(error)
             self.could_not_start.emit(f"the simulation could not start: {str(error)[:200]}")
         elif self.vehicle.kind_name in self._compiled:
-            self.drive = Drive(self.vehicle, self.map, self.speaker.feed, FEED)
+            self.drive = Drive(self.vehicle, self.map, self._start_from, self.speaker.feed, FEED)
             self._pilot, self._reported = self.vehicle.kind.presentation.pilot(), False
             self.restarted.emit()
             self._apply()
         else:
-            self._work = _in_background(self._compile)
+            self._work = _in_background(partial(self._compile, self.vehicle, self.map))
 
-    def _compile(self) -> None:
-        vehicle, first = self.vehicle, not self._compiled
-        start_machine(vehicle, self.map)
+    def _compile(self, vehicle: Vehicle, map: Map) -> None:
+        first = not self._compiled
+        start_machine(vehicle, map)
         if first:
-            self._prepare(self.map)
+            self._prepare(map)
             if not self.muted and not self._closed:
                 self.speaker.open()
         self._compiled.add(vehicle.kind_name)
 
     def _steer(self, frame: Frame) -> None:
-        inputs = self._pilot.inputs(self._keyboard.held, self._keyboard.take_pressed(), frame.row)
+        hands = Hands(self._keyboard.held, self._keyboard.take_pressed(), self.pointer)
+        inputs = self._pilot.inputs(hands, frame.row, self.vehicle.values)
         if self.drive is not None:
             self.drive.set_inputs({"autopilot": 1.0} if self.autopilot else inputs)
 
@@ -119,7 +124,8 @@ class Controller(QObject):
 
     def _sound(self) -> None:
         audible = self.drive is not None and not self.paused and not self.muted
-        self.speaker.play(audible, self.vehicle.values.get("engine.cylinders", 1))
+        cylinders = self.vehicle.values.get("engine.cylinders", 0)
+        self.speaker.play(audible and cylinders > 0, max(cylinders, 1))
 
     def watch_speaker(self) -> None:
         self.speaker.watch()
@@ -153,17 +159,23 @@ class Controller(QObject):
         """One of the same kind takes over in motion."""
         same_kind, self.vehicle = vehicle.kind is self.vehicle.kind, vehicle
         if not same_kind:
-            self.reset()
+            keep = self.map.suits(vehicle) and not self.map.shipped
+            self.set_map(self.map if keep else load_map(vehicle.kind.presentation.home_map))
         elif self.drive is not None:
             self.drive.edit(vehicle)
         self._sound()
 
     def set_map(self, map: Map) -> None:
+        """Raises `InputError` if it does not suit the vehicle."""
+        check_suits(map, self.vehicle)
         self.map = map
-        self.reset()
+        self.reset(from_spawn=True)
 
-    def reset(self) -> None:
+    def reset(self, from_spawn: bool = False) -> None:
+        self._start_from = {}
         if self.drive is not None:
+            if not from_spawn:
+                self._start_from = self.vehicle.kind.presentation.resume(self.drive.frame().row)
             self.paused &= not self.drive.failure
             self._end_drive()
         self.poll()

@@ -44,10 +44,17 @@ def world_velocity(row: Row) -> Floats:
 class Drive:
     """It starts paused."""
 
-    def __init__(self, vehicle: Vehicle, map: Map, feed: Floats, fed: Sequence[str]) -> None:
+    def __init__(
+        self,
+        vehicle: Vehicle,
+        map: Map,
+        start: Mapping[str, float],
+        feed: Floats,
+        fed: Sequence[str],
+    ) -> None:
         """The thread copies the channels named in `fed` to `feed` after every tick."""
         self.vehicle, self.map = vehicle, map
-        self._machine = start_machine(vehicle, map)
+        self._machine = start_machine(vehicle, map, start)
         self._channels = vehicle.kind.channels
         rows = HISTORY * RATE + _MARGIN
         taps = np.array([self._channels[name].column for name in fed], np.int64)

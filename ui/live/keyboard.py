@@ -31,6 +31,7 @@ class Keyboard(QObject):
         self._actions: dict[int, str] = {}
         self._down: set[int] = set()
         self._pressed: set[str] = set()
+        self._touched: set[str] = set()
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._follow_focus)
@@ -41,13 +42,20 @@ class Keyboard(QObject):
             QKeySequence(key)[0].key().value: binding.action  # type: ignore[index]
             for binding in bindings
             for key in binding.keys
-            if not binding.cycles
+            if not binding.parameter
         }
         self.release_all()
 
     @property
     def held(self) -> set[str]:
-        return {self._actions[key] for key in self._down}
+        return {self._actions[key] for key in self._down} | self._touched
+
+    def touch(self, actions: set[str]) -> None:
+        """On-screen controls count as keys."""
+        if actions != self._touched:
+            self._pressed |= actions - self._touched
+            self._touched = actions
+            self.changed.emit()
 
     def take_pressed(self) -> set[str]:
         pressed, self._pressed = self._pressed, set()
@@ -56,6 +64,7 @@ class Keyboard(QObject):
     def release_all(self) -> None:
         self._down.clear()
         self._pressed.clear()
+        self._touched = set()
         self.changed.emit()
 
     def _is_ours(self, widget: QWidget | None) -> bool:

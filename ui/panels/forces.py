@@ -56,7 +56,7 @@ class Lines(QWidget):
                 write_in(painter, line.translated(9, 0), name, font(12), colour)
                 for column, cell in enumerate(cells):
                     tone = theme.dim if cell == "0" or colour == theme.dim else theme.text
-                    place = line.translated(-3 - (3 - column) * width, 0)
+                    place = line.translated(-3 - (len(cells) - 1 - column) * width, 0)
                     write_in(painter, place, cell, font(12), tone, RIGHT)
 
 
@@ -110,9 +110,13 @@ class ForcesPanel(Panel):
         self.ledger.colours = [
             (
                 QColor(colour_of(slot.role, theme))
-                if slot.role in (Role.GRIP, Role.SUSPENSION)
+                if slot.role in (Role.GRIP, Role.PUSH, Role.SUSPENSION)
                 else None,
-                theme.wheel(kind.wheels.index(slot.wheel)) if slot.wheel else theme.text,
+                theme.wheel(kind.wheels.index(slot.wheel))
+                if slot.wheel
+                else theme.warning
+                if slot.authored
+                else theme.text,
             )
             for slot in kind.slots
         ]
@@ -129,7 +133,12 @@ class ForcesPanel(Panel):
         forces, moments = frame.ledger[:, 1] @ turn, np.linalg.norm(frame.ledger[:, 2], axis=1)
         self.ledger.show_lines(
             [
-                (slot.name + " (authored)" * slot.authored, _cells(force, moment))
+                (
+                    slot.name + " (authored)" * slot.authored,
+                    _cells(force, moment)[-1:]
+                    if slot.authored and slot.role is Role.TORQUE
+                    else _cells(force, moment),
+                )
                 for slot, force, moment in zip(kind.slots, forces, moments.tolist(), strict=True)
             ]
         )

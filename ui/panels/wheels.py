@@ -23,6 +23,7 @@ class WheelCircles(QWidget):
         super().__init__()
         self.theme = theme
         self._frame: Frame | None = None
+        self._wheels: tuple[str, ...] = ()
         self._trails: dict[str, deque[tuple[float, float]]] = {}
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setToolTip(
@@ -35,7 +36,8 @@ class WheelCircles(QWidget):
         return QSize(340, 2 * _CELL_HEIGHT)
 
     def show_frame(self, frame: Frame) -> None:
-        wheels = frame.vehicle.kind.wheels
+        kind = frame.vehicle.kind
+        self._wheels = wheels = kind.wheels * kind.presentation.has_tyres(frame.vehicle.values)
         self.setFixedHeight(math.ceil(len(wheels) / 2) * _CELL_HEIGHT)
         if self._frame is not None and frame.tick < self._frame.tick:
             self._trails.clear()
@@ -53,7 +55,7 @@ class WheelCircles(QWidget):
             if self._frame is None:
                 return
             width = self.width() / 2
-            for index, wheel in enumerate(self._frame.vehicle.kind.wheels):
+            for index, wheel in enumerate(self._wheels):
                 cell = QRectF(index % 2 * width, index // 2 * _CELL_HEIGHT, width, _CELL_HEIGHT)
                 cell.adjust(2 * (index % 2), 0, -2 * (1 - index % 2), -4)
                 self._paint_wheel(painter, cell, self._frame, wheel, self.theme.wheel(index))
@@ -71,7 +73,12 @@ class WheelCircles(QWidget):
         radius = min(text.left() - cell.left() - 8, cell.height() - 8) / 2
         centre = QPointF(cell.left() + 3 + radius, cell.center().y())
         static = frame.vehicle.total_mass * GRAVITY / len(frame.vehicle.kind.wheels)
-        scale = radius / max(_FULL_SCALE * static, value("grip"), value("grip_along"))
+        scale = radius / max(
+            _FULL_SCALE * static,
+            value("grip"),
+            value("grip_along"),
+            math.hypot(value("fx"), value("fy")),
+        )
         painter.setPen(QPen(faded(theme.dim, 0.7), 1, Qt.PenStyle.DotLine))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawEllipse(centre, static * scale, static * scale)
@@ -87,13 +94,19 @@ class WheelCircles(QWidget):
         paint_arrow(painter, QLineF(centre, tip), theme.patch_force, 2.4, theme.field)
         plate(painter, QRectF(centre.x() - 1.5, centre.y() - 1.5, 3, 3), theme.text, 1.5)
 
-        write_in(painter, text, wheel.upper(), font(12, True), colour)
+        write_in(
+            painter,
+            text,
+            wheel.upper() if len(wheel) < 3 else wheel.title(),
+            font(12, True),
+            colour,
+        )
         used, slip = value("grip_used"), 100 * value("slip_ratio")
         tone = theme.warning if used > 0.95 or value("sliding") > 0.25 else theme.text
         write_in(
             painter,
             text,
-            f"{used:.0%}" if value("contact") else "in air",
+            (f"{used:.0%}" if value("grip") else "no cap") if value("contact") else "in air",
             font(12, True),
             tone,
             RIGHT,

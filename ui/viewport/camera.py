@@ -30,9 +30,10 @@ class Camera:
     def polygon(self, points: ArrayLike) -> QPolygonF:
         return QPolygonF([QPointF(x, y) for x, y in self.project(points).tolist()])
 
-    def plane_transform(self, gradient: float) -> QTransform:
-        """Takes x and y on the ground's plane to pixels."""
-        plane = np.array([[1, 0, 0], [0, 1, 0], [gradient, 0, 0], [0, 0, 1]])
+    def plane_transform(self, first: ArrayLike, second: ArrayLike) -> QTransform:
+        """Takes coordinates on a plane through the origin, which two vectors span, to pixels."""
+        plane = np.zeros((4, 3))
+        plane[:3, 0], plane[:3, 1], plane[3, 2] = first, second, 1.0
         return QTransform(*(self.matrix @ plane)[[0, 1, 3]].T.ravel().tolist())
 
 

@@ -8,16 +8,17 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QTransform
 
-from sim.kind import Row, View
+from sim.kind import Row, VehicleKind, View
+from sim.ledger import Role
 from ui.theme import Theme, faded, font
 from ui.viewport.drawing import CENTRE, RIGHT, fixed, plate, round_down, write, write_in
-from ui.viewport.overlay import paint_arrow
-from ui.viewport.scenery import Shape
+from ui.viewport.overlay import colour_of, paint_arrow
+from ui.viewport.scenery import EVERYWHERE, Shape
 
 MARGIN = 10
 
 
-def _card(size: QSizeF, ratio: float, theme: Theme, fill: Callable[[QPainter], None]) -> QImage:
+def card(size: QSizeF, ratio: float, theme: Theme, fill: Callable[[QPainter], None]) -> QImage:
     """Painted once, and then only copied."""
     image = QImage((size * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
@@ -35,26 +36,42 @@ def force_scale(pixels_per_newton: float, longest: float) -> tuple[float, str]:
     return force * pixels_per_newton, f"{force / 1000:g} kN" if force >= 1000 else f"{force:g} N"
 
 
-@functools.lru_cache(maxsize=4)
-def legend(theme: Theme, pixels_per_newton: float, ratio: float) -> QImage:
-    def fill(painter: QPainter) -> None:
-        length, force = force_scale(pixels_per_newton, 90)
-        paint_arrow(painter, QLineF(10, 16, 36, 16), theme.patch_force, 3.4, theme.field)
-        painter.setPen(QPen(QColor(theme.suspension), 1.8))
-        painter.setBrush(faded(theme.suspension, 0.16))
-        painter.drawEllipse(QPointF(16, 34), 6, 6)
-        paint_arrow(painter, QLineF(31, 42, 31, 26), theme.suspension, 2.6, theme.field)
-        painter.setPen(QPen(QColor(theme.moment_arm), 1.8))
-        painter.drawLine(10, 52, 36, 52)
-        paint_arrow(painter, QLineF(10, 70, 36, 70), theme.text, 2.6, theme.field)
-        for line, label in enumerate(
-            ("Patch force", "Suspension load", "Moment arm", "Air, bodywork")
-        ):
-            write_in(painter, QRectF(44, 7 + 18 * line, 100, 18), label, font(11), theme.text)
-        paint_arrow(painter, QLineF(10, 91, 10 + length, 91), theme.dim, 3.0, theme.field)
-        write_in(painter, QRectF(16 + length, 82, 40, 18), force, font(11), theme.dim)
+def paint_legend(
+    painter: QPainter, rect: QRect, kind: VehicleKind, pixels_per_newton: float, theme: Theme
+) -> None:
+    """The scale is painted afresh, as the camera may be zooming."""
+    ratio = painter.device().devicePixelRatioF()
+    key = _legend(kind, theme, ratio)
+    left, y = rect.width() - key.width() / ratio - MARGIN, MARGIN + key.height() / ratio - 15
+    painter.drawImage(QPointF(left, MARGIN), key)
+    length, force = force_scale(pixels_per_newton, 90)
+    paint_arrow(painter, QLineF(left + 10, y, left + 10 + length, y), theme.dim, 3.0, theme.field)
+    write_in(painter, QRectF(left + 16 + length, y - 9, 40, 18), force, font(11), theme.dim)
 
-    return _card(QSizeF(146, 106), ratio, theme, fill)
+
+@functools.lru_cache(maxsize=4)
+def _legend(kind: VehicleKind, theme: Theme, ratio: float) -> QImage:
+    present = {slot.role for slot in kind.slots}
+    roles = [role for role in (Role.GRIP, Role.PUSH, Role.SUSPENSION, Role.BODY) if role in present]
+
+    def fill(painter: QPainter) -> None:
+        for line, role in enumerate([*roles, None]):
+            y, label = 16 + 18 * line, role.value if role else "Moment arm"
+            if role is None:
+                painter.setPen(QPen(QColor(theme.moment_arm), 1.8))
+                painter.drawLine(10, y, 36, y)
+            elif role is Role.SUSPENSION:
+                painter.setPen(QPen(QColor(theme.suspension), 1.8))
+                painter.setBrush(faded(theme.suspension, 0.16))
+                painter.drawEllipse(QPointF(16, y), 6, 6)
+                paint_arrow(
+                    painter, QLineF(31, y + 8, 31, y - 8), theme.suspension, 2.6, theme.field
+                )
+            else:
+                paint_arrow(painter, QLineF(10, y, 36, y), colour_of(role, theme), 3.2, theme.field)
+            write_in(painter, QRectF(44, y - 9, 100, 18), label, font(11), theme.text)
+
+    return card(QSizeF(146, 18 * len(roles) + 52), ratio, theme, fill)
 
 
 @functools.lru_cache(maxsize=4)
@@ -71,7 +88,7 @@ def key_hint(theme: Theme, keys: tuple[tuple[str, str], ...], ratio: float) -> Q
             write_in(painter, cap.translated(cap_width + 8, 0), meaning, font(12), theme.text)
 
     size = QSizeF(round(cap_width + words_width) + 28, 22 * len(keys) + 15)
-    return _card(size, ratio, theme, fill)
+    return card(size, ratio, theme, fill)
 
 
 class Locator:
@@ -79,7 +96,8 @@ class Locator:
 
     def __init__(self, shapes: Sequence[Shape], theme: Theme, ratio: float) -> None:
         self._theme = theme
-        whole = functools.reduce(QRectF.united, (shape.bounds for shape in shapes))
+        bounded = (shape.bounds for shape in shapes if shape.bounds != EVERYWHERE)
+        whole = functools.reduce(QRectF.united, bounded)
         scale = min(140 / max(whole.width(), 1), 90 / max(whole.height(), 1))
         self._size = QSizeF(round(whole.width() * scale) + 16, round(whole.height() * scale) + 16)
         self._to_card = QTransform().translate(8, 8).scale(scale, -scale)
@@ -90,7 +108,7 @@ class Locator:
             for shape in shapes:
                 shape.paint(painter)
 
-        self._image = _card(self._size, ratio, theme, fill)
+        self._image = card(self._size, ratio, theme, fill)
 
     def paint(self, painter: QPainter, corner: QPointF, x: float, y: float) -> None:
         spot = self._to_card.map(QPointF(x, y))

@@ -11,8 +11,8 @@ from ui.live.drive import Frame, world_velocity
 from ui.viewport.camera import Camera, looking_at, view_axes
 
 ZOOM_STEPS = range(-10, 9)
-_ZOOM_STEP = 1.25
-_LENGTHS_ACROSS = 6.0  # vehicle lengths that the main view spans at zoom 0
+_ZOOM_STEP, _TILE_STEP = 1.25, 1.5
+_DOUBLING_SPEED, _WIDEST = 26.0, 3.0  # m/s at which the view is twice as wide, and its limit
 _LOOK_AHEAD, _LOOK_LAG = 0.6, 0.5  # s
 _GAP = 3  # pixels between views
 _INSET_SHARE = {View.SIDE: 2.2, View.REAR: 1.25, View.TOP: 2.0}
@@ -21,25 +21,43 @@ _INSET_SHARE = {View.SIDE: 2.2, View.REAR: 1.25, View.TOP: 2.0}
 class Framing(NamedTuple):
     cameras: dict[View, Camera]  # the main one first
     instruments: QRect
+    readout: QRect
     gaps: list[QRect]
+    tile_scale: float  # the main camera's scale, rounded up to a step
 
 
 class Director:
-    """The main camera leads the vehicle, to show where it is going."""
+    """The main camera leads the vehicle, to show where it is going. With a dead zone it stands
+    still instead, until the vehicle nears the edge."""
 
     def __init__(self) -> None:
-        self._lead, self._time = np.zeros(3), 0.0
+        self.zoom, self.dead_zone, self.speed_zoom = 0, False, False
+        self.restart()
 
-    def frame(self, frame: Frame, size: QSize, zoom: int, ratio: float) -> Framing:
+    def restart(self) -> None:
+        self._lead, self._widening = np.zeros(3), 1.0
+        self._last: Frame | None = None
+
+    def zoom_by(self, steps: int) -> None:
+        self.zoom = min(max(self.zoom + steps, ZOOM_STEPS[0]), ZOOM_STEPS[-1])
+
+    def frame(self, frame: Frame, size: QSize, ratio: float) -> Framing:
         presentation, row = frame.vehicle.kind.presentation, frame.row
         length, (main, *insets) = presentation.length(frame.vehicle.values), presentation.views
         height = round(min(max(min(0.27 * size.height(), size.width() / 5.2), 104), 240))
+        height = height if insets else round(max(0.7 * height, 104))
         top = size.height() - height
-        camera = self._main_camera(
-            main, QRect(0, 0, size.width(), top - _GAP), frame, length, zoom, ratio
+        camera, tile_scale = self._main_camera(
+            main, QRect(0, 0, size.width(), top - _GAP), frame, ratio
         )
-        instruments = QRect(0, top, round(1.5 * height) if insets else size.width(), height)
-        framing = Framing({main: camera}, instruments, [QRect(0, top - _GAP, size.width(), _GAP)])
+        instruments = QRect(0, top, round(1.55 * height), height)
+        readout = (
+            QRect()
+            if insets
+            else QRect(instruments.width(), top, size.width() - instruments.width(), height)
+        )
+        gaps = [QRect(0, top - _GAP, size.width(), _GAP)]
+        framing = Framing({main: camera}, instruments, readout, gaps, tile_scale)
 
         left = instruments.width()
         share = (size.width() - left) / max(sum(_INSET_SHARE[view] for view in insets), 1)
@@ -54,15 +72,30 @@ class Director:
         return framing
 
     def _main_camera(
-        self, view: View, rect: QRect, frame: Frame, length: float, zoom: int, ratio: float
-    ) -> Camera:
-        elapsed, self._time = frame.row["time"] - self._time, frame.row["time"]
-        ahead = world_velocity(frame.row) * (_LOOK_AHEAD, _LOOK_AHEAD, 0)
-        self._lead += (ahead - self._lead) * -math.expm1(-elapsed / _LOOK_LAG)
-        span = min(rect.width(), 1.8 * rect.height())
-        scale = span / (_LENGTHS_ACROSS * length) * _ZOOM_STEP**zoom
-        room = np.array([0.27 * rect.width(), 0.22 * rect.height(), 1.0]) / scale
-        lead = room * np.tanh(self._lead / room) * _ZOOM_STEP ** -max(zoom, 0)
-        return looking_at(
-            frame.centre + lead, view_axes(view, frame.row["yaw"]), scale, rect, ratio
-        )
+        self, view: View, rect: QRect, frame: Frame, ratio: float
+    ) -> tuple[Camera, float]:
+        presentation, last, self._last = frame.vehicle.kind.presentation, self._last or frame, frame
+        easing = -math.expm1((last.row["time"] - frame.row["time"]) / _LOOK_LAG)
+        wanted = min(1 + self.speed_zoom * frame.row["speed"] / _DOUBLING_SPEED, _WIDEST)
+        self._widening += 0.5 * easing * (wanted - self._widening)
+        if wanted < 1.001 and self._widening < 1.002:
+            self._widening = 1.0
+        span = presentation.span * presentation.length(frame.vehicle.values)
+        full_scale = min(rect.width(), 1.8 * rect.height()) / span * _ZOOM_STEP**self.zoom
+        scale, axes = full_scale / self._widening, view_axes(view, frame.row["yaw"])
+
+        # The lead is kept in the screen's axes, in metres.
+        room = np.array([0.27 * rect.width(), 0.22 * rect.height(), 1e-9]) / scale
+        if self.dead_zone:
+            self._lead = np.clip(
+                self._lead - axes @ (frame.centre - last.centre), -1.3 * room, 1.3 * room
+            )
+        else:
+            velocity = world_velocity(frame.row)
+            ahead = axes @ (velocity[0], velocity[1], min(velocity[2], 0.0)) * _LOOK_AHEAD
+            ahead = room * np.tanh(ahead / room) * _ZOOM_STEP ** -max(self.zoom, 0)
+            self._lead = np.clip(
+                self._lead + (ahead - self._lead) * easing, -1.3 * room, 1.3 * room
+            )
+        camera = looking_at(frame.centre + self._lead @ axes, axes, scale, rect, ratio)
+        return camera, full_scale / _TILE_STEP ** math.floor(math.log(self._widening, _TILE_STEP))

@@ -1,4 +1,4 @@
-"""The ground from above, with its skid marks. It is painted once into tiles, which are reused."""
+"""The ground of the main view, with its skid marks. It is painted once, into reused tiles."""
 
 import functools
 import math
@@ -11,8 +11,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QTransform
 
 from presets.library import Map
+from sim.kind import View
 from ui.theme import Theme, faded
 from ui.viewport.camera import Camera
+from ui.viewport.hills import hills_of
 from ui.viewport.scenery import scenery_of
 
 _TILE = 256  # pixels
@@ -38,15 +40,18 @@ def _grain() -> QImage:
 
 
 class GroundLayer:
-    def __init__(self, map: Map, theme: Theme) -> None:
-        self.map = map
+    def __init__(self, map: Map, view: View, theme: Theme) -> None:
+        self.map, self.view = map, view
+        gradient = map.ground.site[0].gradient
+        self.plane = ((1, 0, gradient), (0, 1, 0)) if view is View.TOP else ((1, 0, 0), (0, 0, 1))
         self._marks: deque[Mark] = deque(maxlen=_MOST_MARKS)
         self._tiles: OrderedDict[tuple[int, int], QImage] = OrderedDict()
         self._detail = 1.0  # pixels a metre in the tiles
         self.set_theme(theme)
 
     def set_theme(self, theme: Theme) -> None:
-        self._theme, self.shapes = theme, scenery_of(self.map, theme)
+        self._theme = theme
+        self.shapes = (scenery_of if self.view is View.TOP else hills_of)(self.map, theme)
         self._tiles.clear()
 
     def clear_marks(self) -> None:
@@ -68,10 +73,11 @@ class GroundLayer:
         if detail != self._detail:
             self._detail = detail
             self._tiles.clear()
-        to_view = camera.plane_transform(self.map.ground.site[0].gradient)
+        to_view = camera.plane_transform(*self.plane)
         keys = list(self._keys(to_view.inverted()[0].mapRect(QRectF(camera.rect))))
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scale != camera.scale)
         painter.setTransform(QTransform.fromScale(1 / detail, -1 / detail) * to_view, combine=True)
         for key in keys:
             if key not in self._tiles:
@@ -101,7 +107,8 @@ class GroundLayer:
         size = _TILE / self._detail
         area = QRectF(key[0] * size, -(key[1] + 1) * size, size, size)
         tile = QImage(_TILE, _TILE, QImage.Format.Format_RGB32)
-        tile.fill(QColor(self._theme.surfaces[self.map["surface"]]))
+        from_above, theme = self.view is View.TOP, self._theme
+        tile.fill(QColor(theme.surfaces[self.map["surface"]] if from_above else theme.sky))
         with self._painter(tile, key) as painter:
             self._paint_grid(painter, area)
             for shape in self.shapes:
@@ -115,7 +122,11 @@ class GroundLayer:
         return tile
 
     def _paint_grid(self, painter: QPainter, area: QRectF) -> None:
-        painter.setPen(QPen(faded(self._theme.text, 0.09), 1.2 / self._detail))
+        painter.setPen(
+            QPen(
+                faded(self._theme.text, 0.09 if self.view is View.TOP else 0.05), 1.2 / self._detail
+            )
+        )
         for step in range(math.floor(area.left() / _GRID), math.ceil(area.right() / _GRID) + 1):
             painter.drawLine(
                 QPointF(step * _GRID, area.top()), QPointF(step * _GRID, area.bottom())
@@ -130,3 +141,14 @@ def _paint_mark(painter: QPainter, mark: Mark) -> None:
     brush = QBrush(faded("#08090b", mark.darkness))
     painter.setPen(QPen(brush, _MARK_WIDTH, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap))
     painter.drawLine(mark.line)
+
+
+def paint_barriers(painter: QPainter, camera: Camera, map: Map, theme: Theme) -> None:
+    """They can be switched off, so they are not in the tiles."""
+    site = map.ground.site[0]
+    x, y = (min(side, 1e4) for side in (site.barrier_x, site.barrier_y))
+    for near, far in (((x, -y), (x + 0.4, y)), ((-x - 0.4, y), (x + 0.4, y + 0.4))):
+        for way in (1, -1):
+            corners = (camera.point((way * end[0], way * end[1], 0)) for end in (near, far))
+            wall = QRectF(*corners).normalized().intersected(camera.rect)
+            painter.fillRect(wall, QColor(theme.paints["yellow"]))

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from sim.kind import Row
+from sim.kind import Readout, Row
 from ui.live.drive import Frame
 from ui.theme import Theme, font
 from ui.viewport.drawing import CENTRE, RIGHT, plate, write_in
@@ -17,8 +17,11 @@ _FLAGS = {
     "handbrake": "HANDBRAKE",
     "tc": "TC CUTTING",
     "abs": "ABS",
+    "wheelie": "WHEELIE",
+    "stoppie": "STOPPIE",
     "crashed": "CRASHED",
 }
+_RIGHTWARD = {"steer": -1, "lean": 1}  # inputs that go both ways, and which way is right
 _FLAG_HOLD = 0.25  # s; a flag that flickers at tick rate stays lit
 
 
@@ -63,22 +66,35 @@ def paint_instruments(painter: QPainter, rect: QRect, frame: Frame, theme: Theme
         write_in(
             painter, QRectF(150, 60, 66, 18), f"{row['rpm']:z.0f} rpm", font(12), theme.text, RIGHT
         )
-    for line, (label, start, end, colour) in enumerate(
-        (
-            ("Throttle", 0.0, row["throttle"], theme.suspension),
-            ("Brake", 0.0, max(row["brake"], row["rear_brake"]), theme.patch_force),
-            (
-                "Steering",
-                0.495 - max(row["steer"], 0) / 2,
-                0.505 - min(row["steer"], 0) / 2,
-                theme.text,
-            ),
+    gauges = frame.vehicle.kind.presentation.gauges
+    for line, (label, name) in enumerate(gauges):
+        value, top = row[name], 84 + 60 * line / len(gauges)
+        start, end, colour = (
+            0.0,
+            value,
+            theme.suspension if name == "throttle" else theme.patch_force,
         )
-    ):
-        top = 86 + 19 * line
+        if name in _RIGHTWARD:
+            value *= _RIGHTWARD[name] / 2
+            start, end, colour = 0.495 + min(value, 0), 0.505 + max(value, 0), theme.text
         write_in(painter, QRectF(14, top, 56, 16), label, font(12), theme.dim)
         _bar(painter, QRectF(72, top + 5, 144, 6), start, end, colour, theme)
     painter.restore()
+
+
+def paint_readout(painter: QPainter, rect: QRect, readout: Readout, theme: Theme) -> None:
+    painter.fillRect(rect, QColor(theme.panel))
+    width, size = (
+        (rect.width() - 24) / max(len(readout.figures), 1),
+        24 if rect.width() > 600 else 18,
+    )
+    top = rect.center().y() - (40 if readout.note else 26)
+    for index, (label, value) in enumerate(readout.figures):
+        cell = QRectF(rect.left() + 20 + index * width, top, width, 18)
+        write_in(painter, cell, label, font(12), theme.dim)
+        write_in(painter, cell.translated(0, 26), value, font(size, True), theme.text)
+    line = QRectF(rect.left() + 20, top + 62, rect.width() - 24, 18)
+    write_in(painter, line, readout.note, font(13 if rect.width() > 600 else 11), theme.warning)
 
 
 class Flags:

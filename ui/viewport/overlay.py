@@ -16,6 +16,7 @@ from ui.viewport.drawing import write
 
 _END_ON = 0.85  # a force with more than this share along the line of sight is drawn as a ring
 _RING = 0.2  # its radius over the length that its arrow would have
+_LEVERED = (Role.GRIP, Role.PUSH)  # drawn red, with their moment arms
 _SHORTEST = 3.0  # pixels
 
 
@@ -25,22 +26,38 @@ class Arrows(NamedTuple):
     points: Floats
     forces: Floats
     roles: list[Role]
+    couples: list[int]  # the slots of pure moments from outside, other than the ground's
 
 
 def arrows_of(frame: Frame) -> Arrows:
     """Each wheel's spring, damper, bar and stop make one arrow."""
     groups: dict[tuple[Role, str], list[int]] = {}
+    couples, touching = [], set()
+    acting = np.abs(frame.ledger[:, 1:]).max(axis=(1, 2)) > 1e-6
     for index, slot in enumerate(frame.vehicle.kind.slots):
-        if slot.role in (Role.SUSPENSION, Role.BODY, Role.GRIP):
-            groups.setdefault((slot.role, slot.wheel or slot.name), []).append(index)
-    ordered = sorted(groups.items(), key=lambda group: group[0][0] is Role.GRIP)
+        if slot.role is Role.SUSPENSION:
+            groups.setdefault((slot.role, slot.wheel), []).append(index)
+        elif (
+            slot.role is Role.GRIP
+            and slot.wheel not in touching
+            and frame.row[f"{slot.wheel}.contact"]
+        ):
+            touching.add(slot.wheel)  # its moment arm shows even with no force
+            groups[slot.role, slot.name] = [index]
+        elif slot.role in (Role.BODY, *_LEVERED) and acting[index]:
+            groups[slot.role, slot.name] = [index]
+        elif slot.role is Role.TORQUE and not slot.wheel and acting[index]:
+            couples.append(index)
+    ordered = sorted(groups.items(), key=lambda group: group[0][0] in _LEVERED)
     points = frame.centre + frame.ledger[[indices[0] for _, indices in ordered], 0]
     forces = np.array([frame.ledger[indices, 1].sum(axis=0) for _, indices in ordered])
-    return Arrows(points, forces.reshape(-1, 3), [role for (role, _), _ in ordered])
+    return Arrows(points, forces.reshape(-1, 3), [role for (role, _), _ in ordered], couples)
 
 
 def colour_of(role: Role, theme: Theme) -> str:
-    return {Role.GRIP: theme.patch_force, Role.SUSPENSION: theme.suspension}.get(role, theme.text)
+    if role in _LEVERED:
+        return theme.patch_force
+    return theme.suspension if role is Role.SUSPENSION else theme.text
 
 
 def paint_arrow(painter: QPainter, line: QLineF, colour: str, width: float, edge: str) -> None:
@@ -94,14 +111,22 @@ def paint_overlay(
     centre = camera.point(frame.centre)
     painter.setPen(QPen(QColor(theme.moment_arm), 1.6))
     for start, role in zip(starts, arrows.roles, strict=True):
-        if role is Role.GRIP:
+        if role in _LEVERED:
             painter.drawLine(centre, QPointF(*start))
     for start, end, length, role in zip(starts, ends, lengths, arrows.roles, strict=True):
         line, colour = QLineF(*start, *end), colour_of(role, theme)
-        if role is Role.GRIP:
+        if role in _LEVERED:
             paint_arrow(painter, line, colour, 3.6, theme.field)
         else:
             _paint_force(painter, line, length, colour, 3.0, theme)
+    for slot in arrows.couples:
+        moment, authored = frame.ledger[slot, 2], frame.vehicle.kind.slots[slot].authored
+        colour = theme.warning if authored else theme.patch_force
+        _paint_arc(painter, camera, frame.centre, moment / np.linalg.norm(moment), colour, theme)
+        if authored:
+            write(
+                painter, centre + QPointF(-90, -34), "authored", font(11, True), colour, theme.panel
+            )
     _paint_centre(painter, centre)
 
 
@@ -116,7 +141,7 @@ def paint_selected(
     if described.role is Role.TORQUE:
         text = f"{turning:.0f} N·m"
         if turning > 0.5:
-            _paint_arc(painter, camera, point, moment / turning, theme)
+            _paint_arc(painter, camera, point, moment / turning, theme.highlight, theme)
     else:
         text, line = f"{size / 1000:.2f} kN", QLineF(start, camera.point(point + force * reach))
         _paint_force(painter, line, float(size * reach * camera.scale), theme.highlight, 5.0, theme)
@@ -130,15 +155,15 @@ def paint_selected(
 
 
 def _paint_arc(
-    painter: QPainter, camera: Camera, point: Floats, axis: Floats, theme: Theme
+    painter: QPainter, camera: Camera, point: Floats, axis: Floats, colour: str, theme: Theme
 ) -> None:
     first = np.cross(axis, np.eye(3)[np.abs(axis).argmin()])
     first *= 24 / camera.scale / np.linalg.norm(first)
     angle = np.linspace(0.0, 1.6 * math.pi, 20)[:, None]
     arc = camera.polygon(point + np.cos(angle) * first + np.sin(angle) * np.cross(axis, first))
-    painter.setPen(QPen(QColor(theme.highlight), 3))
+    painter.setPen(QPen(QColor(colour), 3))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawPolyline(arc)
     tip = QLineF(arc.last(), arc.last() * 2 - arc.at(arc.size() - 2))
     tip.setLength(12)
-    paint_arrow(painter, tip, theme.highlight, 4.0, theme.field)
+    paint_arrow(painter, tip, colour, 4.0, theme.field)

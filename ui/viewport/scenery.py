@@ -26,6 +26,7 @@ from sim.parameters import Values
 from sim.records import Floats
 from ui.theme import Theme, faded, font
 
+EVERYWHERE = QRectF(-1e9, -1e9, 2e9, 2e9)
 _PIECE = 60  # points; a long line is cut up, so that a tile paints only what is near it
 _MOST_DASHES = 4000
 _CONTOUR = 0.25  # m
@@ -44,17 +45,17 @@ def heights_at(ground: Ground, points: Floats) -> Floats:
     return heights.reshape(points.shape[:-1])
 
 
-def _path(points: Floats) -> QPainterPath:
+def path_through(points: Floats) -> QPainterPath:
     path = QPainterPath()
     path.addPolygon(QPolygonF([QPointF(x, y) for x, y in points.tolist()]))
     return path
 
 
-def _filled(path: QPainterPath, colour: QColor | str) -> Shape:
+def filled(path: QPainterPath, colour: QColor | str) -> Shape:
     return Shape(path.boundingRect(), lambda painter: painter.fillPath(path, QColor(colour)))
 
 
-def _stroked(points: Floats, width: float, dash: float, colour: QColor | str) -> Iterator[Shape]:
+def stroked(points: Floats, width: float, dash: float, colour: QColor | str) -> Iterator[Shape]:
     stroker = QPainterPathStroker()
     stroker.setWidth(width)
     stroker.setCapStyle(Qt.PenCapStyle.FlatCap)
@@ -64,7 +65,7 @@ def _stroked(points: Floats, width: float, dash: float, colour: QColor | str) ->
         stroker.setDashPattern([max(dash, along[-1] / _MOST_DASHES) / width] * 2)
     for start in range(0, len(points) - 1, _PIECE):
         stroker.setDashOffset(along[start] / width)
-        yield _filled(stroker.createStroke(_path(points[start : start + _PIECE + 2])), colour)
+        yield filled(stroker.createStroke(path_through(points[start : start + _PIECE + 2])), colour)
 
 
 def _frame_of(item: Values) -> QTransform:
@@ -81,7 +82,7 @@ def _road(road: Values, theme: Theme) -> Iterator[Shape]:
         (0.3 - 0.5 * width, 0.14, theme.paints["white"]),
     ):
         line = np.resize(middle + offset * left, len(middle) + 2)
-        yield from _stroked(np.column_stack([line.real, line.imag]), thickness, 0.0, colour)
+        yield from stroked(np.column_stack([line.real, line.imag]), thickness, 0.0, colour)
 
 
 def _relief(ground: Ground, item: Values, theme: Theme) -> Shape:
@@ -118,17 +119,17 @@ def _relief(ground: Ground, item: Values, theme: Theme) -> Shape:
         painter.drawImage(whole, picture())
         painter.restore()
 
-    return Shape(_path(footprint(item)).boundingRect(), paint)
+    return Shape(path_through(footprint(item)).boundingRect(), paint)
 
 
-def _label(item: Values, theme: Theme) -> Shape:
+def lettering(text: str, x: float, y: float, heading: float, size: float, colour: QColor) -> Shape:
     letters = QPainterPath()
-    letters.addText(0, 0, font(100, bold=True), item["text"])
+    letters.addText(0, 0, font(100, bold=True), text)
     letters.translate(-letters.boundingRect().center())
     letters.setFillRule(Qt.FillRule.WindingFill)
-    scale = item["size"] / 73  # capitals are this tall
-    path = _frame_of(item).scale(scale, -scale).map(letters)
-    return _filled(path, faded(theme.paints[item["paint"]], 0.7))
+    scale = size / 73  # capitals are this tall
+    place = QTransform().translate(x, y).rotateRadians(heading).scale(scale, -scale)
+    return filled(place.map(letters), colour)
 
 
 def scenery_of(map: Map, theme: Theme) -> list[Shape]:
@@ -137,15 +138,18 @@ def scenery_of(map: Map, theme: Theme) -> list[Shape]:
         shapes += _road(road, theme)
     other_ground = [bump for bump in map["bumps"] if bump["surface"] != map["surface"]]
     for item in (*map["zones"], *other_ground):
-        shapes.append(_filled(_path(footprint(item)), theme.surfaces[item["surface"]]))
+        shapes.append(filled(path_through(footprint(item)), theme.surfaces[item["surface"]]))
     for line in map["lines"]:
         points = np.reshape(line["points"], (-1, 2))
-        shapes += _stroked(points, line["width"], line["dash"], theme.paints[line["paint"]])
+        shapes += stroked(points, line["width"], line["dash"], theme.paints[line["paint"]])
     for ring in map["rings"]:
         sides = int(np.clip(40 * math.sqrt(ring["radius"]), 24, 360))
         angle = np.arange(sides + 2) * math.tau / sides
         points = ring["radius"] * np.column_stack([np.cos(angle), np.sin(angle)])
         points += (ring["x"], ring["y"])
-        shapes += _stroked(points, ring["width"], ring["dash"], theme.paints[ring["paint"]])
-    shapes += [_label(label, theme) for label in map["labels"]]
+        shapes += stroked(points, ring["width"], ring["dash"], theme.paints[ring["paint"]])
+    for label in map["labels"]:
+        x, y, heading, size = (label[key] for key in ("x", "y", "heading", "size"))
+        colour = faded(theme.paints[label["paint"]], 0.7)
+        shapes.append(lettering(label["text"], x, y, heading, size, colour))
     return shapes + [_relief(map.ground, bump, theme) for bump in map["bumps"]]

@@ -12,21 +12,24 @@ from PySide6.QtWidgets import QWidget
 
 from presets.library import Map
 from sim.drawing.mesh import Part, box
-from sim.kind import View
+from sim.kind import Readout, View
 from sim.vectors import GRAVITY
 from ui.live.drive import Frame
 from ui.theme import Theme
 from ui.viewport import captions, hud
 from ui.viewport.camera import Camera, looking_at
 from ui.viewport.figure import Figure, Picture
-from ui.viewport.framing import ZOOM_STEPS, Director, Framing
-from ui.viewport.ground import GroundLayer
+from ui.viewport.framing import Director, Framing
+from ui.viewport.ground import GroundLayer, paint_barriers
 from ui.viewport.overlay import arrows_of, paint_overlay, paint_selected
+from ui.viewport.pads import paint_pads, place_pads
 from ui.viewport.profile import Profile
+from ui.viewport.roost import Roost
 from ui.viewport.scenery import heights_at
 from ui.viewport.skids import Skids
+from ui.viewport.touch import Touch
 
-_MAIN_REACH, _INSET_REACH = 2.0, 0.9  # vehicle lengths of arrow for a force equal to its weight
+_TOP_REACH, _LEVEL_REACH = 2.0, 0.9  # vehicle lengths of arrow for a force equal to its weight
 
 
 class Shot(NamedTuple):
@@ -43,6 +46,7 @@ class Staged(NamedTuple):
     size: QSize
     framing: Framing
     shots: list[Shot]
+    readout: Readout
 
 
 def compile_drawing(map: Map) -> None:
@@ -62,7 +66,9 @@ class Viewport(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(460, 320)
-        self.overlay, self.zoom, self.selected = True, 0, -1
+        self.overlay, self.show_pads, self.selected = True, True, -1
+        self.director, self.touch = Director(), Touch(self)
+        self.held: set[str] = set()  # the actions to light on the pads
         self.hint: tuple[tuple[str, str], ...] = ()
         self.badges: list[str] = []
         self.frames_painted = 0
@@ -77,16 +83,17 @@ class Viewport(QWidget):
         self._forget_motion()
 
     def _forget_motion(self) -> None:
-        self._director, self._skids, self._flags = Director(), Skids(), hud.Flags()
+        self.director.restart()
+        self._roost, self._skids, self._flags = Roost(), Skids(), hud.Flags()
         self._profiles = {view: Profile() for view in View}
 
     def finish(self) -> None:
         self._renderer.shutdown()
         self.staged = None
 
-    def restart(self, map: Map) -> None:
-        if self._ground is None or self._ground.map is not map:
-            self._ground, self._locator = GroundLayer(map, self._theme), None
+    def restart(self, map: Map, view: View) -> None:
+        if self._ground is None or self._ground.map is not map or self._ground.view is not view:
+            self._ground, self._locator = GroundLayer(map, view, self._theme), None
         self._ground.clear_marks()
         self._forget_motion()
         self.staged = None
@@ -103,26 +110,35 @@ class Viewport(QWidget):
 
     @property
     def notice(self) -> str:
-        return self._notice[0] if time.monotonic() < self._notice[2] else ""
+        alert = self.staged.readout.alert if self.staged else ""
+        return self._notice[0] if time.monotonic() < self._notice[2] else alert
 
     def tell(self, text: str, seconds: float = 0.0, warning: bool = False) -> None:
         seconds = seconds or 2.0 + len(text) / 12  # time to read it
         self._notice = text, warning, time.monotonic() + seconds
 
-    def zoom_by(self, steps: int) -> None:
-        self.zoom = min(max(self.zoom + steps, ZOOM_STEPS[0]), ZOOM_STEPS[-1])
+    @property
+    def pointer(self) -> tuple[float, float] | None:
+        """Where on the ground of the main view the pointer is pressed."""
+        if self.touch.pointer is None or self.staged is None or self._ground is None:
+            return None
+        to_view = self.staged.shots[0].camera.plane_transform(*self._ground.plane)
+        place = to_view.inverted()[0].map(self.touch.pointer)
+        return place.x(), place.y()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._wheel_turn += event.angleDelta().y()
         steps = int(self._wheel_turn / 120)
         self._wheel_turn -= 120 * steps
-        self.zoom_by(steps)
+        self.director.zoom_by(steps)
 
     def show_frame(self, frame: Frame | None) -> None:
         if frame is not None and self._ground is not None:
             self.staged = self._stage(frame)
-            for line, darkness in self._skids.new_marks(frame):
-                self._ground.add_mark(line, darkness)
+            self._roost.follow(frame)
+            if self._ground.view is View.TOP:
+                for line, darkness in self._skids.new_marks(frame):
+                    self._ground.add_mark(line, darkness)
         elif self.staged is not None:
             self.staged, self._waiting_since = None, time.monotonic()
         self.update()
@@ -136,16 +152,24 @@ class Viewport(QWidget):
         ]
         if self._figure is None or self._figure[0] != form:
             self._figure = form, Figure(presentation.parts(vehicle.values), self._renderer)
-        framing = self._director.frame(frame, self.size(), self.zoom, ratio)
+        framing = self.director.frame(frame, self.size(), ratio)
         poses, shots = presentation.pose(vehicle.model, frame.row), list[Shot]()
         per_newton = presentation.length(vehicle.values) / (vehicle.total_mass * GRAVITY)
         for view, camera in framing.cameras.items():
             through = 0.75 if view is View.TOP else 0.35
             picture = self._figure[1].render(poses, frame.row, camera, ratio, through)
             shots.append(
-                Shot(view, camera, picture, per_newton * (_INSET_REACH if shots else _MAIN_REACH))
+                Shot(
+                    view,
+                    camera,
+                    picture,
+                    per_newton * (_TOP_REACH if view is View.TOP else _LEVEL_REACH),
+                )
             )
-        return Staged(frame, self.size(), framing, shots)
+        self.touch.pads = place_pads(presentation.bindings * self.show_pads, shots[0].camera.rect)
+        return Staged(
+            frame, self.size(), framing, shots, presentation.readout(frame.row, vehicle.values)
+        )
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         if self.staged is not None and self.staged.size != self.size():
@@ -161,7 +185,8 @@ class Viewport(QWidget):
                 if self.frames_painted == 1:
                     self.first_painted.emit()
             if self.notice:
-                colour = self._theme.warning if self._notice[1] else self._theme.text
+                calm = self.notice == self._notice[0] and not self._notice[1]
+                colour = self._theme.text if calm else self._theme.warning
                 captions.paint_notice(painter, self.rect(), self.notice, colour, self._theme)
 
     def _paint_frame(self, painter: QPainter, staged: Staged, ground: GroundLayer) -> None:
@@ -169,10 +194,15 @@ class Viewport(QWidget):
         for gap in staged.framing.gaps:
             painter.fillRect(gap, QColor(theme.window))
         hud.paint_instruments(painter, staged.framing.instruments, frame, theme)
+        if not staged.framing.readout.isEmpty():
+            hud.paint_readout(painter, staged.framing.readout, staged.readout, theme)
         for view, camera, _, _ in staged.shots:
             painter.setClipRect(camera.rect)
-            if view is View.TOP:
-                ground.paint(painter, camera, camera.scale)
+            if view is ground.view:
+                ground.paint(painter, camera, staged.framing.tile_scale)
+                if frame.row.get("barriers"):
+                    paint_barriers(painter, camera, ground.map, theme)
+                self._roost.paint(painter, camera, theme)
             else:
                 self._profiles[view].paint(painter, camera, ground.map, frame, theme)
 
@@ -207,13 +237,12 @@ class Viewport(QWidget):
         if self.hint:
             hint = captions.key_hint(theme, self.hint, ratio)
             painter.drawImage(QPointF(margin, margin), hint)
-        elif ground.shapes:
+        elif ground.view is View.TOP and ground.shapes:
             self._locator = self._locator or captions.Locator(ground.shapes, theme, ratio)
             self._locator.paint(painter, QPointF(margin, margin), frame.row["x"], frame.row["y"])
         if self.overlay:
-            legend = captions.legend(theme, reach * camera.scale, ratio)
-            left = rect.width() - legend.width() / ratio - margin
-            painter.drawImage(QPointF(left, margin), legend)
+            captions.paint_legend(painter, rect, frame.vehicle.kind, reach * camera.scale, theme)
+        paint_pads(painter, self.touch.pads, self.held, theme)
         captions.paint_scale_bar(painter, rect, camera.scale, theme)
         hud.paint_badges(painter, rect, margin, self.badges, theme.accent, theme)
         hud.paint_badges(

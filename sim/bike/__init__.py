@@ -1,0 +1,1 @@
+"""The dirt bike, seen from the side."""

@@ -1,0 +1,195 @@
+"""The ground's push on the wheels, the bike and the rider, and the struts between them."""
+
+from sim.bike.body import AXLE, arm_of, ground_force, stroke_of
+from sim.bike.events import note_hit, note_rider_down, note_touchdown
+from sim.bike.model import RIM_DEPTH, RIM_STIFFNESS, SHELL_OF_BIKE, Bike, Model
+from sim.bike.parameters import RIDER
+from sim.bike.slots import DAMPER, GRIP, LOAD, RIDER_SHELL, SHELL, SPRING, STOP
+from sim.compiling import kernel
+from sim.ground.circles import Circle, clearance, press_circle
+from sim.ground.section import Section
+from sim.ledger import add_force, apply_force
+from sim.records import Records
+from sim.shell import Motion, press_point, velocity_at
+from sim.suspension import overtravel, spring_force, strut_energy, strut_forces
+from sim.tyres.tread import prepare, stored_energy
+from sim.vectors import Vec, cross, dot, get, length, put, to_world
+
+_DAMPING_ONSET = 0.005  # m of squash over which the carcass's damping builds, so force is smooth
+_RIM_LOSS = 0.4  # s/m; the rim's force grows by this share for each m/s of approach
+
+
+@kernel
+def _circle(model: Model, wheel: int) -> Circle:
+    tyre = model.given.tyres[wheel]
+    return Circle(tyre.radius, tyre.vertical_stiffness, RIM_DEPTH, RIM_STIFFNESS)
+
+
+@kernel
+def _press_patch(
+    model: Model,
+    bike: Bike,
+    motion: Motion,
+    wheel: int,
+    which: int,
+    elastic: Vec,
+    ledger: Records,
+    h: float,
+) -> None:
+    """N = max(0, k·penetration - c·v), and the tread made ready for the wheel solve."""
+    tyre, patch, force = (
+        model.given.tyres[wheel],
+        bike.wheels[wheel].patches[which],
+        length(elastic),
+    )
+    normal = elastic * (1.0 / force) if force > 0.0 else motion.axes.up
+    on_rim = max(force - tyre.vertical_stiffness * RIM_DEPTH, 0.0)
+    depth = (force - on_rim) / tyre.vertical_stiffness + on_rim / RIM_STIFFNESS
+    point = arm_of(model, bike, motion, wheel) - normal * (tyre.radius - depth)
+    velocity = velocity_at(motion, point) + stroke_of(model, bike, motion, wheel, 0.5 * h)
+    closing, mass = -dot(velocity, normal), model.slides[wheel].mass
+    damping = tyre.vertical_damping * min(depth / _DAMPING_ONSET, 1.0)
+    damping += min(on_rim * _RIM_LOSS, 0.3 * mass / model.crash_step)
+    load = max(force + damping * closing, 0.0)
+    bike.account.loss.tyres += h * (load - force) * closing
+    if load > 0.0 and patch.load == 0.0:
+        note_touchdown(model, bike, motion, normal)
+    apply_force(ledger[LOAD + 2 * which + wheel], point, normal * load)
+
+    heading = cross(AXLE, normal)
+    put(patch.point, point)
+    put(patch.normal, normal)
+    patch.load, patch.speed = load, dot(velocity, heading)
+    apply_force(
+        ledger[GRIP + 2 * which + wheel], point, heading * patch.tread.along.force
+    )  # for now
+    along_axis = dot(heading, to_world(motion.axes, get(model.slides[wheel].axis)))
+    give = h * (model.patch_mobility + along_axis**2 / mass)
+    prepare(
+        patch.tread, tyre, model.surfaces[bike.wheels[wheel].surface], load, patch.speed, give, h
+    )
+
+
+@kernel
+def press_tyre(
+    model: Model,
+    bike: Bike,
+    section: Section,
+    motion: Motion,
+    wheel: int,
+    ledger: Records,
+    h: float,
+) -> None:
+    hub, patches = motion.centre + arm_of(model, bike, motion, wheel), bike.wheels[wheel].patches
+    first, second, _, near = press_circle(section, hub, _circle(model, wheel), bike.station)
+    if near.distance < 0.0:
+        bike.wheels[wheel].surface = near.surface
+    # Each tread keeps the contact that it had; a lone contact always goes to the first.
+    had = get(patches[0].normal)
+    if dot(second, had) * length(first) > dot(first, had) * length(second):
+        first, second = second, first
+    for which in range(2):
+        _press_patch(model, bike, motion, wheel, which, second if which else first, ledger, h)
+
+
+@kernel
+def _shell_arm(model: Model, bike: Bike, motion: Motion, index: int) -> Vec:
+    moved = Vec(bike.slides[RIDER].travel * (index >= SHELL_OF_BIKE), 0.0, 0.0)
+    return motion.origin + to_world(motion.axes, get(model.shell.points[index]) + moved)
+
+
+@kernel
+def near_crash(model: Model, bike: Bike, section: Section, motion: Motion, time: float) -> bool:
+    """Whether a rim or the shell may strike within `time`."""
+    for wheel in range(2):
+        arm = arm_of(model, bike, motion, wheel)
+        travel = (velocity_at(motion, arm) + stroke_of(model, bike, motion, wheel, 0.0)) * time
+        rim = model.given.tyres[wheel].radius - 0.8 * RIM_DEPTH
+        if (
+            length(travel) > rim
+            or bike.wheels[wheel].patches[0].load
+            > 0.8 * RIM_DEPTH * model.given.tyres[wheel].vertical_stiffness
+        ):
+            return True
+        if clearance(section, motion.centre + arm + travel, rim, bike.station).distance < 0.0:
+            return True
+    for i in range(model.shell.count):
+        arm = _shell_arm(model, bike, motion, i)
+        half = velocity_at(motion, arm) * (0.5 * time)
+        swept = model.radii[i] + length(half) + abs(bike.slides[RIDER].rate) * time
+        if clearance(section, motion.centre + arm + half, swept, bike.station).distance < 0.0:
+            return True
+    return False
+
+
+@kernel
+def press_shell(
+    model: Model, bike: Bike, section: Section, motion: Motion, ledger: Records, h: float
+) -> None:
+    bike.shell.touching = False
+    for i in range(model.shell.count):
+        arm, radius = _shell_arm(model, bike, motion, i), model.radii[i]
+        circle = Circle(radius, model.shell.stiffness, radius, 0.0)
+        first, second, _, near = press_circle(section, motion.centre + arm, circle, bike.station)
+        depth, normal = length(first + second) / model.shell.stiffness, near.normal
+        if depth > 0.0:
+            normal, bike.shell.touching = (first + second) * (1.0 / length(first + second)), True
+            note_hit(model, bike, normal)
+        point = arm - normal * (radius - depth)
+        velocity = velocity_at(motion, point)
+        if i >= SHELL_OF_BIKE:
+            velocity = velocity + stroke_of(model, bike, motion, RIDER, 0.5 * h)
+            if depth > 0.0:
+                note_rider_down(bike)
+        push, heat = press_point(model.shell, bike.shell.shear[i], depth, normal, velocity, h)
+        add_force(ledger[RIDER_SHELL if i >= SHELL_OF_BIKE else SHELL], point, push)
+        bike.account.loss.shell += heat
+
+
+@kernel
+def press_strut(
+    model: Model, bike: Bike, motion: Motion, index: int, ledger: Records, h: float
+) -> None:
+    """F = -k·(s - L0) - c·ṡ along the slide's axis. The ledger has its reaction, on the chassis."""
+    slide, sliding = model.slides[index], bike.slides[index]
+    axis, arm = to_world(motion.axes, get(slide.axis)), arm_of(model, bike, motion, index)
+    spring = spring_force(slide.strut, slide.preload, sliding.travel)
+    if index == RIDER:
+        spring = model.given.rider.stiffness * (sliding.travel - bike.lean_target)
+
+    # The stroke's speed at mid-step if the damper let go, from the last step's acceleration.
+    push = dot(ground_force(ledger, index), axis) - spring
+    push -= slide.strut.stop_rate * overtravel(slide.strut, sliding.travel)
+    give = 0.5 * h * slide.mobility
+    free_rate = sliding.rate + 0.5 * h * sliding.acceleration + give * (push - sliding.push)
+
+    strut = strut_forces(slide.strut, slide.preload, sliding.travel, free_rate, give)
+    apply_force(ledger[SPRING + index], arm, axis * spring)
+    apply_force(ledger[DAMPER + index], arm, axis * strut.damper)
+    apply_force(ledger[STOP + index], arm, axis * strut.stop)
+    sliding.strut_force = spring + strut.damper + strut.stop
+    bike.account.loss.dampers += h * strut.heat
+
+
+@kernel
+def elastic_energy(
+    model: Model, bike: Bike, section: Section, motion: Motion, with_shell: bool
+) -> float:
+    energy = 0.5 * model.given.rider.stiffness * (bike.slides[RIDER].travel - bike.lean_target) ** 2
+    for i in range(3):
+        energy += strut_energy(
+            model.slides[i].strut, model.slides[i].preload, bike.slides[i].travel
+        )
+    for wheel in range(2):
+        hub, patches = (
+            motion.centre + arm_of(model, bike, motion, wheel),
+            bike.wheels[wheel].patches,
+        )
+        energy += press_circle(section, hub, _circle(model, wheel), bike.station)[2]
+        energy += stored_energy(patches[0].tread.along) + stored_energy(patches[1].tread.along)
+    for i in range(model.shell.count if with_shell else 0):
+        circle = Circle(model.radii[i], model.shell.stiffness, model.radii[i], 0.0)
+        centre, shear = motion.centre + _shell_arm(model, bike, motion, i), get(bike.shell.shear[i])
+        energy += press_circle(section, centre, circle, bike.station)[2]
+        energy += 0.5 * model.shell.stiffness * dot(shear, shear)
+    return energy

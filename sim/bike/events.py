@@ -1,0 +1,80 @@
+"""Flights, flips, landings, crashes and checkpoints. These only watch the motion."""
+
+import math
+
+from sim.bike.model import Bike, Model
+from sim.compiling import kernel
+from sim.ground.section import Section
+from sim.shell import Motion
+from sim.vectors import Vec, dot, get
+
+LANDINGS = ("none", "cushioned", "jolted", "wrecked")
+CUSHIONED, JOLTED, WRECKED = 1, 2, 3
+CRASHES = (
+    "none",
+    "the rider hit the ground",
+    "landed at too steep an angle",
+    "hit the ground too fast",
+)
+RIDER_DOWN, BAD_ANGLE, TOO_FAST = 1, 2, 3
+_SHORTEST_FLIGHT = 0.1  # s; less is a skip, with no landing
+
+
+@kernel
+def on_wheel(bike: Bike, wheel: int) -> bool:
+    patches = bike.wheels[wheel].patches
+    return patches[0].load + patches[1].load > 0.0
+
+
+@kernel
+def _crash(bike: Bike, cause: int) -> None:
+    if bike.events.crash == 0:
+        bike.events.crash = cause
+
+
+@kernel
+def note_rider_down(bike: Bike) -> None:
+    _crash(bike, RIDER_DOWN)
+
+
+@kernel
+def note_hit(model: Model, bike: Bike, normal: Vec) -> None:
+    if -dot(get(bike.velocity), normal) > model.given.crash.speed:
+        _crash(bike, TOO_FAST)
+
+
+@kernel
+def note_touchdown(model: Model, bike: Bike, motion: Motion, normal: Vec) -> None:
+    """A wheel has a new contact. Speed and tilt are both measured from the ground's normal."""
+    events, limits = bike.events, model.given.crash
+    if events.airborne_for >= _SHORTEST_FLIGHT and events.crash == 0:
+        events.landing_speed = closing = max(-dot(get(bike.velocity), normal), 0.0)
+        events.landing = CUSHIONED + (closing > limits.jolt_speed)
+        if closing > limits.speed:
+            events.landing = WRECKED
+        elif dot(motion.axes.up, normal) < math.cos(limits.angle):
+            _crash(bike, BAD_ANGLE)
+    note_hit(model, bike, normal)
+
+
+@kernel
+def watch_flight(bike: Bike, h: float) -> None:
+    """A flip is a pass through upside down."""
+    events, turns = bike.events, math.floor(bike.pitch / math.tau + 0.5)
+    if on_wheel(bike, 0) or on_wheel(bike, 1) or bike.shell.touching:
+        events.airborne_for, events.turns_at_take_off = 0.0, turns
+        return
+    events.airborne_for += h
+    if events.airborne_for >= _SHORTEST_FLIGHT and events.crash == 0:
+        events.air_time, events.flips = events.airborne_for, abs(turns - events.turns_at_take_off)
+
+
+@kernel
+def watch_progress(bike: Bike, section: Section) -> None:
+    events, marks = bike.events, section.checkpoints
+    if events.crash == 0:
+        while (
+            events.checkpoint + 1 < len(marks) and bike.position.x >= marks[events.checkpoint + 1]
+        ):
+            events.checkpoint += 1
+        events.finished |= bike.position.x >= section.course[0].finish

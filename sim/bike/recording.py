@@ -1,0 +1,122 @@
+"""A dirt bike's channels, and the kernel that fills a row of them."""
+
+from typing import Annotated
+
+from sim.bike.body import AXLE, kinetic_energy
+from sim.bike.contacts import elastic_energy
+from sim.bike.model import Bike, Model
+from sim.bike.parameters import REAR, RIDER, WHEELS
+from sim.bike.slots import EXTERNAL, GRIP, LOAD
+from sim.channels import (
+    CRAWL,
+    BodyChannels,
+    ChassisChannels,
+    DriverChannels,
+    FlagChannels,
+    WheelChannels,
+    channel,
+    record_inputs,
+    record_velocity,
+)
+from sim.compiling import kernel
+from sim.energy import Losses, record_energy
+from sim.ground.section import Section
+from sim.inputs import Inputs
+from sim.powertrain.power import record_power
+from sim.records import Each, Record, Records
+from sim.shell import Motion
+from sim.tyres.tread import grip_used
+from sim.vectors import GRAVITY, ZERO, cross, dot, get, length, to_body
+
+
+class RideChannels(Record):
+    air_time: float = channel("s", "Of this flight, or of the last")
+    flips: float = channel("", "Passes through upside down in that flight")
+    landing: float = channel("", "The last landing: 0 none, 1 cushioned, 2 jolted, 3 wrecked")
+    landing_speed: float = channel("m/s", "Its closing speed, along the ground's normal")
+    crash_cause: float = channel("", "0 none, 1 the rider touched, 2 landing angle, 3 speed")
+    checkpoint: float = channel("", "Checkpoints passed")
+    checkpoint_x: float = channel("m", "Where the last of them is, or the spawn")
+    finished: float = channel("", "1 once the finish is passed without a crash")
+    rider_shift: float = channel("m", "How far the rider has moved forward", "mm")
+    angular_momentum: float = channel("kg*m^2/s", "Of bike, wheels and rider, about their centre")
+    sub_steps: float = channel("", "Steps that this tick was split into")
+
+
+class BikeChannels(BodyChannels, DriverChannels, RideChannels):
+    wheels: Annotated[list[WheelChannels], Each(WHEELS, keep_prefix=False)]
+    flag: FlagChannels
+    loss: Losses
+    chassis: ChassisChannels
+
+
+@kernel
+def _record_wheel(bike: Bike, index: int, ledger: Records, row: WheelChannels) -> None:
+    """With two contacts, forces are summed and slip is that of the more loaded one."""
+    wheel = bike.wheels[index]
+    row.fx = row.fz = row.grip_along = 0.0
+    for which in range(2):
+        patch, grip = wheel.patches[which], get(ledger[GRIP + 2 * which + index].force)
+        row.fx += dot(grip, cross(AXLE, get(patch.normal)))
+        row.fz += length(get(ledger[LOAD + 2 * which + index].force))
+        row.grip_along += patch.tread.along.peak
+    patch = wheel.patches[1 if wheel.patches[1].load > wheel.patches[0].load else 0]
+    along = patch.tread.along
+    row.slip_ratio = along.slip_velocity / max(abs(patch.speed), CRAWL)
+    row.grip_used, row.grip = grip_used(patch.tread, along.force, 0.0), row.grip_along
+    row.sliding, row.surface = patch.tread.past_peak * abs(along.slip_velocity), wheel.surface
+    row.spin, row.rotation, row.contact = wheel.spin, wheel.rotation, row.fz > 0.0
+    row.travel, row.suspension_force = bike.slides[index].travel, bike.slides[index].strut_force
+
+
+@kernel
+def _record_events(bike: Bike, section: Section, row: BikeChannels) -> None:
+    events, flag, front, rear = bike.events, row.flag, row.wheels[0], row.wheels[1]
+    row.air_time, row.flips, row.crash_cause = events.air_time, events.flips, events.crash
+    row.landing, row.landing_speed = events.landing, events.landing_speed
+    row.checkpoint, row.checkpoint_x = events.checkpoint, section.checkpoints[events.checkpoint]
+    row.finished, flag.crashed = events.finished, events.crash != 0
+    flag.airborne, flag.tc = front.contact + rear.contact == 0.0, bike.commands.trimming
+    flag.wheelie, flag.stoppie = rear.contact > front.contact, front.contact > rear.contact
+    flag.wheelspin = rear.sliding > CRAWL and rear.slip_ratio * rear.spin > 0.0
+    flag.lockup = False
+    for i in range(2):
+        if row.wheels[i].sliding > CRAWL and row.wheels[i].slip_ratio * row.wheels[i].spin <= 0.0:
+            flag.lockup = True
+
+
+@kernel
+def record(
+    model: Model,
+    bike: Bike,
+    section: Section,
+    motion: Motion,
+    with_shell: bool,
+    inputs: Inputs,
+    ledger: Records,
+    row: BikeChannels,
+) -> None:
+    row.x, row.y, row.z = motion.centre
+    row.chassis.x, row.chassis.y, row.chassis.z = motion.centre + motion.origin
+    row.pitch, row.pitch_rate, row.angular_momentum = bike.pitch, bike.pitch_rate, bike.momentum
+    record_velocity(row, motion.axes, get(bike.velocity))
+    force = ZERO
+    for i in range(EXTERNAL):
+        force = force + get(ledger[i].force)
+    row.ax, row.ay, row.az = to_body(motion.axes, force * (1.0 / model.mass))
+
+    commands = bike.commands
+    record_inputs(row, inputs)
+    row.throttle, row.brake, row.rear_brake = commands.throttle, commands.brake, commands.rear_brake
+    row.lean, row.hold_speed, row.rider_shift = (
+        commands.lean,
+        commands.hold_speed,
+        bike.slides[RIDER].travel,
+    )
+    record_power(model.given, bike, bike.wheels[REAR].spin, row)
+    for i in range(2):
+        _record_wheel(bike, i, ledger, row.wheels[i])
+    _record_events(bike, section, row)
+    potential = model.mass * GRAVITY * motion.centre.z
+    potential += elastic_energy(model, bike, section, motion, with_shell)
+    record_energy(row.energy, row.loss, bike.account, kinetic_energy(model, bike), potential)

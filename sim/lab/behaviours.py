@@ -1,0 +1,92 @@
+"""The forces of the three behaviours. Each is written in the ledger, at its own point."""
+
+import math
+
+from sim.compiling import kernel
+from sim.inputs import Inputs
+from sim.lab.barriers import turned
+from sim.lab.model import (
+    CAR,
+    GRIP,
+    PULL,
+    SHIP,
+    SIDE_THRUST,
+    THRUST,
+    TURNING,
+    WEIGHT,
+    Body,
+    Model,
+)
+from sim.ledger import apply, apply_force
+from sim.records import Records
+from sim.vectors import GRAVITY, UP, ZERO, Vec, cross, dot, get
+
+
+@kernel
+def wheel_heading(body: Body, wheel: int) -> Vec:
+    angle = body.yaw + (body.rack if wheel < 2 else 0.0)
+    return Vec(math.cos(angle), math.sin(angle), 0.0)
+
+
+@kernel
+def _fly(model: Model, forward: Vec, spin: float, inputs: Inputs, ledger: Records) -> None:
+    ship = model.given.ship
+    point = turned(Vec(ship.thrust_x, ship.thrust_y, 0.0), forward.x, forward.y)
+    apply_force(ledger[THRUST], point, forward * (ship.thrust * inputs.throttle))
+    torque, steadying = ship.turning_torque * inputs.steer, -ship.steadying * inputs.brake * spin
+    if ship.turning == 1:  # the same moment, from a push on the nose
+        push, torque = cross(UP, forward) * (torque / model.nose), 0.0
+        apply_force(ledger[SIDE_THRUST], forward * model.nose, push)
+    apply(ledger[TURNING], ZERO, ZERO, UP * (torque + steadying))
+
+
+@kernel
+def _drive(
+    model: Model,
+    body: Body,
+    forward: Vec,
+    velocity: Vec,
+    spin: float,
+    inputs: Inputs,
+    ledger: Records,
+) -> None:
+    """Each tyre resists its own point's velocity, weakly along and strongly across, with no cap."""
+    car = model.given.car
+    gear = 1.0 if math.isnan(inputs.gear) else min(inputs.gear, 1.0)
+    push = forward * (car.engine_force * inputs.throttle * gear)
+    apply_force(ledger[THRUST], forward * model.hubs[2].x, push)
+    for wheel in range(4):
+        along, across = car.rolling + car.braking * inputs.brake, car.side_grip
+        if wheel >= 2:
+            along += car.handbrake_rolling * inputs.handbrake
+            across *= 1.0 + (car.handbrake_grip - 1.0) * inputs.handbrake
+        arm, heading = (
+            turned(get(model.hubs[wheel]), forward.x, forward.y),
+            wheel_heading(body, wheel),
+        )
+        moving, left = velocity + cross(UP * spin, arm), cross(UP, heading)
+        force = heading * (-along * dot(moving, heading)) - left * (across * dot(moving, left))
+        apply_force(ledger[GRIP + wheel], arm, force)
+
+
+@kernel
+def apply_forces(
+    model: Model, body: Body, velocity: Vec, spin: float, inputs: Inputs, ledger: Records
+) -> None:
+    """In the body's present pose, at the given velocities."""
+    given, forward = model.given, Vec(math.cos(body.yaw), math.sin(body.yaw), 0.0)
+    for i in range(len(ledger)):
+        apply_force(ledger[i], ZERO, ZERO)
+    if given.world.gravity:
+        apply_force(ledger[WEIGHT], ZERO, Vec(0.0, -given.chassis.mass * GRAVITY, 0.0))
+    if inputs.grab > 0.0:
+        grabbed = Vec(inputs.grab_x, inputs.grab_y, 0.0)
+        arm = turned(grabbed, forward.x, forward.y)
+        stretch = Vec(inputs.pointer_x, inputs.pointer_y, 0.0) - get(body.position) - arm
+        moving = velocity + cross(UP * spin, arm)
+        pull = stretch * given.pointer.stiffness - moving * given.pointer.damping
+        apply_force(ledger[PULL], arm, pull)
+    if given.chassis.mode == SHIP:
+        _fly(model, forward, spin, inputs, ledger)
+    elif given.chassis.mode == CAR:
+        _drive(model, body, forward, velocity, spin, inputs, ledger)

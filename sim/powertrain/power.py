@@ -1,0 +1,129 @@
+"""Engine, clutch and gearbox as one unit, for any vehicle whose records hold them."""
+
+from typing import Protocol
+
+from sim.air import Aero
+from sim.channels import DriverChannels
+from sim.compiling import kernel
+from sim.driver import Driver, work_pedals
+from sim.energy import Account
+from sim.powertrain.driveline import Gearing
+from sim.powertrain.engine import Engine, EngineState, burn, friction_torque, full_combustion
+from sim.powertrain.gearbox import (
+    Clutch,
+    Gearbox,
+    GearboxState,
+    clutch_engagement,
+    is_shifting,
+    lowest_gear_under,
+    overall_ratio,
+    upshift_speed,
+)
+from sim.vectors import RPM
+
+_LONG_AGO = 10.0  # s since the last shift
+
+
+class Powered(Protocol):
+    engine: Engine
+    gearbox: Gearbox
+    clutch: Clutch
+    aero: Aero
+
+
+class Running(Protocol):
+    engine: EngineState
+    gearbox: GearboxState
+    clutch_torque: float
+    driver: Driver
+    account: Account
+
+
+# Throughout, `spin` is the speed of the gearbox's output, in wheel turns.
+
+
+def start_turning(given: Powered, state: Running, spin: float) -> None:
+    """The engine turning with the wheels, in the gear for a light throttle."""
+    cruising = upshift_speed(given.gearbox, given.engine, 0.0)
+    state.gearbox.gear = lowest_gear_under(given.gearbox, spin, cruising) if spin >= 0 else -1
+    state.gearbox.since_shift = _LONG_AGO
+    turning = spin * overall_ratio(given.gearbox, state.gearbox.gear)
+    state.engine.speed = max(turning, given.engine.idle * RPM)
+
+
+@kernel
+def hold_speed(
+    given: Powered,
+    state: Running,
+    speed: float,
+    target: float,
+    mass: float,
+    radius: float,
+    brakes: float,
+    h: float,
+) -> tuple[float, float]:
+    """A driver's throttle and brake. `brakes` is their whole torque."""
+    ratio = overall_ratio(given.gearbox, state.gearbox.gear)
+    speed = -speed if ratio < 0.0 else speed
+    if target == 0.0 and abs(speed) < 0.3:
+        return 0.0, 1.0
+    per_torque = 1.0 / (radius * mass)
+    resistance = 0.5 * given.aero.air_density * given.aero.drag_area * speed * speed / mass
+    engine_braking = friction_torque(given.engine, state.engine.speed) * abs(ratio) * per_torque
+    power = full_combustion(given.engine, state.engine.speed) * abs(ratio) * per_torque
+    coasting = -resistance - engine_braking * (state.clutch_torque != 0.0)
+    power *= given.gearbox.efficiency
+    return work_pedals(state.driver, target - speed, coasting, power, brakes * per_torque, h)
+
+
+@kernel
+def open_throttle(
+    given: Powered, state: Running, pedal: float, cut: float, spin: float, h: float
+) -> None:
+    """A shift cuts combustion wholly, and blips the engine up to the new gear's speed."""
+    blip_to = 0.0
+    if is_shifting(given.gearbox, state.gearbox):
+        cut, blip_to = 1.0, spin * overall_ratio(given.gearbox, state.gearbox.gear)
+    burn(given.engine, state.engine, pedal, cut, blip_to, h)
+
+
+@kernel
+def gearing_of(
+    given: Powered, state: Running, capacity: float, clutch_pedal: float, spin: float, h: float
+) -> Gearing:
+    engine, ratio = state.engine, overall_ratio(given.gearbox, state.gearbox.gear)
+    faster = max(engine.speed, ratio * spin)
+    engagement = clutch_engagement(
+        given.clutch, given.gearbox, given.engine, state.gearbox, faster, engine.opening
+    )
+    yielding = h / given.engine.inertia
+    # The gears lose power whichever way it flows.
+    gain = given.gearbox.efficiency if ratio * spin >= 0.0 else 1.0 / given.gearbox.efficiency
+    return Gearing(
+        engine.speed + yielding * (engine.combustion - engine.friction),
+        yielding,
+        capacity * min(engagement, 1.0 - clutch_pedal),
+        ratio,
+        gain,
+        1.0 / gain,
+    )
+
+
+@kernel
+def turn_engine(state: Running, gearing: Gearing, delivered: float, h: float) -> None:
+    """After the solve. `delivered` is the work that reached the wheels."""
+    engine, account = state.engine, state.account
+    speed = gearing.engine_coasting - gearing.engine_yielding * state.clutch_torque
+    angle, engine.speed = 0.5 * (engine.speed + speed) * h, speed
+    account.input += engine.combustion * angle
+    account.loss.engine += engine.friction * angle
+    account.loss.driveline += state.clutch_torque * angle - delivered
+
+
+@kernel
+def record_power(given: Powered, state: Running, spin: float, row: DriverChannels) -> None:
+    engine = state.engine
+    row.rpm, row.gear = engine.speed / RPM, state.gearbox.gear
+    row.engine_torque, row.engine_load = engine.combustion - engine.friction, engine.load
+    row.clutch_torque = state.clutch_torque
+    row.clutch_slip = (engine.speed - spin * overall_ratio(given.gearbox, state.gearbox.gear)) / RPM
