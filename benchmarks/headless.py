@@ -3,15 +3,14 @@
 Run with `python benchmarks/headless.py`, with the `benchmarks` extra installed.
 """
 
-import statistics
-import time
 from collections.abc import Callable
 
 import mujoco
+from timing import RATE, compare
 
 import workbench as wb
 
-RATE, SECONDS, REPEATS = 240, 60, 15
+SECONDS = 60
 STEPS = RATE * SECONDS
 
 
@@ -70,20 +69,7 @@ def main() -> None:
             coupe, playground, SECONDS, inputs={"autopilot": 1}
         )["speed"][-1],
     }
-    speeds = {name: case() for name, case in cases.items()}  # also compiles
-    seconds: dict[str, list[float]] = {name: [] for name in cases}
-    for _ in range(REPEATS):  # in turn, so that all meet the same machine noise
-        for name, case in cases.items():
-            started = time.perf_counter()
-            case()
-            seconds[name].append(time.perf_counter() - started)
-    medians = {name: statistics.median(times) for name, times in seconds.items()}
-    baseline = next(iter(medians.values()))
-    for name, median in medians.items():
-        print(
-            f"{name:32} {median / STEPS * 1e6:5.2f} µs a step  {STEPS / median:9,.0f} steps/s  "
-            f"{baseline / median:4.2f}× MuJoCo  (ends at {speeds[name]:.1f} m/s)"
-        )
+    compare(STEPS, cases)
 
 
 if __name__ == "__main__":

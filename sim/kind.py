@@ -71,6 +71,7 @@ class Presentation:
     pilot: Callable[[], Pilot]
     home_map: str
     span: float = 6.0  # lengths that the main view shows
+    arrow_scale: float = 1.0
     dead_zone: bool = False  # whether the camera starts with one
     speed_zoom: bool = False
     has_tyres: Callable[[Values], bool] = lambda _values: True

@@ -34,7 +34,10 @@ def ask_to_save(parent: QWidget, name: str) -> Button:
 
 def choose_file(parent: QWidget, title: str, start: Path, suffix: str, saving: bool) -> Path | None:
     dialog = QFileDialog(parent, title, str(start.parent if saving else start))
-    dialog.setNameFilters([f"{suffix.upper()} files (*.{suffix})", "All files (*)"])
+    patterns = " ".join(f"*.{each}" for each in suffix.split())
+    dialog.setNameFilters(
+        [f"{suffix.upper().replace(' ', ' or ')} files ({patterns})", "All files (*)"]
+    )
     if saving:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)

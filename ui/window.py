@@ -271,7 +271,9 @@ class Window(QMainWindow):
         self.plots.set_look(self.setups.vehicle.kind, self.theme)
 
     def _ask_for_map(self) -> None:
-        if path := dialogs.choose_file(self, "Open Map", self.filing.folder, "toml", saving=False):
+        if path := dialogs.choose_file(
+            self, "Open Map", self.filing.folder, "toml csv", saving=False
+        ):
             self.open_map(path)
 
     def open_map(self, source: str | Path) -> None:

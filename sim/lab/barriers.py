@@ -1,7 +1,7 @@
 """Frictionless barriers: move the shape back inside, then strike it if it is still approaching.
 
-The move follows the same path as the impulse, part shift and part turn. Under gravity it then
-gives back no more height than the impulse takes away in speed, so a barrier never adds energy.
+The move follows the same path as the impulse, part shift and part turn. Under gravity it gives
+back no more height than the step has lost in speed, so a barrier never adds energy.
 """
 
 import math
@@ -13,6 +13,8 @@ from sim.ledger import Entry, add_force
 from sim.vectors import GRAVITY, ZERO, Vec, cross, dot, get, put
 
 _FLUSH = 1e-3  # m; points this near the deepest touch with it, as a flat face
+_RESTING = 0.2  # m/s; a slower approach does not rebound
+_PASSES = 10  # over the single corners, so that a face comes to rest instead of rocking
 
 
 @kernel
@@ -21,63 +23,79 @@ def turned(point: Vec, cos: float, sin: float) -> Vec:
 
 
 @kernel
-def _touching(model: Model, body: Body, normal: Vec, distance: float) -> tuple[float, Vec]:
-    """How deep the midpoint of the touching points is, and its arm from the centre."""
-    cos, sin, lowest = math.cos(body.yaw), math.sin(body.yaw), math.inf
+def _corner(model: Model, body: Body, index: int) -> Vec:
+    return turned(get(model.points[index]), math.cos(body.yaw), math.sin(body.yaw))
+
+
+@kernel
+def _touching(model: Model, body: Body, normal: Vec) -> Vec:
+    """The arm to the midpoint of the points that lie furthest against the normal."""
+    lowest, total, count = math.inf, ZERO, 0
     for i in range(model.count):
-        lowest = min(lowest, dot(turned(get(model.points[i]), cos, sin), normal))
-    total, count = ZERO, 0
+        lowest = min(lowest, dot(_corner(model, body, i), normal))
     for i in range(model.count):
-        arm = turned(get(model.points[i]), cos, sin)
-        if dot(arm, normal) <= lowest + _FLUSH:
-            total, count = total + arm, count + 1
-    arm = total * (1.0 / max(count, 1))
-    return -distance - dot(get(body.position) + arm, normal), arm
+        if dot(_corner(model, body, i), normal) <= lowest + _FLUSH:
+            total, count = total + _corner(model, body, i), count + 1
+    return total * (1.0 / max(count, 1))
 
 
 @kernel
 def _strike(
-    model: Model, body: Body, normal: Vec, distance: float, spare: float, h: float
-) -> tuple[float, Vec]:
-    """One barrier, `distance` from the origin. Returns the impulse and its arm."""
-    if (
-        dot(get(body.position), normal) + distance
-        > model.given.chassis.length + model.given.chassis.width
-    ):
-        return 0.0, ZERO
-    depth, arm = _touching(model, body, normal, distance)
-    if depth <= 0.0:
-        return 0.0, ZERO
+    model: Model,
+    body: Body,
+    normal: Vec,
+    arm: Vec,
+    depth: float,
+    entry: Entry,
+    spare: float,
+    h: float,
+) -> float:
+    """Returns what is left of `spare`, the energy that this step has lost so far."""
     mass, lever = model.given.chassis.mass, cross(arm, normal).z
     mobility = 1.0 / mass + lever * lever / model.inertia
     approach = max(-(dot(get(body.velocity), normal) + body.yaw_rate * lever), 0.0)
     weight = mass * GRAVITY * normal.y * model.given.world.gravity
+    if weight > 0.0:
+        depth = min(depth, (0.5 * approach**2 + spare * mobility) * mass / weight)
+    depth = max(depth, 0.0)
+    put(body.position, get(body.position) + normal * (depth / (mass * mobility)))
+    body.yaw += depth * lever / (model.inertia * mobility)
+    lifted = weight * depth / (mass * mobility)
 
-    swept = min(depth, approach * h)
-    if weight > 0.0:  # no further than this step's losses can pay for
-        swept = min(swept, (0.5 * approach**2 + spare * mobility) * mass / weight)
-    # A real depth left over was there before this step, from an edit such as a change of shell.
-    placed = depth - swept if weight <= 0.0 or depth - swept > 10 * _FLUSH else 0.0
-    put(body.position, get(body.position) + normal * (swept / (mass * mobility) + placed))
-    body.yaw += swept * lever / (model.inertia * mobility)
-    lifted = weight * swept / (mass * mobility)
-    rebound = (model.given.world.restitution * approach) ** 2 - 2.0 * mobility * max(lifted, 0.0)
-    rebound = math.sqrt(max(rebound, 0.0))
-
+    rebound = model.given.world.restitution * approach * (approach > _RESTING)
+    rebound = math.sqrt(max(rebound**2 - 2.0 * mobility * max(lifted, 0.0), 0.0))
     impulse = (approach + rebound) / mobility
     put(body.velocity, get(body.velocity) + normal * (impulse / mass))
     body.yaw_rate += impulse * lever / model.inertia
-    body.account.loss.shell += 0.5 * impulse * (approach - rebound) - lifted
-    body.account.input += weight * placed
-    return impulse, arm
+    add_force(entry, arm, normal * (impulse / h))
+    lost = 0.5 * impulse * (approach - rebound) - lifted
+    body.account.loss.shell += lost
+    return spare + lost
 
 
 @kernel
 def keep_inside(model: Model, body: Body, site: Site, entry: Entry, spare: float, h: float) -> None:
-    """The entry gets the impulses as their mean force over the step. `spare` is the energy that
-    the step has lost already."""
+    """The entry gets the impulses as their mean force over the step."""
+    chassis = model.given.chassis
     for side in range(4 * model.given.world.barriers):
         way, distance = 1.0 - 2.0 * (side % 2), site.barrier_x if side < 2 else site.barrier_y
         normal = Vec(way, 0.0, 0.0) if side < 2 else Vec(0.0, way, 0.0)
-        impulse, arm = _strike(model, body, normal, distance, spare, h)
-        add_force(entry, arm, normal * (impulse / h))
+        if dot(get(body.position), normal) + distance > chassis.length + chassis.width:
+            continue
+        arm = _touching(model, body, normal)
+        depth = -distance - dot(get(body.position) + arm, normal)
+        if depth <= 0.0:
+            continue
+        if body.misplaced:  # by a start or an edit, whose doing any gain of height is
+            put(body.position, get(body.position) + normal * depth)
+            body.account.input += (
+                chassis.mass * GRAVITY * normal.y * model.given.world.gravity * depth
+            )
+            depth = 0.0
+        spare = _strike(model, body, normal, arm, depth, entry, spare, h)
+        for i in range(_PASSES * model.count):
+            arm = _corner(model, body, i % model.count)
+            depth = -distance - dot(get(body.position) + arm, normal)
+            if depth > -_FLUSH:
+                spare = _strike(model, body, normal, arm, depth, entry, spare, h)
+    body.misplaced = False

@@ -67,7 +67,7 @@ LAB = VehicleKind(
     total_mass=lambda values: float(values["chassis.mass"]),
     build=model.build,
     start=step.start,
-    carry_over=lambda _old, _new, _state: None,  # the state is position and velocity alone
+    carry_over=step.carry_over,
     advance=step.advance,
     presentation=Presentation(
         parts=shape.parts,
@@ -91,6 +91,7 @@ LAB = VehicleKind(
         pilot=LabPilot,
         home_map="arena",
         span=12.0,
+        arrow_scale=0.5,
         dead_zone=True,
         has_tyres=lambda values: values["chassis.mode"] == "car",
         readout=_readout,

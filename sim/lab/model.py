@@ -94,6 +94,7 @@ class Body(Record):
     yaw: float
     yaw_rate: float
     rack: float
+    misplaced: bool  # it may lie outside the barriers without having moved there
     rotations: Annotated[list[float], 4]
     account: Account
 

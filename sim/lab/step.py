@@ -40,7 +40,13 @@ def start(_models: Records, _ground: Ground, how: Mapping[str, float]) -> Record
     put(body.position, Vec(how["x"], how["y"], 0.0))
     put(body.velocity, Vec(math.cos(yaw), math.sin(yaw), 0.0) * how["speed"])
     body.yaw, body.yaw_rate = yaw, how["yaw_rate"]
+    body.misplaced = True
     return bodies
+
+
+def carry_over(_old: Records, _new: Records, bodies: Records) -> None:
+    """Position and motion stay, whatever the shell."""
+    bodies["misplaced"] = True
 
 
 @kernel

@@ -24,6 +24,12 @@ def test_the_strongest_line_is_the_firing_frequency(rpm, load, cylinders, rate):
     assert abs(samples.mean()) < 1e-3
 
 
+@pytest.mark.parametrize("cylinders", [1, 2, 12])
+@pytest.mark.parametrize("rpm", [1000, 2000, 11000])
+def test_no_engine_clips(cylinders, rpm):
+    assert 0.05 < np.abs(render(rpm, 1, cylinders, volume=0.8)).max() < 1
+
+
 def test_throttle_makes_it_louder_and_brighter():
     closed, opened = (np.abs(np.fft.rfft(render(3000, load))) ** 2 for load in (0, 1))
     assert opened.sum() > 3 * closed.sum()

@@ -89,7 +89,9 @@ class WheelCircles(QWidget):
             centre + QPointF(x * scale, y * scale) for x, y in self._trails.get(wheel, [(0, 0)])
         ]
         painter.setPen(QPen(faded(theme.text, 0.45), 1))
+        painter.setClipRect(QRectF(cell.topLeft(), QPointF(text.left() - 2, cell.bottom())))
         painter.drawPolyline(QPolygonF(trail))
+        painter.setClipping(False)
         tip = centre - QPointF(value("fy"), value("fx")) * scale
         paint_arrow(painter, QLineF(centre, tip), theme.patch_force, 2.4, theme.field)
         plate(painter, QRectF(centre.x() - 1.5, centre.y() - 1.5, 3, 3), theme.text, 1.5)

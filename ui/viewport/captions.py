@@ -98,6 +98,7 @@ class Locator:
         self._theme = theme
         bounded = (shape.bounds for shape in shapes if shape.bounds != EVERYWHERE)
         whole = functools.reduce(QRectF.united, bounded)
+        self.extent = max(whole.width(), whole.height())  # m
         scale = min(140 / max(whole.width(), 1), 90 / max(whole.height(), 1))
         self._size = QSizeF(round(whole.width() * scale) + 16, round(whole.height() * scale) + 16)
         self._to_card = QTransform().translate(8, 8).scale(scale, -scale)
@@ -147,9 +148,10 @@ def paint_inset_caption(
 
 def paint_notice(painter: QPainter, rect: QRect, text: str, colour: str, theme: Theme) -> None:
     flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-    room = QRectF(rect).adjusted(60, 0, -60, 0)
+    inset = 180 if rect.width() > 760 else 40  # clear of the legend, where there is room
+    room = QRectF(rect).adjusted(inset, 0, -inset, 0)
     box = QFontMetricsF(font(13)).boundingRect(room, flags, text)
-    box.moveTop(rect.top() + 0.2 * rect.height())
+    box.moveTop(rect.top() + 50)
     plate(painter, box.adjusted(-14, -9, 14, 9), faded(theme.panel, 0.94))
     painter.setFont(font(13))
     painter.setPen(QColor(colour))

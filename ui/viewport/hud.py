@@ -105,6 +105,8 @@ class Flags:
         for name in _FLAGS:
             if row.get(f"flag.{name}"):
                 self._lit_at[name] = row["time"]
+        if row.get("flag.crashed"):
+            return [_FLAGS["crashed"]]
         return [
             label
             for name, label in _FLAGS.items()

@@ -151,7 +151,14 @@ def paint_selected(
     if camera.rect.height() > 220:
         label = f"{described.name}  {text}" + "  (authored)" * described.authored
         left = camera.rect.center().x() - QFontMetricsF(font(12, True)).horizontalAdvance(label) / 2
-        write(painter, QPointF(left, 54), label, font(12, True), theme.highlight, theme.panel)
+        write(
+            painter,
+            QPointF(left, camera.rect.bottom() - 46),
+            label,
+            font(12, True),
+            theme.highlight,
+            theme.panel,
+        )
 
 
 def _paint_arc(

@@ -154,7 +154,11 @@ class Viewport(QWidget):
             self._figure = form, Figure(presentation.parts(vehicle.values), self._renderer)
         framing = self.director.frame(frame, self.size(), ratio)
         poses, shots = presentation.pose(vehicle.model, frame.row), list[Shot]()
-        per_newton = presentation.length(vehicle.values) / (vehicle.total_mass * GRAVITY)
+        per_newton = (
+            presentation.arrow_scale
+            * presentation.length(vehicle.values)
+            / (vehicle.total_mass * GRAVITY)
+        )
         for view, camera in framing.cameras.items():
             through = 0.75 if view is View.TOP else 0.35
             picture = self._figure[1].render(poses, frame.row, camera, ratio, through)
@@ -239,7 +243,10 @@ class Viewport(QWidget):
             painter.drawImage(QPointF(margin, margin), hint)
         elif ground.view is View.TOP and ground.shapes:
             self._locator = self._locator or captions.Locator(ground.shapes, theme, ratio)
-            self._locator.paint(painter, QPointF(margin, margin), frame.row["x"], frame.row["y"])
+            if self._locator.extent * camera.scale > rect.width():
+                self._locator.paint(
+                    painter, QPointF(margin, margin), frame.row["x"], frame.row["y"]
+                )
         if self.overlay:
             captions.paint_legend(painter, rect, frame.vehicle.kind, reach * camera.scale, theme)
         paint_pads(painter, self.touch.pads, self.held, theme)
