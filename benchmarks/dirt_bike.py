@@ -11,7 +11,7 @@ from timing import RATE, compare
 import workbench as wb
 from sim.ground.section import line_of
 
-SECONDS = 14  # the length of the whoops course
+SECONDS = 60
 
 
 def run_pymunk(line: list[list[float]]) -> float:
@@ -44,7 +44,11 @@ def run_pymunk(line: list[list[float]]) -> float:
 
 
 def main() -> None:
-    bike, whoops = wb.load_vehicle("dirt-bike"), wb.load_map("whoops")
+    bike, course = wb.load_vehicle("dirt-bike"), wb.load_map("whoops")
+    lap = course["ground.points"]
+    whoops = course.with_values(
+        {"ground.points": [(x + 240 * n, *rest) for n in range(3) for x, *rest in lap]}
+    )
 
     def ride(map: wb.Map) -> float:
         return float(wb.simulate(bike, map, SECONDS, inputs={"hold_speed": 8})["speed"][-1])

@@ -13,7 +13,7 @@ from sim.records import Records
 from sim.shell import Motion, press_point, velocity_at
 from sim.suspension import overtravel, spring_force, strut_energy, strut_forces
 from sim.tyres.tread import prepare, stored_energy
-from sim.vectors import Vec, cross, dot, get, length, put, to_world
+from sim.vectors import ZERO, Vec, cross, dot, get, length, put, to_world
 
 _DAMPING_ONSET = 0.005  # m of squash over which the carcass's damping builds, so force is smooth
 _RIM_LOSS = 0.4  # s/m; the rim's force grows by this share for each m/s of approach
@@ -88,8 +88,12 @@ def press_tyre(
     had = get(patches[0].normal)
     if dot(second, had) * length(first) > dot(first, had) * length(second):
         first, second = second, first
-    for which in range(2):
+    in_corner = dot(second, second) > 0.0 or patches[1].load > 0.0
+    for which in range(1 + in_corner):
         _press_patch(model, bike, motion, wheel, which, second if which else first, ledger, h)
+    if not in_corner:
+        apply_force(ledger[LOAD + 2 + wheel], get(patches[0].point), ZERO)
+        apply_force(ledger[GRIP + 2 + wheel], get(patches[0].point), ZERO)
 
 
 @kernel

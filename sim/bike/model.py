@@ -21,7 +21,7 @@ from sim.tyres.tread import Tread
 from sim.vectors import GRAVITY, Vec, Vector, get, put
 
 RIM_DEPTH, RIM_STIFFNESS = 0.07, 1.5e7  # m of squash at which the rim strikes, and N/m beyond it
-_PHASE_A_STEP = 0.5  # ω·h of the fastest spring
+_PHASE_A_STEP = 0.6  # ω·h of the fastest spring
 # Circles that can hit the ground: x, z and radius. The bike's x is a share of the wheelbase.
 BIKE_CIRCLES = ((0.5, 0.5, 0.14), (-0.2, 1.0, 0.08), (0.74, 1.22, 0.1), (1.05, 0.98, 0.08))
 RIDER_CIRCLES = ((0.3, 0.52, 0.14), (0.06, 0.2, 0.17), (-0.2, -0.08, 0.15))  # from their centre
@@ -233,6 +233,6 @@ def _choose_steps(model: Model, pitch_mobility: float) -> None:
     lightest = min(model.slides[FRONT].mass, model.slides[REAR].mass)
     shell_mobility = 2 * (1 / given.chassis.mass + pitch_mobility)  # two circles, a metre out
     fastest = RIM_STIFFNESS * max(1 / lightest, shell_mobility)
-    model.crash_step = min(0.6 * _PHASE_A_STEP / math.sqrt(fastest), model.stop_step)
+    model.crash_step = min(0.5 * _PHASE_A_STEP / math.sqrt(fastest), model.stop_step)
     model.shell.stiffness = RIM_STIFFNESS
     model.shell.most_damping = 0.3 / (model.crash_step * shell_mobility)

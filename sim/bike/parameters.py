@@ -47,7 +47,7 @@ class Leg(Record):
     bump_damping: float = number(700, "N*s/m", 0, 8000, "Damper rate in compression")
     rebound_damping: float = number(1000, "N*s/m", 0, 8000, "Damper rate in extension")
     travel: float = number(0.31, "m", 0.1, 0.36, "From full extension to the bump stop", "mm")
-    stop_rate: float = number(1.5e6, "N/m", 0.5e6, 4e6, "Stiffness of both stops", "N/mm")
+    stop_rate: float = number(1e6, "N/m", 0.5e6, 4e6, "Stiffness of both stops", "N/mm")
     unsprung_mass: float = number(11, "kg", 6, 40, "The wheel, with what slides along with it")
     rake: float = number(math.radians(27), "rad", -0.3, 0.7, "Backward lean of the axis")
 

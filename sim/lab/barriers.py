@@ -14,7 +14,7 @@ from sim.vectors import GRAVITY, ZERO, Vec, cross, dot, get, put
 
 _FLUSH = 1e-3  # m; points this near the deepest touch with it, as a flat face
 _RESTING = 0.2  # m/s; a slower approach does not rebound
-_PASSES = 10  # over the single corners, so that a face comes to rest instead of rocking
+_PASSES = 4  # over the single corners, so that a face comes to rest instead of rocking
 
 
 @kernel

@@ -121,10 +121,8 @@ def measured_momentum(run, tick):
             (0.7 + run["rider_shift"][at], 1.36),
         ]
         assert "air_control" not in ledger
-        return np.array([turn @ np.array(place) for place in local]) + (
-            run["chassis.x"][at] - run["x"][at],
-            run["chassis.z"][at] - run["z"][at],
-        )
+        origin = [run[f"chassis.{axis}"][at] - run[axis][at] for axis in "xz"]
+        return np.array([turn @ np.array(place) for place in local]) + np.array(origin)
 
     here, speed = places(tick), (places(tick + 1) - places(tick - 1)) * 120
     orbital = np.array([86, 11, 15, 80]) @ (here[:, 1] * speed[:, 0] - here[:, 0] * speed[:, 1])

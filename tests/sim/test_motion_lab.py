@@ -132,4 +132,4 @@ def test_the_retro_tyre_has_no_cap_and_its_handbrake_lets_the_rear_go():
 def test_it_comes_to_rest_on_the_floor_without_sinking(name):
     run = wb.simulate(lab(name, world__gravity=True), "arena", 300, {"yaw": 0.4})
     assert np.ptp(run["y"][60 * 240 :]) < 1e-3
-    assert np.abs(run["yaw_rate"][-240:]).max() < 1e-3
+    assert np.ptp(run["yaw"][60 * 240 :]) < 1e-3  # a face counts as flat to within 1 mm
