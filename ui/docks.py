@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from ui.settings import Settings
@@ -51,8 +52,11 @@ class Docks:
             QByteArray.fromBase64(settings.geometry.encode(errors="replace"))
         ):
             room = window.screen().availableSize()
-            window.resize(room.boundedTo(window.size()))
-            if window.height() + _TITLE_BAR > room.height():
+            real = QGuiApplication.platformName() != "offscreen"  # whose pretend screen is tiny
+            if real and (
+                window.height() + _TITLE_BAR > room.height() or window.width() > room.width()
+            ):
+                window.resize(room.boundedTo(window.size()))
                 window.setWindowState(Qt.WindowState.WindowMaximized)
         self.reset()
         window.restoreState(

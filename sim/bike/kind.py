@@ -8,6 +8,7 @@ from sim.bike.slots import SLOTS
 from sim.channels import channels_of
 from sim.kind import Binding, Hands, Presentation, Readout, Row, VehicleKind, View
 from sim.parameters import Values
+from sim.tyres.outline import TYRE_SIZES
 
 _BOTH_BRAKES = 0.8, 0.6  # front and rear, on the one key
 
@@ -56,7 +57,7 @@ DIRT_BIKE = VehicleKind(
     in_section=True,
     presentation=Presentation(
         parts=shape.parts,
-        shaped_by=("chassis.wheelbase", "tyres."),
+        shaped_by=("chassis.wheelbase", *TYRE_SIZES),
         pose=shape.pose,
         length=lambda values: float(values["chassis.wheelbase"] + 0.7),
         views=(View.SIDE,),

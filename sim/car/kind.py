@@ -7,6 +7,7 @@ from sim.car.slots import SLOTS
 from sim.channels import channels_of
 from sim.kind import Binding, Presentation, VehicleKind, View
 from sim.road_pilot import ROAD_BINDINGS, RoadPilot
+from sim.tyres.outline import TYRE_SIZES
 
 
 def _at_each_wheel(name: str) -> tuple[str, ...]:
@@ -27,7 +28,7 @@ CAR = VehicleKind(
     advance=step.advance,
     presentation=Presentation(
         parts=shape.parts,
-        shaped_by=("body.", "chassis.wheelbase", "tyres."),
+        shaped_by=("body.", "chassis.wheelbase", *TYRE_SIZES),
         pose=shape.pose,
         length=lambda values: float(values["body.length"]),
         views=(View.TOP, View.SIDE, View.REAR),

@@ -4,6 +4,10 @@ from sim.compiling import kernel
 from sim.ground.contact import Wheel
 from sim.tyres.tyre import Tyre
 
+TYRE_SIZES = tuple(
+    f"tyres.{axle}.{key}" for axle in ("front", "rear") for key in ("radius", "width")
+)
+
 
 @kernel
 def wheel_of(tyre: Tyre) -> Wheel:
