@@ -1,9 +1,13 @@
 """The two sorts of preset: vehicles and maps."""
 
+from presets.checking import about, check
 from presets.files import PathLike
 from presets.preset import SHIPPED, Preset
+from presets.tyre import Tyre
+from sim.errors import unknown
 from sim.ground.layout import MAP_PARAMETERS, ground_of
 from sim.kinds import KINDS
+from sim.parameters import File, overruled
 
 
 class Vehicle(Preset):
@@ -12,7 +16,32 @@ class Vehicle(Preset):
 
     def _build(self) -> None:
         self.kind = KINDS[self.kind_name]
-        self.model = self.kind.build(self.values)
+        self.overruled = overruled(self.values)
+        for key, value in self.overruled.items():
+            if key.endswith((".radius", ".vertical_stiffness")):
+                with about(f"{key}, from {self[key.rpartition('.')[0] + '.file']}"):
+                    check(self.parameters[key], value)
+        self.in_effect = {**self.values, **self.overruled}
+        self.model = self.kind.build(self.in_effect)
+
+    @property
+    def axles(self) -> list[str]:
+        """Those that have tyres."""
+        files = (key for key, each in self.parameters.items() if isinstance(each, File))
+        return [key.split(".")[1] for key in files]
+
+    def tyre(self, axle: str) -> Tyre:
+        if axle not in self.axles:
+            raise unknown("axle", axle, self.axles)
+        stem = f"tyres.{axle}."
+        values = {k.removeprefix(stem): v for k, v in self.values.items() if k.startswith(stem)}
+        return Tyre(values, f"{self.name} {axle}")
+
+    @property
+    def notices(self) -> list[str]:
+        """What had to be assumed about its tyre files."""
+        tyres = [self.tyre(axle) for axle in self.axles if self[f"tyres.{axle}.file"]]
+        return list(dict.fromkeys(f"{t.name}: {notice}" for t in tyres for notice in t.notices))
 
     @property
     def total_mass(self) -> float:

@@ -101,6 +101,11 @@ class WheelChannels(Record):
     sliding: float = channel("m/s", "Sliding speed of the patch beyond peak slip")
     suspension_force: float = channel("N", "Spring, damper, bar and stops together")
     rotation: float = channel("rad", "Angle through which the wheel has spun")
+    ground_speed: float = channel("m/s", "Speed of the patch over the ground, along the wheel")
+    rolling_radius: float = channel("m", "Effective rolling radius", "mm")
+    surface: float = channel("", "Under the tyre: 0 asphalt, wet, gravel, dirt, snow, 5 ice")
+    side: float = channel("", "1 on the left, -1 on the right, 0 on the centre line")
+    out_of_range: float = channel("", "1 while the tyre is outside the ranges that its file states")
 
 
 class FlagChannels(Record):

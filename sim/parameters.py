@@ -78,6 +78,43 @@ class Items(Parameter):
     most: int
 
 
+@dataclass(frozen=True, kw_only=True)
+class File(Parameter):
+    """A tyre file. Its value is a `Loaded`, or empty."""
+
+
+class Loaded(str):
+    """A file's name that carries the file's contents, so that they cannot change under a run."""
+
+    text: str
+    record: Records
+
+    def replaces(self, siblings: Values) -> Values:
+        """The values of its own group that the file overrules."""
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Loaded) and self.text != other.text:
+            return False
+        return str(self) == str(other) and isinstance(other, str)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
+
+def overruled(values: Values) -> dict[str, Value]:
+    """What the files among these values put in place of others."""
+    replaced: dict[str, Value] = {}
+    for key, value in values.items():
+        if isinstance(value, Loaded):
+            stem = key[: key.rfind(".") + 1]
+            siblings = {k.removeprefix(stem): v for k, v in values.items() if k.startswith(stem)}
+            replaced |= {stem + name: new for name, new in value.replaces(siblings).items()}
+    return replaced
+
+
 class SeriesRecord(Record):
     count: int
     values: Annotated[list[float], MOST_ITEMS]
@@ -120,6 +157,11 @@ def curve(default: tuple[tuple[float, float], ...], x: Number, y: Number, help: 
     return Curve(default=tuple((float(a), float(b)) for a, b in default), x=x, y=y, help=help)
 
 
+def file(help: str) -> Any:
+    """Kernels see the record that the file fills, or zeros."""
+    return File(default="", help=help)
+
+
 def parameters_of(layout: type[Record]) -> dict[str, Parameter]:
     return {
         key: replace(declared, key=key, position=position)
@@ -131,9 +173,14 @@ def pack(layout: type[Record], parameters: Mapping[str, Parameter], values: Valu
     """A record that holds checked values."""
     record = allocate(layout)
     floats, integers = record.view(np.float64), record.view(np.int64)
+    values = {**values, **overruled(values)}
     for key, parameter in parameters.items():
         value, at = values[key], parameter.position
-        if isinstance(parameter, Choice):
+        if isinstance(parameter, File):
+            if value:
+                contents = value.record.view(np.int64)
+                integers[at : at + len(contents)] = contents
+        elif isinstance(parameter, Choice):
             integers[at] = parameter.options.index(value)
         elif isinstance(parameter, Series | Curve):
             integers[at] = len(value)

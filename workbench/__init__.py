@@ -1,6 +1,7 @@
 """Vehicle Workbench for scripts. Importing it loads no Qt and opens no device."""
 
 from presets.library import Map, Vehicle, load_map, load_vehicle
+from presets.tyre import Tyre, load_tyre
 from sim.errors import InputError, SimulationError
 from workbench.forces import Force
 from workbench.run import Run, load_run
@@ -14,9 +15,11 @@ __all__ = [
     "Run",
     "Simulation",
     "SimulationError",
+    "Tyre",
     "Vehicle",
     "load_map",
     "load_run",
+    "load_tyre",
     "load_vehicle",
     "simulate",
 ]

@@ -16,10 +16,17 @@ a force F₀ at no slip, from camber or ply steer, uses F - F₀ wherever F meet
 
 import math
 
+from sim.channels import WheelChannels
 from sim.compiling import kernel
 from sim.ground.surfaces import Surface
 from sim.records import Record
-from sim.tyres.laws import law_forces, rolling_moment, rolling_radius, tread_stiffness
+from sim.tyres.laws import (
+    is_out_of_range,
+    law_forces,
+    rolling_moment,
+    rolling_radius,
+    tread_stiffness,
+)
 from sim.tyres.tyre import LINEAR, Contact, Tyre
 from sim.vectors import flush
 
@@ -56,6 +63,8 @@ class Tread(Record):
     twist: float  # N·m
     past_peak: float
     uncapped: bool
+    bulge: float  # how far a file's own combined forces lie outside the friction ellipse
+    out_of_range: bool
 
 
 @kernel
@@ -93,6 +102,7 @@ def prepare(
     if load <= 1e-9:
         along.offset = along.slope = along.peak = across.offset = across.slope = across.peak = 0.0
         tread.trail = tread.twist = tread.past_peak = tread.rolling = 0.0
+        tread.out_of_range = False
         return
     speed = max(abs(speed), _SLOWEST)
     slip_x, slip_y = _off_zero(along.slip_velocity / speed), _off_zero(across.slip_velocity / speed)
@@ -109,6 +119,9 @@ def prepare(
     tread.trail, tread.twist = steady.trail * (1.0 - fade), steady.twist * (1.0 - fade)
     tread.past_peak, tread.uncapped = steady.past_peak, tyre.law == LINEAR
     tread.rolling = rolling_moment(tyre, surface, contact, along.force)
+    tread.out_of_range, tread.bulge = is_out_of_range(tyre, contact), 0.0
+    if tyre.file.version:
+        tread.bulge = max(grip_used(tread, steady.fx, steady.fy) - 1.0, 0.0)
 
 
 @kernel
@@ -127,7 +140,8 @@ def force_of(strand: Strand) -> float:
 def grip_used(tread: Tread, fx: float, fy: float) -> float:
     if tread.along.peak == 0.0:
         return 0.0
-    return math.sqrt((fx / tread.along.peak) ** 2 + (fy / tread.across.peak) ** 2)
+    x, y = fx / tread.along.peak, fy / tread.across.peak
+    return max(math.sqrt(x**2 + y**2) / (1.0 + tread.bulge), abs(x), abs(y))
 
 
 @kernel
@@ -140,6 +154,13 @@ def cap_to_grip(tread: Tread) -> bool:
     tread.along.offset, tread.along.slope = fx / used, 0.0
     tread.across.offset, tread.across.slope = fy / used, 0.0
     return True
+
+
+@kernel
+def record_tread(tread: Tread, surface: int, row: WheelChannels) -> None:
+    """What the tyre lab needs, besides forces and slips, to draw this wheel's own curve."""
+    row.surface, row.side, row.ground_speed = surface, tread.side, tread.speed
+    row.rolling_radius, row.out_of_range = tread.radius, tread.out_of_range
 
 
 @kernel

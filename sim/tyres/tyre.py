@@ -3,19 +3,24 @@
 from typing import NamedTuple
 
 from sim.compiling import kernel
-from sim.parameters import choice, number
+from sim.parameters import choice, file, number
 from sim.records import Record
+from sim.tyres.coefficients import Formula
 
 LAWS = ("compact", "brush", "clamped", "linear")
 COMPACT, BRUSH, CLAMPED, LINEAR = range(len(LAWS))
 
 
 class Tyre(Record):
+    file: Formula = file("A .tir file or a shipped tyre; it overrules the values that it covers")
+    pressure: float = number(
+        0, "Pa", 0, 1.2e6, "Inflation pressure of a .tir tyre; 0 keeps the file's own", "kPa"
+    )
     law: int = choice("compact", LAWS, "How force follows from slip")
     radius: float = number(0.33, "m", 0.2, 0.6, "Unloaded radius, also used for rolling", "mm")
-    width: float = number(0.235, "m", 0.1, 0.5, "Tread width, as drawn", "mm")
+    width: float = number(0.235, "m", 0.1, 0.5, "Across the tread", "mm")
     crown_radius: float = number(
-        0.2, "m", 0, 0.2, "Rounding of the tread; moves the patch as the wheel leans", "mm"
+        0.3, "m", 0, 0.6, "Rounding of the tread; moves the patch as the wheel leans", "mm"
     )
     spin_inertia: float = number(1.35, "kg*m^2", 0.2, 20, "Of wheel, tyre and brake disc")
     vertical_stiffness: float = number(250e3, "N/m", 50e3, 2e6, "The tyre as a spring", "N/mm")

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
@@ -15,9 +16,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from presets.tyre_files import shipped_names
 from presets.units import in_unit, parse_quantity, pretty, spelled
 from sim.errors import InputError
-from sim.parameters import Choice, Curve, Number, Parameter, Series, Switch, Value
+from sim.parameters import Choice, Curve, File, Number, Parameter, Series, Switch, Value
+from ui import dialogs
 from ui.panels.widgets import give_up_focus, label
 
 # Takes a function that gives the value or raises InputError, and the gesture that it is part of.
@@ -34,7 +37,7 @@ def value_text(parameter: Parameter, value: Value) -> str:
         return "; ".join(f"{item:g}" for item in value)
     if isinstance(parameter, Curve):
         return "; ".join(f"{x:g}: {y:g}" for x, y in value)
-    return str(value)
+    return str(value) or "none"
 
 
 class Field(QLineEdit):
@@ -154,6 +157,7 @@ class NumberEditor(Editor):
         parameter, low, high = self._parameter, self._parameter.low, self._parameter.high
         shown = in_unit(value, parameter.unit, parameter.shown_in)
         self.field.show_text(f"{shown:.0f}" if abs(shown) >= 1e5 else f"{shown:.5g}")
+        value = min(max(value, low), high)  # a file may give one beyond the slider
         if self._logarithmic:
             share = math.log(value / low) / math.log(high / low)
         else:
@@ -186,6 +190,34 @@ class ChoiceEditor(Editor):
 
     def show_value(self, value: Value) -> None:
         self.box.setCurrentText(value)
+
+
+class FileEditor(Editor):
+    def __init__(self, propose: Propose) -> None:
+        super().__init__(propose)
+        self._value = ""
+        self.box = ComboBox()
+        self.box.setSizeAdjustPolicy(
+            ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.box.activated.connect(self._chosen)
+        self.row.addWidget(self.box, 1)
+
+    def _chosen(self, index: int) -> None:
+        source = self.box.itemData(index)
+        if source is None:
+            source = dialogs.choose_file(self, "Open Tyre", Path(self._value).parent, "tir", False)
+        self.show_value(self._value)
+        if source is not None:
+            self.propose(lambda: source, None)
+
+    def show_value(self, value: Value) -> None:
+        self._value = str(value)
+        self.box.clear()
+        for name in dict.fromkeys(["", *shipped_names(), self._value]):
+            self.box.addItem(Path(name).name or "none", name)
+        self.box.addItem("Open…")
+        self.box.setCurrentIndex(self.box.findData(self._value))
 
 
 class ListEditor(Editor):
@@ -221,6 +253,8 @@ def editor_for(parameter: Parameter, propose: Propose) -> Editor:
         return NumberEditor(parameter, propose)
     if isinstance(parameter, Choice):
         return ChoiceEditor(parameter, propose)
+    if isinstance(parameter, File):
+        return FileEditor(propose)
     if isinstance(parameter, Series | Curve):
         return ListEditor(parameter, propose)
     assert isinstance(parameter, Switch)
