@@ -60,12 +60,16 @@ def run_mujoco(model: mujoco.MjModel) -> float:
 def main() -> None:
     coupe, model = wb.load_vehicle("coupe"), mujoco_car()
     flat, playground = wb.load_map("flat"), wb.load_map("playground")
+    on_tir = coupe.with_values({"tyres.front.file": "sport", "tyres.rear.file": "sport"})
     circling = {"hold_speed": 15, "steer_angle": 0.04}
     cases: dict[str, Callable[[], float]] = {
         f"MuJoCo {mujoco.__version__}, circling": lambda: run_mujoco(model),
         "coupe on flat, circling": lambda: wb.simulate(coupe, flat, SECONDS, inputs=circling)[
             "speed"
         ][-1],
+        "coupe on .tir tyres, circling": lambda: wb.simulate(
+            on_tir, flat, SECONDS, inputs=circling
+        )["speed"][-1],
         "coupe on playground, autopilot": lambda: wb.simulate(
             coupe, playground, SECONDS, inputs={"autopilot": 1}
         )["speed"][-1],

@@ -1,13 +1,17 @@
 """The two sorts of preset: vehicles and maps."""
 
-from presets.checking import about, check
+import functools
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+from presets.checking import about, check, flatten
 from presets.files import PathLike
 from presets.preset import SHIPPED, Preset
 from presets.tyre import Tyre
-from sim.errors import unknown
+from sim.errors import InputError, unknown
 from sim.ground.layout import MAP_PARAMETERS, ground_of
 from sim.kinds import KINDS
-from sim.parameters import File, overruled
+from sim.parameters import File, Value, overruled
 
 
 class Vehicle(Preset):
@@ -24,6 +28,15 @@ class Vehicle(Preset):
         self.in_effect = {**self.values, **self.overruled}
         self.model = self.kind.build(self.in_effect)
 
+    def with_values(self, changes: Mapping[str, Any]) -> Self:
+        """A checked copy. A change that a tyre file would silently overrule is refused."""
+        edited, keys = super().with_values(changes), flatten(changes)
+        for key in keys:
+            file = f"{key.rpartition('.')[0]}.file"
+            if key in edited.overruled and file not in keys and edited[key] != self[key]:
+                raise InputError(f'{self.title}: {key}: {file} overrules it; set that to ""')
+        return edited
+
     @property
     def axles(self) -> list[str]:
         """Those that have tyres."""
@@ -37,7 +50,14 @@ class Vehicle(Preset):
         values = {k.removeprefix(stem): v for k, v in self.values.items() if k.startswith(stem)}
         return Tyre(values, f"{self.name} {axle}")
 
-    @property
+    def mounting(self, tyre: Tyre, axles: Iterable[str]) -> dict[str, Value]:
+        """The changes that put a tyre on these axles. The wheels keep their inertia and crown."""
+        named = {key: tyre.values[key] for key in ("file", "pressure")}
+        values = tyre.without_file().values if tyre.formula is None else named
+        kept = ("spin_inertia", "crown_radius")
+        return {f"tyres.{a}.{k}": v for a in axles for k, v in values.items() if k not in kept}
+
+    @functools.cached_property
     def notices(self) -> list[str]:
         """What had to be assumed about its tyre files."""
         tyres = [self.tyre(axle) for axle in self.axles if self[f"tyres.{axle}.file"]]

@@ -28,15 +28,38 @@ class Table:
     lines: list[int]  # of the file, for each row
 
 
-def read_table(path: Path, most_bytes: int, known: Mapping[str, str], others: bool) -> Table:
-    """A table with a rising `time` column. `known` columns are converted to the unit given for
-    them. Any others are kept as they are if `others`, and refused if not."""
+@dataclass(frozen=True)
+class Layout:
+    """How to recognise one sort of table."""
+
+    anchor: str  # the column that every such table has
+    anchor_units: tuple[str, ...]
+    other_names: Mapping[str, str]
+
+    def name_and_unit(self, heading: str) -> tuple[str, str | None]:
+        name, unit = _name_and_unit(heading)
+        return self.other_names.get(name, name), unit
+
+
+_OVER_TIME = Layout("time", ("s", "ms", "sec", "min"), {})
+
+
+def read_table(
+    path: Path,
+    most_bytes: int,
+    known: Mapping[str, str],
+    others: bool | None,
+    layout: Layout = _OVER_TIME,
+) -> Table:
+    """By default, a table with a rising `time` column. `known` columns are converted to the unit
+    given for them. Any others are kept as they are, refused or skipped, as `others` is True, False
+    or None."""
     lines = read_text(path, most_bytes).split("\n")
     with about(path):
-        start, delimiter, header = _find_header(lines)
+        start, delimiter, header = _find_header(lines, layout)
         rows = list(_rows(lines, start, delimiter))
-        names, stated = map(list, zip(*map(_name_and_unit, header), strict=True))
-        if rows and _is_units_row(rows[0][1]):
+        names, stated = map(list, zip(*map(layout.name_and_unit, header), strict=True))
+        if rows and _is_units_row(rows[0][1], layout):
             below = [cell.strip("[]() ") for cell in rows.pop(0)[1]] + [""] * len(names)
             stated = [own or unit or None for own, unit in zip(stated, below, strict=False)]
         if not rows:
@@ -45,6 +68,8 @@ def read_table(path: Path, most_bytes: int, known: Mapping[str, str], others: bo
         mark = _decimal_mark(rows, delimiter)
         table = Table({}, {}, [line for line, _ in rows])
         for index, (name, unit) in enumerate(zip(names, stated, strict=True)):
+            if others is None and name not in known:
+                continue
             if name in table.columns:
                 raise InputError(f"line {start}: column {name!r} is given twice")
             if name and name not in known and not others:
@@ -52,7 +77,8 @@ def read_table(path: Path, most_bytes: int, known: Mapping[str, str], others: bo
             if name:
                 table.units[name] = known.get(name, unit or "")
                 table.columns[name] = _column(rows, index, name, unit, table.units[name], mark)
-        check_time(table.columns["time"], table.lines, "line")
+        if layout is _OVER_TIME:
+            check_time(table.columns["time"], table.lines, "line")
     return table
 
 
@@ -82,18 +108,20 @@ def _name_and_unit(heading: str) -> tuple[str, str | None]:
     return re.sub(r"[\s-]+", "_", name.strip("# '").lower()), "" if unit == "-" else unit
 
 
-def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
-    """The last line that names a `time` column before the numbers start, counted from 1."""
+def _find_header(lines: list[str], layout: Layout) -> tuple[int, str, list[str]]:
+    """The last line that names the anchor column before the numbers start, counted from 1."""
     found = None
     for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
         if found and re.match(r"[\s,;|\"]*[+-]?[.,]?\d", line):
             break
         delimiter = max(" ,;\t|", key=lambda each: 0.5 if each == " " else line.count(each))
         cells = _split(line, delimiter)
-        if any(_name_and_unit(cell)[0] == "time" for cell in cells):
+        if any(layout.name_and_unit(cell)[0] == layout.anchor for cell in cells):
             found = number, delimiter, cells
     if found is None:
-        raise InputError(f"no header with a 'time' column in the first {_HEADER_WITHIN} lines")
+        raise InputError(
+            f"no header with a {layout.anchor!r} column in the first {_HEADER_WITHIN} lines"
+        )
     return found
 
 
@@ -104,8 +132,8 @@ def _rows(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, l
             yield number, cells
 
 
-def _is_units_row(cells: list[str]) -> bool:
-    return any(cell.strip("[]() ").lower() in ("s", "ms", "sec", "min") for cell in cells)
+def _is_units_row(cells: list[str], layout: Layout) -> bool:
+    return any(cell.strip("[]() ").lower() in layout.anchor_units for cell in cells)
 
 
 def _check_widths(rows: list[tuple[int, list[str]]], names: list[str]) -> None:

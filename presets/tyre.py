@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
@@ -19,7 +20,10 @@ from sim.ground.surfaces import SURFACE_NAMES, SURFACES
 from sim.parameters import Value, Values, choice, overruled, pack
 from sim.records import Floats
 from sim.tyres import tyre as layout
+from sim.tyres.carcass import carcass_stiffness
 from sim.tyres.conversion import PARAMETERS, within_range
+from sim.tyres.full_formula import pressure_change
+from sim.tyres.pure_slip import cornering_stiffness, slip_stiffness
 from sim.tyres.rig import Trials, run_trials
 
 SPEED = 20.0  # m/s on the rig, unless a file gives its own
@@ -81,6 +85,12 @@ class Tyre:
         return (self.file and self.file.model) or _LAW_NAMES[self["law"]]
 
     @property
+    def description(self) -> str:
+        """The first line of comment in its file."""
+        found = re.search(r"^!(.*)", self.file.text if self.file else "", re.MULTILINE)
+        return found[1].strip() if found else ""
+
+    @property
     def notices(self) -> tuple[str, ...]:
         """What had to be assumed about its file."""
         return self.file.notices if self.file else ()
@@ -100,11 +110,21 @@ class Tyre:
     def speed(self) -> float:
         return SPEED if self.formula is None else float(self.formula.longvl)
 
+    @property
+    def relaxation_lengths(self) -> tuple[float, float]:
+        """Along and across, m, at the nominal load."""
+        if (f := self.formula) is None:
+            return self["relaxation_x"], self["relaxation_y"]
+        dpi, load = pressure_change(f, self["pressure"]), self.nominal_load
+        along, across = carcass_stiffness(f, dpi, load)
+        kx, ky = slip_stiffness(f, 0.0, dpi), -cornering_stiffness(f, 0.0, dpi, 0.0)
+        return kx * load / along, ky * load / across
+
     def with_values(self, changes: Mapping[str, Any]) -> "Tyre":
         """A checked copy. A number is SI, and a string may carry a unit."""
         with about(self.name):
             checked = check_all(PARAMETERS, changes)
-            plain = self.without_file() if self.file and self.formula is None else self
+            plain = self.without_file() if checked and self.formula is None else self
             values = {**plain.values, **checked}
             if ignored := [key for key in checked if key in overruled(values)]:
                 raise InputError(f"{ignored[0]}: the file overrules it; see without_file()")

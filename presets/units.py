@@ -27,6 +27,7 @@ _FAMILIES: dict[str, dict[str, Decimal | str]] = {
     "m/s": {"km/h": 1 / Decimal("3.6"), "kph": 1 / Decimal("3.6"), "mph": "0.44704"},
     "m/s^2": {"g": "9.81"},
     "N": {"kN": "1000", "lbf": _POUND_FORCE},
+    "N/rad": {"N/deg": 1 / _DEGREE, "kN/deg": 1000 / _DEGREE},
     "N/m": {"N/mm": "1000", "kN/m": "1000", "kgf/mm": "9806.65", "lbf/in": _POUND_FORCE / _INCH},
     "N*s/m": {"kN*s/m": "1000", "N*s/mm": "1000"},
     "N*m": {"kN*m": "1000", "lbf*ft": _POUND_FORCE * _FOOT},

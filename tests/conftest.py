@@ -34,6 +34,14 @@ def samples():
 
 
 @pytest.fixture(scope="session")
+def real_tyres(need):
+    """Suppliers' and other programs' files, which are kept outside the project."""
+    folder = Path(__file__).parents[2] / "shared" / "reference" / "tyres"
+    need(folder.is_dir(), "the reference tyres in ../shared/reference/tyres")
+    return folder
+
+
+@pytest.fixture(scope="session")
 def need():
     """Skips a test when something from outside is missing, but fails it in CI."""
 

@@ -13,6 +13,8 @@ import typer
 from presets.checking import about, check_number
 from presets.documents import parse_value
 from presets.library import Map, Vehicle, load_map, load_vehicle
+from presets.tyre import load_tyre
+from presets.tyre_files import shipped_names
 from sim.errors import InputError, SimulationError, quoted
 from sim.parameters import number
 from workbench.run import check_suffix
@@ -32,7 +34,7 @@ _PROGRESS_AFTER = 1.5  # s
 _SECONDS = number(0, "s", 0, 1e6, "")
 
 
-def _changed(vehicle: Vehicle, changes: list[str] | None) -> Vehicle:
+def _settings(changes: list[str] | None) -> dict[str, object]:
     values = {}
     for change in changes or []:
         key, equals, value = change.partition("=")
@@ -40,7 +42,14 @@ def _changed(vehicle: Vehicle, changes: list[str] | None) -> Vehicle:
             raise InputError(f"--set {quoted(change)}: expected KEY=VALUE")
         with about(f"--set {key}"):
             values[key.strip().lower()] = parse_value(value)
-    return vehicle.with_values(values) if values else vehicle
+    return values
+
+
+def _changed(vehicle: Vehicle, changes: list[str] | None) -> Vehicle:
+    edited = vehicle.with_values(_settings(changes)) if changes else vehicle
+    for notice in edited.notices:
+        print(f"notice: {notice}", file=sys.stderr)
+    return edited
 
 
 def _check_folder(path: Path | None) -> None:
@@ -132,11 +141,14 @@ def open_window(
 
 @app.command("list")
 def list_shipped() -> None:
-    """List the shipped vehicles and maps."""
+    """List the shipped vehicles, maps and tyres."""
     for title, sort in (("Vehicles", Vehicle), ("Maps", Map)):
         print(title)
         for name in sort.names():
             print(f"  {name:18} {sort.load(name).description}")
+    print("Tyres")
+    for name in shipped_names():
+        print(f"  {name:18} {load_tyre(name).description}")
 
 
 @app.command()
@@ -179,6 +191,46 @@ def run(
         recorded.save(out)
     else:
         recorded.write_csv(sys.stdout)
+
+
+@app.command("tyre")
+def study_tyre(
+    source: Annotated[
+        str, typer.Argument(metavar="FILE", help="A .tir file, a shipped tyre or a law.")
+    ],
+    points: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Print the forces at these loads and slips.")
+    ] = None,
+    fit: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Fit the compact formula to these forces.")
+    ] = None,
+    changes: Changes = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="PNG", help="Save the curves; also .svg or .csv.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="TIR", help="Save the tyre.")] = None,
+) -> None:
+    """Check a tyre and print its main figures, or its forces at given points."""
+    from ui.tyres import command
+    from workbench.tyres.fitting import fit_tyre
+
+    tyre = load_tyre(source).with_values(_settings(changes))
+    _check_folder(plot)
+    _check_folder(out)
+    fitted = fit_tyre(fit, tyre) if fit else None
+    for notice in fitted.notices if fitted else tyre.notices:
+        command.tell(f"notice: {notice}")
+    tyre = fitted.tyre if fitted else tyre
+    if plot:
+        command.plot(tyre, fitted, plot)
+    if out:
+        tyre.save(out)
+    if points:
+        command.print_forces(tyre, points)
+    elif fitted:
+        command.print_fit(fitted)
+    else:
+        command.print_figures(tyre)
 
 
 def main() -> None:

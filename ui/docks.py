@@ -14,6 +14,7 @@ _HOMES = {
     "Parameters": _Area.LeftDockWidgetArea,
     "Presets": _Area.LeftDockWidgetArea,
     "Forces": _Area.RightDockWidgetArea,
+    "Tyres": _Area.RightDockWidgetArea,
     "Plots": _Area.BottomDockWidgetArea,
 }
 
@@ -38,6 +39,8 @@ class Docks:
             dock.show()
         window.tabifyDockWidget(docks["Parameters"], docks["Presets"])
         docks["Parameters"].raise_()
+        window.tabifyDockWidget(docks["Forces"], docks["Tyres"])
+        docks["Forces"].raise_()
         sides = [docks["Parameters"], docks["Forces"]]
         widths = [round(share * window.width()) for share in (0.215, 0.225)]
         window.resizeDocks(sides, widths, Qt.Orientation.Horizontal)

@@ -13,9 +13,11 @@ from typing import Any, NamedTuple
 import platformdirs
 from PySide6.QtCore import QLockFile
 
+from presets.checking import check
 from presets.library import Vehicle, load_vehicle
 from presets.preset import Origin
 from sim.errors import InputError
+from sim.parameters import File
 from ui.settings import APPLICATION, read_json, write_json
 from ui.setups import Setup, Setups
 
@@ -45,7 +47,14 @@ def _setup_from(stored: dict[str, Any]) -> Setup:
         saved = load_vehicle(stored["source"])
     if saved is None or saved.kind_name != stored["kind"]:
         saved = Vehicle(stored["kind"], {}, Origin(Path(stored["source"]), "", "", None))
-    return Setup(saved, saved.with_values(stored["values"]), undo=[saved.values])
+    values = dict(stored["values"])
+    for key, parameter in saved.parameters.items():
+        if isinstance(parameter, File) and key in values:
+            try:
+                values[key] = check(parameter, values[key])
+            except InputError:  # a tyre file that has gone must not take the other edits with it
+                values[key] = saved[key]
+    return Setup(saved, saved.with_values(values), undo=[saved.values])
 
 
 def read_orphan(path: Path) -> Orphan:
@@ -55,7 +64,7 @@ def read_orphan(path: Path) -> Orphan:
     try:
         setups = [_setup_from(each) for each in stored["setups"][:2]]
         return Orphan(path, setups, range(len(setups))[stored["active"]])
-    except (LookupError, TypeError) as error:
+    except (LookupError, TypeError, ValueError) as error:
         raise InputError(f"{path}: damaged: {error!r}") from None
 
 

@@ -30,6 +30,7 @@ from ui.settings import Settings
 from ui.setups import LETTERS, Setup, Setups
 from ui.status import StatusBar
 from ui.theme import DARK, LIGHT, THEMES, apply_theme
+from ui.tyres.workspace import TyreWorkspace
 from ui.viewport.widget import Viewport, compile_drawing
 
 _FRAME_TIME = 16  # ms
@@ -52,9 +53,10 @@ class Window(QMainWindow):
         self.viewport = Viewport(self.theme)
         self.viewport.overlay = settings.overlay
         self.viewport.zoom_by(settings.zoom)
-        self.setCentralWidget(self.viewport)
         self.setups = Setups(setup, self)
         self.filing = Filing(self, self.setups, settings)
+        self.tyres = TyreWorkspace(self, self.viewport, self.setups, self.filing, self.theme)
+        self.setCentralWidget(self.tyres.pages)
         self.keyboard = Keyboard(self)
         self.controller = Controller(setup.vehicle, map, self.keyboard, compile_drawing)
         self.controller.muted = settings.muted
@@ -65,10 +67,10 @@ class Window(QMainWindow):
         self.menus = Menus(self, self._handlers(), self.filing)
         self.status = StatusBar(self.counts())
         self.setStatusBar(self.status)
-        panels = self.parameters, self.presets, self.forces, self.plots
-        self.docks = Docks(
-            self, dict(zip(("Parameters", "Presets", "Forces", "Plots"), panels, strict=True))
-        )
+        self.status.insertPermanentWidget(4, self.tyres.warning)
+        panels = self.parameters, self.presets, self.forces, self.tyres.panel, self.plots
+        names = "Parameters", "Presets", "Forces", "Tyres", "Plots"
+        self.docks = Docks(self, dict(zip(names, panels, strict=True)))
         self.menus.menus["View"].addActions(
             [dock.toggleViewAction() for dock in self.docks.by_name.values()]
         )
@@ -92,6 +94,8 @@ class Window(QMainWindow):
             "save_as": filing.save_as,
             "recover": filing.recover,
             "open_map": self._ask_for_map,
+            "open_tyre": self.tyres.ask_for_tyre,
+            "tyre_lab": self.tyres.toggle_lab,
             "quit": self.close,
             "undo": self.setups.undo,
             "redo": self.setups.redo,
@@ -108,7 +112,7 @@ class Window(QMainWindow):
             "zoom_in": lambda: self.viewport.zoom_by(1),
             "zoom_out": lambda: self.viewport.zoom_by(-1),
             "light": self._toggle_theme,
-            "reset_layout": lambda: self.docks.reset(),
+            "reset_layout": self._reset_layout,
             "keys": lambda: dialogs.show_keys(
                 self, all_keys(self.setups.vehicle.kind.presentation.bindings)
             ),
@@ -123,6 +127,8 @@ class Window(QMainWindow):
         self.controller.restarted.connect(self._restarted)
         self.controller.failed.connect(self._show_failure)
         self.filing.told.connect(self.viewport.tell)
+        self.tyres.told.connect(self.viewport.tell)
+        self.tyres.switched.connect(self._show_switches)
         self.forces.selected.connect(self.viewport.select)
         self.menus.speed.activated.connect(self._choose_speed)
         self.menus.map.chosen.connect(self.open_map)
@@ -135,6 +141,7 @@ class Window(QMainWindow):
     def _next_frame(self) -> None:
         frame, count = self.controller.poll(), next(self._frames)
         self.viewport.show_frame(frame)
+        self.tyres.show_frame(frame, count)
         if frame is not None:
             self._refresh_docks(frame, count)
         if count % 15 == 0:
@@ -185,9 +192,11 @@ class Window(QMainWindow):
             "autopilot": controller.autopilot,
             "mute": controller.muted,
             "overlay": self.viewport.overlay,
+            "tyre_lab": self.tyres.in_lab,
             "light": self.theme is LIGHT,
         }.items():
             self.menus.actions[name].setChecked(on)
+        self.status.frames.setVisible(not self.tyres.in_lab)
         self.menus.speed.setCurrentIndex(list(SPEEDS).index(controller.speed))
         self.viewport.badges = ["PAUSED"] * controller.paused + ["AUTOPILOT"] * controller.autopilot
         self.viewport.badges += [SPEEDS[controller.speed].upper()] * (controller.speed < 1)
@@ -218,7 +227,12 @@ class Window(QMainWindow):
             f"Set-up {LETTERS[self.setups.index]}: {self.setups.vehicle.name}, {change}"
         )
 
+    def _reset_layout(self) -> None:
+        self.tyres.leave_lab()
+        self.docks.reset()
+
     def _find_parameter(self) -> None:
+        self.tyres.leave_lab()
         self.docks.by_name["Parameters"].show()
         self.docks.by_name["Parameters"].raise_()
         self.parameters.search.setFocus()
@@ -237,6 +251,7 @@ class Window(QMainWindow):
         apply_theme(self.theme)
         self.viewport.set_theme(self.theme)
         self.forces.set_theme(self.theme)
+        self.tyres.set_theme(self.theme)
         self.plots.set_look(self.setups.vehicle.kind, self.theme)
 
     def _ask_for_map(self) -> None:
@@ -261,6 +276,7 @@ class Window(QMainWindow):
         self._hint_timer.stop()
         self.controller.close()
         self.viewport.finish()
+        self.tyres.close(wait=not self.controller.compiling)
         self.filing.close(keep_edits=not self.ask_on_close)
         self.settings.zoom = self.viewport.zoom
         self.docks.store(self.settings)

@@ -6,6 +6,7 @@ from sim.errors import InputError, SimulationError
 from workbench.forces import Force
 from workbench.run import Run, load_run
 from workbench.simulation import Simulation, simulate
+from workbench.tyres.fitting import fit_tyre
 from workbench.version import __version__ as __version__
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "SimulationError",
     "Tyre",
     "Vehicle",
+    "fit_tyre",
     "load_map",
     "load_run",
     "load_tyre",

@@ -1,0 +1,1 @@
+"""The tyre lab, and its plot as a dock."""

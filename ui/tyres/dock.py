@@ -1,0 +1,74 @@
+"""The lab's main plot, for use while driving."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout
+
+from ui.live.drive import Frame
+from ui.panels.editors import ComboBox
+from ui.panels.widgets import Panel, label
+from ui.setups import Setups
+from ui.theme import Theme
+from ui.tyres.chart_view import ChartView
+from ui.tyres.live import LIVE_VIEWS, LiveCurves, static_load
+from workbench.tyres.chart import Series, Style
+from workbench.tyres.curves import VIEWS, Rig, sweep
+from workbench.tyres.shaping import Shaper
+
+_ROOM_FOR_TWO = 560  # pixels
+_HINT = "Each curve is for that wheel's load, camber, surface and other slip at this moment."
+_NO_HANDLES = "Handles shape the side force or the traction of a compact tyre."
+
+
+def drag(
+    setups: Setups, axle: str, shaper: Shaper, handle: str, x: float, y: float, gesture: object
+) -> None:
+    """One drag is one edit of the vehicle, and undoes like any other."""
+    values = shaper.moved(handle, x, y)
+    setups.edit({f"tyres.{axle}.{key}": value for key, value in values.items()}, gesture)
+
+
+class TyreDock(Panel):
+    def __init__(self, setups: Setups, theme: Theme) -> None:
+        super().__init__()
+        self._setups, self._live = setups, LiveCurves()
+        self._axles: list[str] | None = None
+        self.view, self.shaped, self.plot = ComboBox(), ComboBox(), ChartView(theme)
+        self.second = ChartView(theme)
+        self.hint = label(_HINT, "dim", wrap=True)
+        for view in LIVE_VIEWS:
+            self.view.addItem(VIEWS[view].title, view)
+        row = QHBoxLayout()
+        for box in (self.view, self.shaped):
+            box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            row.addWidget(box, 1)
+        self.column.addLayout(row)
+        self.column.addWidget(self.plot, 1)
+        self.column.addWidget(self.second, 1)
+        self.column.addWidget(self.hint)
+        self.plot.dragged.connect(self._drag)
+
+    def _shaper(self) -> Shaper:
+        vehicle = self._setups.vehicle
+        tyre = vehicle.tyre(self.shaped.currentData())
+        return Shaper(tyre, Rig(static_load(vehicle)), self.view.currentData())
+
+    def _drag(self, handle: str, x: float, y: float, gesture: object) -> None:
+        drag(self._setups, self.shaped.currentData(), self._shaper(), handle, x, y, gesture)
+
+    def show_frame(self, frame: Frame) -> None:
+        if (axles := self._setups.vehicle.axles) != self._axles:
+            self._axles = axles
+            self.shaped.clear()
+            self.shaped.addItem("No handles", "")
+            for axle in axles:
+                self.shaped.addItem(f"Shape the {axle}", axle)
+        chart, handles = self._live.chart(frame, self.view.currentData()), {}
+        if self.shaped.currentData() and (shaper := self._shaper()).possible:
+            curve, handles = sweep(*shaper, 61), shaper.handles()
+            chart.series.insert(0, Series("at rest", *curve, -1, Style.DOTTED, False))
+        self.hint.setText(_NO_HANDLES if self.shaped.currentData() and not handles else _HINT)
+        self.plot.show_chart(chart, handles)
+        self.second.setVisible(self.height() > _ROOM_FOR_TWO)
+        if self.second.isVisible():
+            other = "fy" if self.view.currentData() == "fx" else "fx"
+            self.second.show_chart(self._live.chart(frame, other))

@@ -1,0 +1,192 @@
+"""Paints a chart. The screen, PNG and SVG all go through here, so they agree."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
+
+from sim.records import Floats
+from ui.theme import Theme, faded, font
+from ui.viewport.drawing import round_down
+from workbench.tyres.chart import Chart, Series, Style
+
+_Align = Qt.AlignmentFlag
+_FAMILY = ("#3cc8b4", "#5aa2ff", "#f0883e", "#c678dd", "#d9bd3c", "#f06a8a")
+_DASHES = {Style.DASHED: Qt.PenStyle.DashLine, Style.DOTTED: Qt.PenStyle.DotLine}
+
+
+class Scale(NamedTuple):
+    """Between SI values and pixels."""
+
+    area: QRectF
+    x: tuple[float, float]
+    y: tuple[float, float]
+
+    def pixels(self, x: Floats, y: Floats) -> list[QPointF]:
+        area = self.area
+        across = area.left() + (x - self.x[0]) * area.width() / (self.x[1] - self.x[0])
+        down = area.bottom() - (y - self.y[0]) * area.height() / (self.y[1] - self.y[0])
+        return list(map(QPointF, across.tolist(), down.tolist()))
+
+    def pixel(self, x: float, y: float) -> QPointF:
+        return self.pixels(np.array([x]), np.array([y]))[0]
+
+    def value(self, at: QPointF) -> tuple[float, float]:
+        area = self.area
+        x = self.x[0] + (at.x() - area.left()) / area.width() * (self.x[1] - self.x[0])
+        return x, self.y[0] + (area.bottom() - at.y()) / area.height() * (self.y[1] - self.y[0])
+
+
+def colour_of(series: Series, chart: Chart, theme: Theme) -> QColor:
+    if series.colour < 0:
+        return QColor(theme.text)
+    if chart.by_wheel:
+        return theme.wheel(series.colour)
+    return QColor(_FAMILY[series.colour % len(_FAMILY)]).darker(100 + 35 * (theme.name != "dark"))
+
+
+def text(
+    painter: QPainter,
+    rect: QRectF,
+    words: str,
+    colour: QColor | str,
+    size: int = 11,
+    align: Qt.AlignmentFlag = _Align.AlignLeft,
+    bold: bool = False,
+) -> float:
+    """Plain text on one line, shortened to fit. Returns its width."""
+    painter.setFont(font(size, bold))
+    painter.setPen(QColor(colour))
+    metrics = QFontMetricsF(font(size, bold))
+    printable = "".join(each if each.isprintable() else " " for each in words)
+    words = metrics.elidedText(printable, Qt.TextElideMode.ElideRight, rect.width())
+    painter.drawText(rect, align | _Align.AlignVCenter, words)
+    return metrics.horizontalAdvance(words)
+
+
+def _span(columns: list[Floats], margin: float, least: float) -> tuple[float, float]:
+    values = np.concatenate([np.zeros(1), *columns])
+    low, high = float(values.min()), float(values.max())
+    if high - low < least:
+        return -least, least
+    return low - margin * (high - low) * (low < 0), high + margin * (high - low)
+
+
+def scale_for(chart: Chart, area: QRectF) -> Scale:
+    """Zero is always in view. Force against force has one scale both ways."""
+    square = chart.x.unit == chart.y.unit
+    if chart.reach:
+        x, y = ((-reach, reach) for reach in chart.reach)
+    else:
+        x = _span([each.x for each in chart.series], 0.05 * square, 1e-6)
+        y = _span([each.y for each in chart.series], 0.07, 1e-3)
+    if square:
+        step = max((x[1] - x[0]) / area.width(), (y[1] - y[0]) / area.height())
+        x, y = (
+            ((low + high - step * size) / 2, (low + high + step * size) / 2)
+            for (low, high), size in ((x, area.width()), (y, area.height()))
+        )
+    return Scale(area, x, y)
+
+
+def _ticks(span: tuple[float, float], factor: float, count: float) -> list[tuple[float, str]]:
+    low, high = span[0] * factor, span[1] * factor
+    step = round_down((high - low) / max(count, 2))
+    steps = range(math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6) + 1)
+    return [(i * step / factor, f"{i * step:g}".replace("-", "−")) for i in steps]
+
+
+def _paint_axes(painter: QPainter, chart: Chart, scale: Scale, theme: Theme) -> None:
+    area, grid, zero = scale.area, faded(theme.line, 0.7), faded(theme.dim, 0.6)
+    for value, words in _ticks(scale.x, chart.x.factor, area.width() / 130):
+        x = round(scale.pixel(value, 0).x())
+        painter.setPen(grid if value else zero)
+        painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
+        place = QRectF(x - 30, area.bottom() + 2, 60, 15)
+        text(painter, place, words, theme.dim, 11, _Align.AlignHCenter)
+    for value, words in _ticks(scale.y, chart.y.factor, area.height() / 85):
+        y = round(scale.pixel(0, value).y())
+        painter.setPen(grid if value else zero)
+        painter.drawLine(QLineF(area.left(), y, area.right(), y))
+        text(
+            painter,
+            QRectF(area.left() - 44, y - 8, 39, 16),
+            words,
+            theme.dim,
+            11,
+            _Align.AlignRight,
+        )
+    below = QRectF(area.left(), area.bottom() + 17, area.width(), 16)
+    text(painter, below, chart.x.label, theme.dim, 11, _Align.AlignHCenter)
+    painter.save()
+    painter.translate(area.left() - 51, area.bottom())
+    painter.rotate(-90)
+    text(
+        painter, QRectF(0, 0, area.height(), 16), chart.y.label, theme.dim, 11, _Align.AlignHCenter
+    )
+    painter.restore()
+
+
+def _paint_series(
+    painter: QPainter, style: Style, points: list[QPointF], colour: QColor, width: float, rim: str
+) -> None:
+    if style is Style.MARKER:
+        painter.setPen(QPen(QColor(rim), 1.5))
+        painter.setBrush(colour)
+        for point in points:
+            painter.drawEllipse(point, 3.5 + width, 3.5 + width)
+    elif style is Style.SCATTER:
+        painter.setPen(QPen(faded(colour, 0.6), 2 * width, c=Qt.PenCapStyle.RoundCap))
+        painter.drawPoints(QPolygonF(points))
+    else:
+        faint, dashes = style is Style.FAINT, _DASHES.get(style, Qt.PenStyle.SolidLine)
+        painter.setPen(
+            QPen(faded(colour, 0.35) if faint else colour, 1 if faint else width, dashes)
+        )
+        painter.drawPolyline(QPolygonF(points))
+
+
+def _paint_legend(painter: QPainter, rect: QRectF, chart: Chart, theme: Theme) -> None:
+    x, y = rect.left(), rect.center().y()
+    for series in chart.series:
+        if series.listed and x + 40 < rect.right():
+            dot = series.style in (Style.MARKER, Style.SCATTER)
+            points = [QPointF(x + 8, y)] if dot else [QPointF(x, y), QPointF(x + 14, y)]
+            _paint_series(
+                painter, series.style, points, colour_of(series, chart, theme), 2, theme.field
+            )
+            place = QRectF(x + 19, rect.top(), rect.right() - x - 19, rect.height())
+            x += 31 + text(painter, place, series.name, theme.text)
+
+
+def paint_chart(
+    painter: QPainter,
+    rect: QRectF,
+    chart: Chart,
+    theme: Theme,
+    small: bool = False,
+    held: Scale | None = None,
+) -> Scale:
+    """A `small` chart has only its title and curves. A `held` scale keeps the axes still."""
+    painter.fillRect(rect, QColor(theme.field))
+    heading = QRectF(rect.left() + 9, rect.top() + 5, rect.width() - 14, 18)
+    used = text(painter, heading, chart.title, theme.text, 11 if small else 13, bold=not small)
+    listed = any(series.listed for series in chart.series)
+    area = rect.adjusted(*((8, 26, -8, -8) if small else (58, 32 + 18 * listed, -16, -38)))
+    scale = held or scale_for(chart, area)
+    if not small:
+        text(painter, heading.adjusted(used + 10, 1, 0, 1), chart.caption, theme.dim)
+        _paint_axes(painter, chart, scale, theme)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    if not small:
+        _paint_legend(painter, heading.translated(0, 21), chart, theme)
+    painter.setClipRect(area.adjusted(-6, -6, 6, 6))
+    width = 1.0 if small or chart.by_wheel else 1.8  # a wider pen is too slow for live curves
+    for series in chart.series:
+        points, colour = scale.pixels(series.x, series.y), colour_of(series, chart, theme)
+        _paint_series(painter, series.style, points, colour, width, theme.field)
+    painter.restore()
+    return scale

@@ -1,0 +1,115 @@
+"""The brush model's contact patch from above, beside the shear along it."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from sim.records import Floats
+from sim.tyres.patch import BrushPatch
+from ui.theme import Theme, faded
+from ui.tyres.painting import text
+from ui.viewport.overlay import paint_arrow
+
+_CENTRED = Qt.AlignmentFlag.AlignHCenter
+_ROWS, _COLUMNS = 11, 5  # of bristles
+
+
+class PatchView(QWidget):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.theme = theme
+        self.patch: BrushPatch | None = None
+        self.setMinimumHeight(230)
+        self.setMaximumHeight(320)
+        self.setToolTip(
+            "<qt>A brush tyre of the same stiffness and grip. Its bristles enter at the top, bend "
+            "while they stick, and slide once their shear reaches the dotted friction limit. The "
+            "arrow is their sum; its distance behind the centre is the trail.</qt>"
+        )
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        theme, patch, width = self.theme, self.patch, self.width()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.field))
+            if patch is None:
+                return
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            heading = QRectF(9, 5, width - 14, 18)
+            used = text(painter, heading, "Contact patch", theme.text, 13, bold=True)
+            text(painter, heading.adjusted(used + 10, 1, 0, 1), "brush model", theme.dim)
+            outline = QRectF(14, 50, 0.55 * width - 14, self.height() - 102)
+            graph = QRectF(outline.right() + 14, 50, width - outline.right() - 26, outline.height())
+            self._paint_zones(painter, outline, patch)
+            self._paint_force(painter, outline, patch)
+            self._paint_shear(painter, graph, patch)
+            for rect, above, below in (
+                (outline, "↑ leading edge", f"trail {patch.trail * 1e3:.1f} mm"),
+                (graph, "shear", f"≤ {patch.shear.max() / 1e3:.0f} kPa"),
+            ):
+                line = QRectF(rect.left(), rect.top() - 19, rect.width(), 16)
+                text(painter, line, above, theme.dim, 11, _CENTRED)
+                text(
+                    painter, line.translated(0, rect.height() + 23), below, theme.text, 11, _CENTRED
+                )
+            line = QRectF(14, self.height() - 25, width - 26, 16)
+            text(painter, line, f"sticking {1 - patch.sliding:.0%}", theme.accent, 12)
+            right = Qt.AlignmentFlag.AlignRight
+            text(painter, line, f"sliding {patch.sliding:.0%}", theme.warning, 12, right)
+
+    def _paint_zones(self, painter: QPainter, outline: QRectF, patch: BrushPatch) -> None:
+        shape = QPainterPath()
+        shape.addRoundedRect(outline, 22, 22)
+        stuck = (1 - patch.sliding) * outline.height()
+        for zone, colour in (
+            (outline.adjusted(0, 0, 0, stuck - outline.height()), self.theme.accent),
+            (outline.adjusted(0, stuck, 0, 0), self.theme.warning),
+        ):
+            painter.save()
+            painter.setClipRect(zone)
+            painter.fillPath(shape, faded(colour, 0.2))
+            painter.restore()
+        painter.strokePath(shape, QPen(QColor(self.theme.dim), 1))
+        pull = QPointF(-patch.fy, -patch.fx) / max(math.hypot(patch.fx, patch.fy), 1e-9)
+        for back in (np.arange(_ROWS) + 0.5) / _ROWS:
+            bend = np.interp(back, patch.along, patch.shear) / patch.limit.max()
+            colour = self.theme.accent if back < 1 - patch.sliding else self.theme.warning
+            painter.setPen(QPen(QColor(colour), 1.2))
+            painter.setBrush(QColor(colour))
+            for across in (np.arange(_COLUMNS) + 1) / (_COLUMNS + 1):
+                root = outline.topLeft() + QPointF(
+                    across * outline.width(), back * outline.height()
+                )
+                painter.drawEllipse(root, 0.9, 0.9)
+                painter.drawLine(QLineF(root, root + pull * (0.13 * outline.width() * bend)))
+
+    def _paint_force(self, painter: QPainter, outline: QRectF, patch: BrushPatch) -> None:
+        centre = outline.center()
+        acts_at = centre + QPointF(0, patch.trail / patch.length * outline.height())
+        painter.setPen(QPen(QColor(self.theme.text), 1.5))
+        painter.drawLine(QLineF(centre - QPointF(5, 0), centre + QPointF(5, 0)))
+        painter.drawLine(QLineF(centre, acts_at))
+        grip = patch.limit.max() / 1.5 * patch.length * patch.width
+        tip = acts_at - QPointF(patch.fy, patch.fx) * (0.47 * outline.width() / grip)
+        paint_arrow(painter, QLineF(acts_at, tip), self.theme.patch_force, 3, self.theme.field)
+
+    def _paint_shear(self, painter: QPainter, graph: QRectF, patch: BrushPatch) -> None:
+        def outline(stress: Floats, rows: slice) -> list[QPointF]:
+            x = graph.left() + stress[rows] / patch.limit.max() * graph.width()
+            y = graph.top() + patch.along[rows] * graph.height()
+            return [*map(QPointF, x.tolist(), y.tolist())]
+
+        edge = round((1 - patch.sliding) * (len(patch.along) - 1))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for rows, colour in (
+            (slice(edge + 1), self.theme.accent),
+            (slice(edge, None), self.theme.warning),
+        ):
+            points = outline(patch.shear, rows)
+            feet = [QPointF(graph.left(), points[end].y()) for end in (-1, 0)]
+            painter.setBrush(faded(colour, 0.65))
+            painter.drawPolygon(QPolygonF(points + feet))
+        painter.setPen(QPen(QColor(self.theme.dim), 1, Qt.PenStyle.DotLine))
+        painter.drawPolyline(QPolygonF(outline(patch.limit, slice(None))))

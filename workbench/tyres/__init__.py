@@ -1,0 +1,1 @@
+"""Studying a tyre: its curves, their handles, and fits to measured points."""
