@@ -143,11 +143,13 @@ def _check_complete(
     usual = {section: keys.split() for section, keys in _USUAL.items()}
     if version > 52:
         usual["LATERAL_COEFFICIENTS"] += ["PKY4", "PKY6", "PKY7"]
-    for key, stem in (("RBX1", "LONGITUDINAL"), ("RBY1", "LATERAL"), ("SSZ1", "ALIGNING")):
-        if key in entries:
-            ending = {"RBX1": ["RCX1", "RHX1"], "RBY1": ["RCY1", "RVY6"], "SSZ1": ["SSZ4"]}
-            usual[f"{stem}_COEFFICIENTS"] += ending[key]
-    if last in usual and usual[last][-1] not in entries:
+        usual["ALIGNING_COEFFICIENTS"] += ["PPZ1", "PPZ2"]
+    if "RBX1" in entries:
+        usual["LONGITUDINAL_COEFFICIENTS"] += ["RCX1", "RHX1"]
+    if "RBY1" in entries:
+        usual["LATERAL_COEFFICIENTS"] += ["RCY1", "RHY1", "RVY6"]
+        usual["ALIGNING_COEFFICIENTS"] += ["SSZ1", "SSZ2", "SSZ3", "SSZ4"]
+    if last in usual and usual[last][-1] not in entries and final.key in NAMES:
         lacking = ", ".join(key for key in usual[last] if key not in entries)
         raise InputError(
             f"the file is truncated: it ends in [{last}] without {lacking}; "

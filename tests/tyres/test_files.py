@@ -119,7 +119,7 @@ def test_bad_files_are_refused_by_name(changes, words, edited):
 
 
 def test_a_truncated_file_is_refused_wherever_it_is_cut():
-    for end in range(0, ROAD.index("QHZ4") + 5, 23):
+    for end in range(0, ROAD.index("SSZ4") + 5, 13):
         with pytest.raises(wb.InputError):
             read_formula(tir_text.parse(ROAD[:end]))
 

@@ -33,8 +33,12 @@ def test_real_files_without_offsets_oppose_sliding_within_their_peaks(real_tyres
         tyre = wb.load_tyre(edited({r"[PR][HV][XY][12]": 0}, path))
         assert_opposes_sliding(tyre)
         fx, fy, _ = tyre.forces(tyre.nominal_load, RATIO, ANGLE)
-        assert abs(fx).max() <= tyre["friction"] * tyre["traction_ratio"] * tyre.nominal_load + 1e-6
-        assert abs(fy).max() <= tyre["friction"] * tyre.nominal_load + 1e-6
+        f = tyre.formula
+        dpi = f.nompres and f.inflpres / f.nompres - 1
+        along = f.pdx1 * f.lmux * (1 + f.ppx3 * dpi + f.ppx4 * dpi**2)
+        across = f.pdy1 * f.lmuy * (1 + f.ppy3 * dpi + f.ppy4 * dpi**2)
+        assert abs(fx).max() <= along * tyre.nominal_load + 1e-6
+        assert abs(fy).max() <= abs(across) * tyre.nominal_load + 1e-6
 
 
 @pytest.mark.parametrize(("law", "ratio"), [("compact", 1.05), ("brush", 1.05), ("clamped", 1)])

@@ -72,7 +72,7 @@ def test_radius_spring_and_rolling_resistance_are_the_files(shod):
 
 
 def test_each_wheel_feels_its_own_surface(shod):
-    ice = {"surface": "ice", "points": [[-50, 0], [500, 0], [500, 50], [-50, 50]]}
+    ice = {"surface": "ice", "x": 0, "y": 20, "length": 100, "width": 40}
     split = wb.load_map("flat").with_values({"zones": [ice]})
     run = wb.simulate(shod("road"), split, 0.4, {"speed": 20}, inputs={"brake": 1})
     assert (run["fl.surface"][-1], run["fr.surface"][-1]) == (5, 0)

@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -17,7 +17,7 @@ def drop(user, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path)])
     for sort in (QDragEnterEvent, QDropEvent):
-        event = sort(QPoint(700, 300), Qt.DropAction.CopyAction, data, LEFT, Qt.NoModifier)
+        event = sort(QPointF(700, 300), Qt.DropAction.CopyAction, data, LEFT, Qt.NoModifier)
         QApplication.sendEvent(user.window, event)
 
 
@@ -82,7 +82,7 @@ def test_fit_and_export_and_a_refused_file(user, samples, tmp_path):
     user.until(lambda: messages)
     assert "cut.tir" in messages[0] and not user.window.tyres.in_lab
 
-    user.tap(Qt.Key.Key_T, CONTROL)
+    user.window.menus.actions["tyre_lab"].trigger()
     lab = lab_of(user)
     drop(user, samples / "tyre-points.csv")
     user.until(lab.residuals.isVisible)
