@@ -1,6 +1,7 @@
 """CSV tables of numbers, as spreadsheets and loggers save them."""
 
 import csv
+import difflib
 import math
 import re
 from collections.abc import Iterator, Mapping
@@ -16,8 +17,10 @@ from sim.errors import InputError, quoted, unknown
 from sim.records import Floats
 
 _HEADER_WITHIN = 50  # lines
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$|#+$)")  # but not a spreadsheet's #DIV/0!
 _WITH_UNIT = re.compile(r"(.*?)\s*[\[(]([^\[(]*)[\])]")
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_NUMBER_START = re.compile(r"[+−-]?[.,]?\d")
 _MAY_BE_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -28,38 +31,25 @@ class Table:
     lines: list[int]  # of the file, for each row
 
 
-@dataclass(frozen=True)
-class Layout:
-    """How to recognise one sort of table."""
-
-    anchor: str  # the column that every such table has
-    anchor_units: tuple[str, ...]
-    other_names: Mapping[str, str]
-
-    def name_and_unit(self, heading: str) -> tuple[str, str | None]:
-        name, unit = _name_and_unit(heading)
-        return self.other_names.get(name, name), unit
-
-
-_OVER_TIME = Layout("time", ("s", "ms", "sec", "min"), {})
-
-
 def read_table(
     path: Path,
     most_bytes: int,
     known: Mapping[str, str],
     others: bool | None,
-    layout: Layout = _OVER_TIME,
+    key: str = "time",
+    aliases: Mapping[str, str] | None = None,
 ) -> Table:
-    """By default, a table with a rising `time` column. `known` columns are converted to the unit
-    given for them. Any others are kept as they are, refused or skipped, as `others` is True, False
-    or None."""
+    """A table with a `key` column, which must rise if it is time. `known` columns are converted
+    to the unit given for them. Any others are kept, refused or skipped as `others` is True, False
+    or None. `aliases` are other names for known columns."""
+    aliases = aliases or {}
     lines = read_text(path, most_bytes).split("\n")
     with about(path):
-        start, delimiter, header = _find_header(lines, layout)
+        start, delimiter, header = _find_header(lines, key, aliases)
         rows = list(_rows(lines, start, delimiter))
-        names, stated = map(list, zip(*map(layout.name_and_unit, header), strict=True))
-        if rows and _is_units_row(rows[0][1], layout):
+        names, stated = map(list, zip(*map(_name_and_unit, header), strict=True))
+        names = [aliases.get(name, name) for name in names]
+        if rows and _is_units_row(rows[0][1]):
             below = [cell.strip("[]() ") for cell in rows.pop(0)[1]] + [""] * len(names)
             stated = [own or unit or None for own, unit in zip(stated, below, strict=False)]
         if not rows:
@@ -68,18 +58,27 @@ def read_table(
         mark = _decimal_mark(rows, delimiter)
         table = Table({}, {}, [line for line, _ in rows])
         for index, (name, unit) in enumerate(zip(names, stated, strict=True)):
-            if others is None and name not in known:
+            if others is None and name not in known and not _misspelt(name, known, names):
                 continue
             if name in table.columns:
                 raise InputError(f"line {start}: column {name!r} is given twice")
+            if name not in known and not any(_NUMBER_START.match(row[index]) for _, row in rows):
+                continue  # remarks
             if name and name not in known and not others:
                 raise InputError(f"line {start}: {unknown('column', name, known)}")
             if name:
                 table.units[name] = known.get(name, unit or "")
                 table.columns[name] = _column(rows, index, name, unit, table.units[name], mark)
-        if layout is _OVER_TIME:
-            check_time(table.columns["time"], table.lines, "line")
+        if key == "time":
+            check_time(table.columns[key], table.lines, "line")
     return table
+
+
+def _misspelt(name: str, known: Mapping[str, str], present: list[str]) -> bool:
+    """Whether skipping this column would probably lose one that is wanted."""
+    absent = [each for each in known if each not in present]
+    suffixed = any(name.startswith(f"{each}_") for each in absent)
+    return suffixed or bool(difflib.get_close_matches(name, absent, cutoff=0.8))
 
 
 def check_time(time: Floats, labels: list[int] | range, noun: str) -> None:
@@ -108,32 +107,34 @@ def _name_and_unit(heading: str) -> tuple[str, str | None]:
     return re.sub(r"[\s-]+", "_", name.strip("# '").lower()), "" if unit == "-" else unit
 
 
-def _find_header(lines: list[str], layout: Layout) -> tuple[int, str, list[str]]:
-    """The last line that names the anchor column before the numbers start, counted from 1."""
+def _find_header(
+    lines: list[str], key: str, aliases: Mapping[str, str]
+) -> tuple[int, str, list[str]]:
+    """The last line that names the key column before the numbers start, counted from 1."""
     found = None
     for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
         if found and re.match(r"[\s,;|\"]*[+-]?[.,]?\d", line):
             break
         delimiter = max(" ,;\t|", key=lambda each: 0.5 if each == " " else line.count(each))
         cells = _split(line, delimiter)
-        if any(layout.name_and_unit(cell)[0] == layout.anchor for cell in cells):
+        if any(aliases.get(name, name) == key for name, _ in map(_name_and_unit, cells)):
             found = number, delimiter, cells
     if found is None:
-        raise InputError(
-            f"no header with a {layout.anchor!r} column in the first {_HEADER_WITHIN} lines"
-        )
+        raise InputError(f"no header with a {key!r} column in the first {_HEADER_WITHIN} lines")
     return found
 
 
 def _rows(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     for number, line in enumerate(lines[start:], start + 1):
         cells = _split(line, delimiter)
-        if any(cells) and not cells[0].startswith("#") and line != lines[start - 1]:
+        if any(cells) and not _COMMENT.match(cells[0]) and line != lines[start - 1]:
             yield number, cells
 
 
-def _is_units_row(cells: list[str], layout: Layout) -> bool:
-    return any(cell.strip("[]() ").lower() in layout.anchor_units for cell in cells)
+def _is_units_row(cells: list[str]) -> bool:
+    return any(
+        cell.strip("[]() ").lower() in ("s", "ms", "sec", "min", "m", "n", "kn") for cell in cells
+    )
 
 
 def _check_widths(rows: list[tuple[int, list[str]]], names: list[str]) -> None:

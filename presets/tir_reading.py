@@ -149,12 +149,14 @@ def _check_complete(
     if "RBY1" in entries:
         usual["LATERAL_COEFFICIENTS"] += ["RCY1", "RHY1", "RVY6"]
         usual["ALIGNING_COEFFICIENTS"] += ["SSZ1", "SSZ2", "SSZ3", "SSZ4"]
-    if last in usual and usual[last][-1] not in entries and final.key in NAMES:
+    if last in usual and usual[last][-1] not in entries and final.key in {*NAMES, *_ALIASES}:
         lacking = ", ".join(key for key in usual[last] if key not in entries)
         raise InputError(
             f"the file is truncated: it ends in [{last}] without {lacking}; "
             "if they are meant to be zero, say so"
         )
+    if document.cut_line == final.line and final.key in NAMES:
+        notices.append(f"The file stops dead after {final.key} = {final.text}; is it truncated?")
     if absent := [key for keys in usual.values() for key in keys if key not in entries]:
         notices.append(f"Absent, and taken to have no effect: {', '.join(absent)}.")
 

@@ -40,10 +40,12 @@ class Document(NamedTuple):
     entries: list[Entry]  # those with a value, in upper case apart from the value
     sections: list[str]
     strays: list[Entry]  # lines that start like a key, but assign nothing
+    cut_line: int  # the last line, if it stops at a digit with no line end; otherwise 0
 
 
 def parse(text: str) -> Document:
-    document, section = Document([], [], []), ""
+    cut_line = text.count("\n") + 1 if re.search(r"=\s*[-+.\d]+\Z", text[-80:]) else 0
+    document, section = Document([], [], [], cut_line), ""
     for number, line in enumerate(text.split("\n"), 1):
         line = line.strip()
         if heading := _HEADING.match(line):

@@ -17,7 +17,7 @@ from presets.files import PathLike, as_path, write_text
 from presets.tyre_files import TyreFile
 from sim.errors import InputError, quoted, unknown
 from sim.ground.surfaces import SURFACE_NAMES, SURFACES
-from sim.parameters import Value, Values, choice, overruled, pack
+from sim.parameters import Value, Values, choice, number, overruled, pack
 from sim.records import Floats
 from sim.tyres import tyre as layout
 from sim.tyres.carcass import carcass_stiffness
@@ -29,6 +29,7 @@ from sim.tyres.rig import Trials, run_trials
 SPEED = 20.0  # m/s on the rig, unless a file gives its own
 SIDES = {"measured": 0.0, "left": 1.0, "right": -1.0}
 _SURFACE, _SIDE = choice("asphalt", SURFACE_NAMES, ""), choice("measured", tuple(SIDES), "")
+_GRIP = number(1, "", 0.01, 5, "")
 _LAW_NAMES = {
     "compact": "Compact Magic Formula",
     "brush": "Brush model",
@@ -147,14 +148,18 @@ class Tyre:
         *,
         speed: ArrayLike | None = None,
         surface: str = "asphalt",
+        grip: float | None = None,
         side: str = "measured",
     ) -> Trials:
-        """Like `forces`, with the conditions, `trail` and `out_of_range`."""
+        """The conditions, broadcast together, and their results. `grip` replaces the surface's."""
         given = {"fz": fz, "slip_ratio": slip_ratio, "slip_angle": slip_angle, "camber": camber}
         given["speed"] = self.speed if speed is None else speed
         columns = {name: _numbers(name, value) for name, value in given.items()}
         with about("surface"):
-            index = SURFACE_NAMES.index(check(_SURFACE, surface))
+            ground = SURFACES[[SURFACE_NAMES.index(check(_SURFACE, surface))]]
+        if grip is not None:
+            with about("grip"):
+                ground["grip"] = check(_GRIP, grip)
         with about("side"):
             sign = SIDES[check(_SIDE, side)]
         try:
@@ -166,7 +171,7 @@ class Tyre:
         shaped = table.reshape(len(table), *shape)
         for row, column in enumerate(columns.values()):
             shaped[row] = column
-        run_trials(self.record, SURFACES[index : index + 1], sign, Trials(*table))
+        run_trials(self.record, ground, sign, Trials(*table))
         return Trials(*shaped)
 
     def forces(
@@ -175,15 +180,10 @@ class Tyre:
         slip_ratio: ArrayLike = 0.0,
         slip_angle: ArrayLike = 0.0,
         camber: ArrayLike = 0.0,
-        *,
-        speed: ArrayLike | None = None,
-        surface: str = "asphalt",
-        side: str = "measured",
+        **rig: Any,
     ) -> tuple[Floats, Floats, Floats]:
-        """Steady Fx, Fy and Mz in ISO axes. The arguments broadcast like NumPy's."""
-        trials = self.trials(
-            fz, slip_ratio, slip_angle, camber, speed=speed, surface=surface, side=side
-        )
+        """Steady Fx, Fy and Mz in ISO axes. `rig` is any further argument of `trials`."""
+        trials = self.trials(fz, slip_ratio, slip_angle, camber, **rig)
         return trials.fx, trials.fy, trials.mz
 
     def save(self, path: PathLike) -> "Tyre":

@@ -7,7 +7,7 @@ import numpy as np
 
 from presets.checking import about
 from presets.files import PathLike, as_path
-from presets.tables import Layout, read_table
+from presets.tables import read_table
 from sim.errors import InputError
 from sim.records import Floats
 
@@ -23,17 +23,13 @@ _OTHER_NAMES = {
     "fy": "lateral_force side_force",
     "mz": "aligning_moment aligning_torque",
 }
-_LAYOUT = Layout(
-    "fz",
-    ("n", "kn", "lbf"),
-    {other: name for name, others in _OTHER_NAMES.items() for other in others.split()},
-)
+_ALIASES = {other: name for name, others in _OTHER_NAMES.items() for other in others.split()}
 
 
 def read_points(path: PathLike) -> Mapping[str, Floats]:
     """All four conditions, zero where the file has none, and those results that it has."""
     path = as_path(path)
-    table = read_table(path, MOST_BYTES, CONDITIONS | RESULTS, None, _LAYOUT)
+    table = read_table(path, MOST_BYTES, CONDITIONS | RESULTS, None, "fz", _ALIASES)
     columns = table.columns
     with about(path):
         if "slip_ratio" not in columns and "slip_angle" not in columns:

@@ -62,6 +62,7 @@ class Tread(Record):
     trail: float  # m
     twist: float  # N·m
     past_peak: float
+    surface_grip: float
     uncapped: bool
     bulge: float  # how far a file's own combined forces lie outside the friction ellipse
     out_of_range: bool
@@ -99,6 +100,7 @@ def prepare(
     """Turn the tyre law into this step's straight lines, from the slip velocities now held."""
     along, across = tread.along, tread.across
     tread.speed, tread.radius = speed, rolling_radius(tyre, load, speed)
+    tread.surface_grip = surface.grip
     if load <= 1e-9:
         along.offset = along.slope = along.peak = across.offset = across.slope = across.peak = 0.0
         tread.trail = tread.twist = tread.past_peak = tread.rolling = 0.0
@@ -159,7 +161,8 @@ def cap_to_grip(tread: Tread) -> bool:
 @kernel
 def record_tread(tread: Tread, surface: int, row: WheelChannels) -> None:
     """What the tyre lab needs, besides forces and slips, to draw this wheel's own curve."""
-    row.surface, row.side, row.ground_speed = surface, tread.side, tread.speed
+    row.surface, row.surface_grip = surface, tread.surface_grip
+    row.side, row.ground_speed = tread.side, tread.speed
     row.rolling_radius, row.out_of_range = tread.radius, tread.out_of_range
 
 

@@ -123,6 +123,8 @@ def test_a_truncated_file_is_refused_wherever_it_is_cut():
         with pytest.raises(wb.InputError):
             read_formula(tir_text.parse(ROAD[:end]))
 
+    assert "truncated" in read_formula(tir_text.parse(ROAD.rstrip())).notices[0]
+
 
 @given(st.integers(0, len(ROAD)), st.integers(0, 40), st.text("[]=$'\n-.0e9Q", max_size=6))
 def test_damage_is_refused_or_harmless(start, length, junk):

@@ -76,6 +76,7 @@ def test_points_from_a_european_spreadsheet(samples, tmp_path):
     [
         ("slip_angle,fy\n0,1", "'fz' column"),
         ("fz,slip_angle,fy\n3000,0,1\n3000,4,2", r"line 3: slip_angle.*\[deg\]"),
+        ("fz,slip_ratio,slip_angel,fy\n1,0,0,1", "did you mean 'slip_angle'"),
         ("fz,slip_angle,fy\n-3000,0,1", "line 2: fz.*positive"),
         ("fz,slip_angle,fy\n3000,0.1,-2000", "5 or more"),
         ("fz,slip_angle,fy\n" + "".join(f"3000,0.0{i},{i}00\n" for i in range(9)), "oppose"),

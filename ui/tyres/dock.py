@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout
 
+from sim.kind import VehicleKind
 from ui.live.drive import Frame
 from ui.panels.editors import ComboBox
 from ui.panels.widgets import Panel, label
@@ -31,7 +32,7 @@ class TyreDock(Panel):
     def __init__(self, setups: Setups, theme: Theme) -> None:
         super().__init__()
         self._setups, self._live = setups, LiveCurves()
-        self._axles: list[str] | None = None
+        self._kind: VehicleKind | None = None
         self.view, self.shaped, self.plot = ComboBox(), ComboBox(), ChartView(theme)
         self.second = ChartView(theme)
         self.hint = label(_HINT, "dim", wrap=True)
@@ -56,11 +57,13 @@ class TyreDock(Panel):
         drag(self._setups, self.shaped.currentData(), self._shaper(), handle, x, y, gesture)
 
     def show_frame(self, frame: Frame) -> None:
-        if (axles := self._setups.vehicle.axles) != self._axles:
-            self._axles = axles
+        kind = self._setups.vehicle.kind
+        if kind is not self._kind:
+            self._kind = kind
+            self.view.setCurrentIndex(LIVE_VIEWS.index("fx" if kind.in_section else "fy"))
             self.shaped.clear()
             self.shaped.addItem("No handles", "")
-            for axle in axles:
+            for axle in self._setups.vehicle.axles:
                 self.shaped.addItem(f"Shape the {axle}", axle)
         chart, handles = self._live.chart(frame, self.view.currentData()), {}
         if self.shaped.currentData() and (shaper := self._shaper()).possible:
@@ -68,7 +71,7 @@ class TyreDock(Panel):
             chart.series.insert(0, Series("at rest", *curve, -1, Style.DOTTED, False))
         self.hint.setText(_NO_HANDLES if self.shaped.currentData() and not handles else _HINT)
         self.plot.show_chart(chart, handles)
-        self.second.setVisible(self.height() > _ROOM_FOR_TWO)
+        self.second.setVisible(self.height() > _ROOM_FOR_TWO and not kind.in_section)
         if self.second.isVisible():
             other = "fy" if self.view.currentData() == "fx" else "fx"
             self.second.show_chart(self._live.chart(frame, other))

@@ -34,6 +34,7 @@ def _rig_of(row: Row, wheel: str) -> Rig:
         value("camber"),
         SURFACE_NAMES[int(value("surface"))],
         speed=value("ground_speed"),
+        grip=value("surface_grip") or None,
         side=_SIDE_NAMES[value("side")],
     )
 
@@ -60,7 +61,7 @@ class LiveCurves:
     def chart(self, frame: Frame, view: str) -> Chart:
         self._remember(frame)
         chart, wheels = Chart(*VIEWS[view], by_wheel=True), frame.vehicle.kind.wheels
-        chart.caption = "live" if self._tyres else "this vehicle has no tyres"
+        chart.caption = "live" if self._tyres else "this vehicle has no tyre law"
         reach_x, marks = REACH.get(chart.x.name, math.inf), list[Series]()
         for index, wheel in enumerate(wheels if self._tyres else ()):
             tyre = self._tyres[index * len(self._tyres) // len(wheels)]

@@ -51,6 +51,7 @@ class Rig:
     pressure: float = 0.0  # Pa; 0 is the tyre's own
     speed: float | None = None
     side: str = "measured"
+    grip: float | None = None
 
     def inflated(self, tyre: Tyre) -> Tyre:
         changes = self.pressure and tyre.pressure
@@ -67,6 +68,7 @@ class Rig:
             speed=self.speed,
             surface=self.surface,
             side=self.side,
+            grip=self.grip,
         )
 
     @property

@@ -82,3 +82,16 @@ def test_each_wheel_feels_its_own_surface(shod):
 def test_leaving_the_files_range_is_recorded(shod, edited):
     run = wb.simulate(shod(edited({"FZMAX": 3900})), duration=5, **CORNERING)
     assert (run["fr.out_of_range"][-1], run["fl.out_of_range"][-1]) == (1, 0)
+
+
+@pytest.mark.parametrize("name", ["brush", "gravel"])
+def test_the_dirt_bike_takes_any_tyre_and_its_channels_lie_on_the_curve(name):
+    bike, tyre = wb.load_vehicle("dirt-bike"), wb.load_tyre(name)
+    bike = bike.with_values(bike.mounting(tyre, ["rear"]))
+    hill = wb.load_map("flat").with_values({"slope": 0.1, "surface": "dirt"})
+    parked = wb.simulate(bike, hill, 10, inputs={"brake": 1, "rear_brake": 1})
+    assert np.ptp(parked["x"][-480:]) < 1e-4
+    run = wb.simulate(bike, hill, 15, {"speed": 15}, inputs={"hold_speed": 15})
+    load, slip, grip = (run[f"rear.{each}"][-1] for each in ("fz", "slip_ratio", "surface_grip"))
+    expected = tyre.forces(load, slip, surface="dirt", grip=grip)[0]
+    assert run["rear.fx"][-1] == pytest.approx(expected, rel=0.01) and expected > 100
