@@ -71,7 +71,7 @@ class TyreDock(Panel):
             chart.series.insert(0, Series("at rest", *curve, -1, Style.DOTTED, False))
         self.hint.setText(_NO_HANDLES if self.shaped.currentData() and not handles else _HINT)
         self.plot.show_chart(chart, handles)
-        self.second.setVisible(self.height() > _ROOM_FOR_TWO and not kind.in_section)
+        self.second.setVisible(self.height() > _ROOM_FOR_TWO and not (kind.in_section or handles))
         if self.second.isVisible():
             other = "fy" if self.view.currentData() == "fx" else "fx"
             self.second.show_chart(self._live.chart(frame, other))

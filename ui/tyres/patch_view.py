@@ -25,7 +25,7 @@ class PatchView(QWidget):
         self.setMinimumHeight(230)
         self.setMaximumHeight(320)
         self.setToolTip(
-            "<qt>A brush tyre of the same stiffness and grip. Its bristles enter at the top, bend "
+            "<qt>A brush tyre made from this one's parameters. Its bristles enter at the top, bend "
             "while they stick, and slide once their shear reaches the dotted friction limit. The "
             "arrow is their sum; its distance behind the centre is the trail.</qt>"
         )
