@@ -64,7 +64,8 @@ class Vehicle(Preset):
         named = {key: tyre.values[key] for key in ("file", "pressure")}
         values = tyre.without_file().values if tyre.formula is None else named
         kept = ("spin_inertia", "crown_radius")
-        return {f"tyres.{a}.{k}": v for a in axles for k, v in values.items() if k not in kept}
+        changes = {f"tyres.{a}.{k}": v for a in axles for k, v in values.items() if k not in kept}
+        return {key: value for key, value in changes.items() if key in self.parameters}
 
     @functools.cached_property
     def notices(self) -> list[str]:

@@ -106,3 +106,14 @@ def test_edits_are_recovered_though_their_tyre_file_has_gone(samples, tmp_path):
     stored["setups"][0]["values"] |= {"tyres.rear.file": "gone.tir", "chassis.mass": 1111}
     (tmp_path / "left.json").write_text(json.dumps(stored))
     assert read_orphan(tmp_path / "left.json").setups[0].vehicle["chassis.mass"] == 1111
+
+
+def test_the_bike_has_handles_only_where_it_has_a_force(start):
+    user = start("dirt-bike")
+    user.tap(Qt.Key.Key_T, CONTROL)
+    lab = lab_of(user)
+    user.bot.mouseClick(lab.compact_button, LEFT)
+    user.until(lambda: lab.tyre["law"] == "compact")
+    assert not lab.plot.handles
+    user.bot.mouseClick(lab.small["fx"], LEFT)
+    user.until(lambda: len(lab.plot.handles) == 3)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout
 
+from presets.library import Vehicle
 from sim.kind import VehicleKind
 from ui.live.drive import Frame
 from ui.panels.editors import ComboBox
@@ -18,6 +19,12 @@ from workbench.tyres.shaping import Shaper
 _ROOM_FOR_TWO = 560  # pixels
 _HINT = "Each curve is for that wheel's load, camber, surface and other slip at this moment."
 _NO_HANDLES = "Handles shape the side force or the traction of a compact tyre."
+
+
+def handles_of(vehicle: Vehicle, axle: str, shaper: Shaper) -> dict[str, tuple[float, float]]:
+    """Those whose values the vehicle has: one that never corners has no side force to shape."""
+    settable = all(f"tyres.{axle}.{key}" in vehicle for key in shaper.keys)
+    return shaper.handles() if settable else {}
 
 
 def drag(
@@ -66,8 +73,10 @@ class TyreDock(Panel):
             for axle in self._setups.vehicle.axles:
                 self.shaped.addItem(f"Shape the {axle}", axle)
         chart, handles = self._live.chart(frame, self.view.currentData()), {}
-        if self.shaped.currentData() and (shaper := self._shaper()).possible:
-            curve, handles = sweep(*shaper, 61), shaper.handles()
+        if axle := self.shaped.currentData():
+            handles = handles_of(self._setups.vehicle, axle, self._shaper())
+        if handles:
+            curve = sweep(*self._shaper(), 61)
             chart.series.insert(0, Series("at rest", *curve, -1, Style.DOTTED, False))
         self.hint.setText(_NO_HANDLES if self.shaped.currentData() and not handles else _HINT)
         self.plot.show_chart(chart, handles)

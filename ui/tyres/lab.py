@@ -17,7 +17,7 @@ from ui.setups import Setups
 from ui.theme import Theme
 from ui.tyres.chart_view import ChartView
 from ui.tyres.controls import RigControls, TyreChooser
-from ui.tyres.dock import drag
+from ui.tyres.dock import drag, handles_of
 from ui.tyres.export import save_charts
 from ui.tyres.live import LIVE_VIEWS, LiveCurves
 from ui.tyres.readout import Readout
@@ -191,7 +191,7 @@ class Lab(QWidget):
             self._stale = False
             self._read_choices()
             self._small_stale += [view for view in VIEWS if view not in self._small_stale]
-            handles = self._shaper.handles() if self.chooser.axle else {}
+            handles = handles_of(self._setups.vehicle, self.chooser.axle, self._shaper)
             self.plot.show_chart(self._chart(self.view), handles)
             residuals = self._fit.residual_chart(self.view) if self._fit else None
             self.residuals.setVisible(residuals is not None)

@@ -26,6 +26,10 @@ class Shaper(NamedTuple):
     view: str
 
     @property
+    def keys(self) -> tuple[str, ...]:
+        return _KEYS.get(self.view, ())
+
+    @property
     def possible(self) -> bool:
         return self.view in _KEYS and not self.tyre.file and self.tyre["law"] == "compact"
 
