@@ -15,6 +15,7 @@ from sim.parameters import (
     MOST_ITEMS,
     Choice,
     Curve,
+    File,
     Items,
     Number,
     Parameter,
@@ -82,6 +83,10 @@ def check(parameter: Parameter, raw: Any) -> Value:
         if (word := str(raw).strip().lower()) not in parameter.options:
             raise unknown("choice", raw, parameter.options)
         return word
+    if isinstance(parameter, File):
+        from presets.tyre_files import read_tyre_file  # which itself checks values
+
+        return read_tyre_file(raw)
     if isinstance(parameter, Text):
         if not isinstance(raw, str) or len(raw) > parameter.longest:
             raise InputError(f"expected text of at most {parameter.longest} characters")

@@ -10,7 +10,7 @@ import tomlkit
 from presets.checking import check, flatten
 from presets.units import in_unit, parse_quantity
 from sim.errors import InputError, quoted
-from sim.parameters import Curve, Items, Number, Parameter, Points, Series, Value, Values
+from sim.parameters import Curve, File, Items, Number, Parameter, Points, Series, Value, Values
 
 FORMAT = 1
 MOST_BYTES = 1_000_000
@@ -64,6 +64,8 @@ def parse_value(text: str) -> Any:
 
 
 def _plain(parameter: Parameter, value: Value) -> Any:
+    if isinstance(parameter, File):
+        return str(value)
     if isinstance(parameter, Items):
         fields = parameter.fields
         return [{key: _plain(fields[key], item[key]) for key in fields} for item in value]

@@ -12,12 +12,14 @@ from typing import Any, ClassVar, Self
 from presets import documents
 from presets.checking import about, check, check_all, with_defaults
 from presets.files import PathLike, as_path, read_text, write_text
+from presets.tyre_files import locate
 from sim.errors import InputError, quoted, unknown
-from sim.parameters import Parameter, Text, Value, Values
+from sim.parameters import File, Parameter, Text, Value, Values
 
 SHIPPED = Path(__file__).resolve().parent
 _LONGEST_CHAIN = 20
 _DESCRIPTION = Text(default="", help="", longest=2000)
+_FILE_NAME = Text(default="", help="", longest=4096)
 
 
 @dataclass(frozen=True)
@@ -151,6 +153,10 @@ class Preset:
             kind = cls._kind(entries.pop("kind", None), base)
             with about("description"):
                 description = check(_DESCRIPTION, entries.pop("description", ""))
+            for key in entries:
+                if isinstance(cls.KINDS[kind].get(key), File):
+                    with about(key):
+                        entries[key] = locate(entries[key], real.parent)
             values = {**(base.values if base else {}), **check_all(cls.KINDS[kind], entries)}
             return cls(kind, values, Origin(real, text, description, base))
 
@@ -177,13 +183,26 @@ class Preset:
             "kind": None if base else self.kind_name,
         }
         inherited = with_defaults(self.parameters, base.values if base else {})
-        text = documents.rewrite(
-            self._text_to_keep(path), header, self.parameters, self._values, inherited
-        )
+        values, given = (self._seen_from(target.parent, each) for each in (self._values, inherited))
+        text = documents.rewrite(self._text_to_keep(path), header, self._as_written, values, given)
         write_text(path, text)
         saved = copy.copy(self)
         saved.origin = Origin(target, text, documents.parse(text).get("description", ""), base)
         return saved
+
+    @property
+    def _as_written(self) -> dict[str, Parameter]:
+        """The parameters, with each file as no more than its name."""
+        return {
+            key: _FILE_NAME if isinstance(parameter, File) else parameter
+            for key, parameter in self.parameters.items()
+        }
+
+    def _seen_from(self, folder: Path, values: Values) -> Values:
+        """Files are named from the preset's own folder, so that the folder can be shared."""
+        names = {key: str(values[key]) for key, p in self.parameters.items() if isinstance(p, File)}
+        paths = {key: Path(name) for key, name in names.items() if os.path.isabs(name)}
+        return {**values, **names, **{key: _relative(path, folder) for key, path in paths.items()}}
 
     def _lineage(self) -> Iterator[Self]:
         preset = self
@@ -202,12 +221,7 @@ class Preset:
         return None
 
     def _reference_from(self, folder: Path) -> str:
-        if self.shipped:
-            return self.name
-        try:
-            return Path(os.path.relpath(self.path, folder)).as_posix()
-        except ValueError:  # on another Windows drive
-            return self.path.as_posix()
+        return self.name if self.shipped else _relative(self.path, folder)
 
     def _text_to_keep(self, path: Path) -> str:
         """The file being replaced if it is a preset like this one, or else our own file's text.
@@ -220,13 +234,20 @@ class Preset:
             entries = documents.parse(old)
             for key in ("base", "kind", "description"):
                 entries.pop(key, None)
-            check_all(self.parameters, entries)
+            check_all(self._as_written, entries)
         except documents.NewerFormatError as error:
             raise InputError(f"{path}: not overwritten: {error}") from None
         except InputError:
             write_text(_unused(path), old)
             return own
         return old if old.strip() else own
+
+
+def _relative(path: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # on another Windows drive
+        return path.as_posix()
 
 
 def _unused(path: Path) -> Path:

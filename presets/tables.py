@@ -1,6 +1,7 @@
 """CSV tables of numbers, as spreadsheets and loggers save them."""
 
 import csv
+import difflib
 import math
 import re
 from collections.abc import Iterator, Mapping
@@ -31,15 +32,23 @@ class Table:
 
 
 def read_table(
-    path: Path, most_bytes: int, known: Mapping[str, str], others: bool, key: str = "time"
+    path: Path,
+    most_bytes: int,
+    known: Mapping[str, str],
+    others: bool | None,
+    key: str = "time",
+    aliases: Mapping[str, str] | None = None,
 ) -> Table:
     """A table with a `key` column, which must rise if it is time. `known` columns are converted
-    to the unit given for them. Any others are kept if `others`, and refused if not."""
+    to the unit given for them. Any others are kept, refused or skipped as `others` is True, False
+    or None. `aliases` are other names for known columns."""
+    aliases = aliases or {}
     lines = read_text(path, most_bytes).split("\n")
     with about(path):
-        start, delimiter, header = _find_header(lines, key)
+        start, delimiter, header = _find_header(lines, key, aliases)
         rows = list(_rows(lines, start, delimiter))
         names, stated = map(list, zip(*map(_name_and_unit, header), strict=True))
+        names = [aliases.get(name, name) for name in names]
         if rows and _is_units_row(rows[0][1]):
             below = [cell.strip("[]() ") for cell in rows.pop(0)[1]] + [""] * len(names)
             stated = [own or unit or None for own, unit in zip(stated, below, strict=False)]
@@ -49,6 +58,8 @@ def read_table(
         mark = _decimal_mark(rows, delimiter)
         table = Table({}, {}, [line for line, _ in rows])
         for index, (name, unit) in enumerate(zip(names, stated, strict=True)):
+            if others is None and name not in known and not _misspelt(name, known, names):
+                continue
             if name in table.columns:
                 raise InputError(f"line {start}: column {name!r} is given twice")
             if name not in known and not any(_NUMBER_START.match(row[index]) for _, row in rows):
@@ -61,6 +72,13 @@ def read_table(
         if key == "time":
             check_time(table.columns[key], table.lines, "line")
     return table
+
+
+def _misspelt(name: str, known: Mapping[str, str], present: list[str]) -> bool:
+    """Whether skipping this column would probably lose one that is wanted."""
+    absent = [each for each in known if each not in present]
+    suffixed = any(name.startswith(f"{each}_") for each in absent)
+    return suffixed or bool(difflib.get_close_matches(name, absent, cutoff=0.8))
 
 
 def check_time(time: Floats, labels: list[int] | range, noun: str) -> None:
@@ -89,7 +107,9 @@ def _name_and_unit(heading: str) -> tuple[str, str | None]:
     return re.sub(r"[\s-]+", "_", name.strip("# '").lower()), "" if unit == "-" else unit
 
 
-def _find_header(lines: list[str], key: str) -> tuple[int, str, list[str]]:
+def _find_header(
+    lines: list[str], key: str, aliases: Mapping[str, str]
+) -> tuple[int, str, list[str]]:
     """The last line that names the key column before the numbers start, counted from 1."""
     found = None
     for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
@@ -97,7 +117,7 @@ def _find_header(lines: list[str], key: str) -> tuple[int, str, list[str]]:
             break
         delimiter = max(" ,;\t|", key=lambda each: 0.5 if each == " " else line.count(each))
         cells = _split(line, delimiter)
-        if any(_name_and_unit(cell)[0] == key for cell in cells):
+        if any(aliases.get(name, name) == key for name, _ in map(_name_and_unit, cells)):
             found = number, delimiter, cells
     if found is None:
         raise InputError(f"no header with a {key!r} column in the first {_HEADER_WITHIN} lines")
@@ -112,7 +132,9 @@ def _rows(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, l
 
 
 def _is_units_row(cells: list[str]) -> bool:
-    return any(cell.strip("[]() ").lower() in ("s", "ms", "sec", "min", "m") for cell in cells)
+    return any(
+        cell.strip("[]() ").lower() in ("s", "ms", "sec", "min", "m", "n", "kn") for cell in cells
+    )
 
 
 def _check_widths(rows: list[tuple[int, list[str]]], names: list[str]) -> None:

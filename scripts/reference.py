@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from presets.tyre_files import shipped_names
 from presets.units import pretty
 from sim.ground.layout import MAP_PARAMETERS
 from sim.inputs import INPUTS, START
 from sim.kind import VehicleKind
 from sim.kinds import KINDS
-from sim.parameters import Choice, Curve, Items, Number, Parameter, Series, Switch
+from sim.parameters import Choice, Curve, File, Items, Number, Parameter, Series, Switch
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 
@@ -29,6 +30,8 @@ def default_and_range(parameter: Parameter) -> tuple[str, str]:
         return str(default).lower(), "true, false"
     if isinstance(parameter, Choice):
         return default, ", ".join(parameter.options)
+    if isinstance(parameter, File):
+        return "none", ", ".join([*shipped_names(), "or a path"])
     if isinstance(parameter, Series):
         return ", ".join(f"{item:g}" for item in default), f"up to {parameter.most} numbers"
     if isinstance(parameter, Curve):

@@ -109,6 +109,11 @@ class WheelChannels(Record):
     suspension_force: float = channel("N", "Spring, damper, bar and stops together")
     surface: float = channel("", "0 asphalt, 1 wet, 2 gravel, 3 dirt, 4 snow, 5 ice")
     rotation: float = channel("rad", "Angle through which the wheel has spun")
+    ground_speed: float = channel("m/s", "Speed of the patch over the ground, along the wheel")
+    rolling_radius: float = channel("m", "Effective rolling radius", "mm")
+    surface_grip: float = channel("", "Friction of the ground under the tyre, over asphalt's")
+    side: float = channel("", "1 on the left, -1 on the right, 0 on the centre line")
+    out_of_range: float = channel("", "1 while the tyre is outside the ranges that its file states")
 
 
 class FlagChannels(Record):

@@ -34,3 +34,10 @@ def test_the_scripting_examples_run(tmp_path, monkeypatch, capsys):
     page = (ROOT / "docs" / "scripting.md").read_text(encoding="utf-8")
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
     assert (tmp_path / "hill.csv").exists() and "weight" in capsys.readouterr().out
+
+
+def test_the_tyre_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page, names = (ROOT / "docs" / "tyres.md").read_text(encoding="utf-8"), {}
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], names)
+    assert names["car"].tyre("front").pressure == 200e3 and names["fy"][2] < -2000

@@ -25,7 +25,7 @@ from sim.inputs import Inputs
 from sim.powertrain.power import record_power
 from sim.records import Each, Record, Records
 from sim.shell import Motion
-from sim.tyres.tread import grip_used
+from sim.tyres.tread import grip_used, record_tread
 from sim.vectors import GRAVITY, ZERO, cross, dot, get, length, to_body
 
 
@@ -64,7 +64,8 @@ def _record_wheel(bike: Bike, index: int, ledger: Records, row: WheelChannels) -
     along = patch.tread.along
     row.slip_ratio = along.slip_velocity / max(abs(patch.speed), CRAWL)
     row.grip_used, row.grip = grip_used(patch.tread, along.force, 0.0), row.grip_along
-    row.sliding, row.surface = patch.tread.past_peak * abs(along.slip_velocity), wheel.surface
+    row.sliding = patch.tread.past_peak * abs(along.slip_velocity)
+    record_tread(patch.tread, wheel.surface, row)
     row.spin, row.rotation, row.contact = wheel.spin, wheel.rotation, row.fz > 0.0
     row.travel, row.suspension_force = bike.slides[index].travel, bike.slides[index].strut_force
 

@@ -17,6 +17,7 @@ from sim.channels import (
     DriverChannels,
     FlagChannels,
     WheelChannels,
+    channel,
     record_inputs,
     record_velocity,
 )
@@ -27,7 +28,7 @@ from sim.inputs import Inputs
 from sim.powertrain.power import record_power
 from sim.records import Each, Records
 from sim.shell import Motion, shell_energy
-from sim.tyres.tread import grip_used
+from sim.tyres.tread import grip_used, record_tread
 from sim.vectors import GRAVITY, ZERO, angles_of, dot, get, to_body, unwrap
 
 _SLIDE_ABOVE = 3.0  # m/s; slower than this, sideslip is only the geometry of a tight turn
@@ -39,6 +40,7 @@ class CarChannels(BodyChannels, DriverChannels):
     flag: FlagChannels
     loss: Losses
     chassis: ChassisChannels
+    steering_torque: float = channel("N*m", "Both front aligning moments; positive steers left")
 
 
 @kernel
@@ -77,12 +79,12 @@ def _record_wheel(car: Car, wheel: int, ledger: Records, row: WheelChannels) -> 
     row.slip_angle = math.atan(patch.side_speed / speed)
     row.camber = tread.camber
     row.spin, row.rotation, row.steer = corner.spin, corner.rotation, corner.steer
-    row.surface = patch.surface
     row.travel, row.suspension_force = corner.travel, corner.suspension_force
     row.grip_used = grip_used(tread, tread.along.force, tread.across.force)
     row.grip, row.grip_along, row.contact = tread.across.peak, tread.along.peak, row.fz > 0.0
     slip_speed = math.sqrt(tread.along.slip_velocity**2 + patch.side_speed**2)
     row.sliding = tread.past_peak * slip_speed
+    record_tread(tread, patch.surface, row)
 
 
 @kernel
@@ -130,6 +132,7 @@ def record(
     for i in range(4):
         _record_wheel(car, i, ledger, row.wheels[i])
         potential += corner_energy(model, car, ground, motion, i)
+    row.steering_torque = row.wheels[0].mz + row.wheels[1].mz
     if near_shell:
         potential += shell_energy(model.shell, car.shell, ground, motion)
     record_energy(row.energy, row.loss, car.account, kinetic_energy(model, car), potential)

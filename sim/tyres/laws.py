@@ -1,8 +1,10 @@
-"""One interface to every tyre law."""
+"""One interface to every tyre law. A file, where there is one, overrules the chosen law."""
 
 from sim.compiling import kernel
 from sim.ground.surfaces import Surface
 from sim.tyres.brush import brush_forces
+from sim.tyres.carcass import carcass_stiffness, effective_radius, is_beyond_range, rolling_loss
+from sim.tyres.full_formula import full_forces, pressure_change
 from sim.tyres.linear import linear_forces, linear_stiffness
 from sim.tyres.magic_formula import peak_slip_ratio, steady_forces
 from sim.tyres.tyre import BRUSH, CLAMPED, COMPACT, Contact, SteadyForces, Tyre
@@ -10,6 +12,8 @@ from sim.tyres.tyre import BRUSH, CLAMPED, COMPACT, Contact, SteadyForces, Tyre
 
 @kernel
 def law_forces(tyre: Tyre, surface: Surface, contact: Contact) -> SteadyForces:
+    if tyre.file.version:
+        return full_forces(tyre.file, tyre.pressure, surface, contact)
     load, along, across = contact.load, contact.slip_ratio, contact.tan_slip_angle
     if tyre.law == COMPACT:
         return steady_forces(tyre, surface, load, along, across)
@@ -22,6 +26,8 @@ def law_forces(tyre: Tyre, surface: Surface, contact: Contact) -> SteadyForces:
 def tread_stiffness(tyre: Tyre, load: float, speed: float, resting: float) -> tuple[float, float]:
     """N/m along and across: slip stiffness over relaxation length. `resting` is 1 at a standstill,
     where a damper law has no stiffness to speak of, and 0 at speed."""
+    if tyre.file.version:
+        return carcass_stiffness(tyre.file, pressure_change(tyre.file, tyre.pressure), load)
     along = tyre.slip_stiffness * tyre.nominal_load
     across = tyre.cornering_stiffness * tyre.nominal_load
     if tyre.law >= CLAMPED:
@@ -33,13 +39,23 @@ def tread_stiffness(tyre: Tyre, load: float, speed: float, resting: float) -> tu
 @kernel
 def rolling_radius(tyre: Tyre, load: float, speed: float) -> float:
     """Ground speed over spin, for a wheel that does not slip."""
+    if tyre.file.version:
+        return effective_radius(tyre.file, pressure_change(tyre.file, tyre.pressure), load, speed)
     return tyre.radius
 
 
 @kernel
 def rolling_moment(tyre: Tyre, surface: Surface, contact: Contact, fx: float) -> float:
     """N·m against the spin."""
+    if tyre.file.version:
+        dpi = pressure_change(tyre.file, tyre.pressure)
+        return rolling_loss(tyre.file, dpi, contact, fx) * surface.rolling
     return tyre.rolling_resistance * surface.rolling * contact.load * tyre.radius
+
+
+@kernel
+def is_out_of_range(tyre: Tyre, contact: Contact) -> bool:
+    return tyre.file.version != 0 and is_beyond_range(tyre.file, tyre.pressure, contact)
 
 
 def slip_at_peak(tyre: Tyre) -> float:

@@ -3,14 +3,19 @@
 from typing import NamedTuple
 
 from sim.compiling import kernel
-from sim.parameters import choice, number
+from sim.parameters import choice, file, number
 from sim.records import Record
+from sim.tyres.coefficients import Formula
 
 LAWS = ("compact", "brush", "clamped", "linear")
 COMPACT, BRUSH, CLAMPED, LINEAR = range(len(LAWS))
 
 
 class Tyre(Record):
+    file: Formula = file("A .tir file or a shipped tyre; it overrules the values that it covers")
+    pressure: float = number(
+        0, "Pa", 0, 1.2e6, "Inflation pressure of a .tir tyre; 0 keeps the file's own", "kPa"
+    )
     law: int = choice("compact", LAWS, "How force follows from slip")
     radius: float = number(0.33, "m", 0.2, 0.6, "Unloaded radius, also used for rolling", "mm")
     width: float = number(0.235, "m", 0.1, 0.5, "Across the tread", "mm")

@@ -115,7 +115,11 @@ class Group(QWidget):
                 self._column.addWidget(row)
         for key, row in self.rows.items():
             row.setVisible(opened and key in found)
-            row.show_values(setup.vehicle[key], setup.saved[key], again)
+            row.setEnabled(key not in setup.vehicle.overruled)
+            if key in setup.vehicle.overruled:
+                row.show_values(setup.vehicle.overruled[key], setup.vehicle.overruled[key], again)
+            else:
+                row.show_values(setup.vehicle[key], setup.saved[key], again)
 
 
 class ParametersPanel(Panel):

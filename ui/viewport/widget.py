@@ -148,10 +148,12 @@ class Viewport(QWidget):
         vehicle, ratio = frame.vehicle, self.devicePixelRatioF()
         presentation = vehicle.kind.presentation
         form = [
-            value for key, value in vehicle.values.items() if key.startswith(presentation.shaped_by)
+            value
+            for key, value in vehicle.in_effect.items()
+            if key.startswith(presentation.shaped_by)
         ]
         if self._figure is None or self._figure[0] != form:
-            self._figure = form, Figure(presentation.parts(vehicle.values), self._renderer)
+            self._figure = form, Figure(presentation.parts(vehicle.in_effect), self._renderer)
         framing = self.director.frame(frame, self.size(), ratio)
         poses, shots = presentation.pose(vehicle.model, frame.row), list[Shot]()
         per_newton = (

@@ -1,0 +1,86 @@
+"""The lab's main plot, for use while driving."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout
+
+from presets.library import Vehicle
+from sim.kind import VehicleKind
+from ui.live.drive import Frame
+from ui.panels.editors import ComboBox
+from ui.panels.widgets import Panel, label
+from ui.setups import Setups
+from ui.theme import Theme
+from ui.tyres.chart_view import ChartView
+from ui.tyres.live import LIVE_VIEWS, LiveCurves, static_load
+from workbench.tyres.chart import Series, Style
+from workbench.tyres.curves import VIEWS, Rig, sweep
+from workbench.tyres.shaping import Shaper
+
+_ROOM_FOR_TWO = 560  # pixels
+_HINT = "Each curve is for that wheel's load, camber, surface and other slip at this moment."
+_NO_HANDLES = "Handles shape the side force or the traction of a compact tyre."
+
+
+def handles_of(vehicle: Vehicle, axle: str, shaper: Shaper) -> dict[str, tuple[float, float]]:
+    """Those whose values the vehicle has: one that never corners has no side force to shape."""
+    settable = all(f"tyres.{axle}.{key}" in vehicle for key in shaper.keys)
+    return shaper.handles() if settable else {}
+
+
+def drag(
+    setups: Setups, axle: str, shaper: Shaper, handle: str, x: float, y: float, gesture: object
+) -> None:
+    """One drag is one edit of the vehicle, and undoes like any other."""
+    values = shaper.moved(handle, x, y)
+    setups.edit({f"tyres.{axle}.{key}": value for key, value in values.items()}, gesture)
+
+
+class TyreDock(Panel):
+    def __init__(self, setups: Setups, theme: Theme) -> None:
+        super().__init__()
+        self._setups, self._live = setups, LiveCurves()
+        self._kind: VehicleKind | None = None
+        self.view, self.shaped, self.plot = ComboBox(), ComboBox(), ChartView(theme)
+        self.second = ChartView(theme)
+        self.hint = label(_HINT, "dim", wrap=True)
+        for view in LIVE_VIEWS:
+            self.view.addItem(VIEWS[view].title, view)
+        row = QHBoxLayout()
+        for box in (self.view, self.shaped):
+            box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            row.addWidget(box, 1)
+        self.column.addLayout(row)
+        self.column.addWidget(self.plot, 1)
+        self.column.addWidget(self.second, 1)
+        self.column.addWidget(self.hint)
+        self.plot.dragged.connect(self._drag)
+
+    def _shaper(self) -> Shaper:
+        vehicle = self._setups.vehicle
+        tyre = vehicle.tyre(self.shaped.currentData())
+        return Shaper(tyre, Rig(static_load(vehicle)), self.view.currentData())
+
+    def _drag(self, handle: str, x: float, y: float, gesture: object) -> None:
+        drag(self._setups, self.shaped.currentData(), self._shaper(), handle, x, y, gesture)
+
+    def show_frame(self, frame: Frame) -> None:
+        kind = self._setups.vehicle.kind
+        if kind is not self._kind:
+            self._kind = kind
+            self.view.setCurrentIndex(LIVE_VIEWS.index("fx" if kind.in_section else "fy"))
+            self.shaped.clear()
+            self.shaped.addItem("No handles", "")
+            for axle in self._setups.vehicle.axles:
+                self.shaped.addItem(f"Shape the {axle}", axle)
+        chart, handles = self._live.chart(frame, self.view.currentData()), {}
+        if axle := self.shaped.currentData():
+            handles = handles_of(self._setups.vehicle, axle, self._shaper())
+        if handles:
+            curve = sweep(*self._shaper(), 61)
+            chart.series.insert(0, Series("at rest", *curve, -1, Style.DOTTED, False))
+        self.hint.setText(_NO_HANDLES if self.shaped.currentData() and not handles else _HINT)
+        self.plot.show_chart(chart, handles)
+        self.second.setVisible(self.height() > _ROOM_FOR_TWO and not (kind.in_section or handles))
+        if self.second.isVisible():
+            other = "fy" if self.view.currentData() == "fx" else "fx"
+            self.second.show_chart(self._live.chart(frame, other))
