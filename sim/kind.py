@@ -26,6 +26,7 @@ class Binding:
     pad: str = ""  # the label of its on-screen button; arrows go to the left hand
     parameter: str = ""  # a switch or a choice that each press moves on
     value: str = ""  # or sets to this
+    gamepad: str = ""  # such as "Right trigger", "Stick left", "A" or "Left bumper"
 
 
 class Hands(NamedTuple):
@@ -34,6 +35,10 @@ class Hands(NamedTuple):
     held: Set[str]
     pressed: Set[str]  # the actions that went down since the last look
     pointer: tuple[float, float] | None = None  # world x and y, while its button is down
+    analogue: Mapping[str, float] = {}  # how far, 0 to 1, for held actions that are not on a key
+
+    def amount(self, action: str) -> float:
+        return self.analogue.get(action, float(action in self.held))
 
 
 class Pilot(Protocol):
@@ -74,6 +79,8 @@ class Presentation:
     arrow_scale: float = 1.0
     dead_zone: bool = False  # whether the camera starts with one
     speed_zoom: bool = False
+    # The hood camera's place in the first part's axes. A kind with one has perspective cameras.
+    hood: Callable[[Values], tuple[float, float, float]] | None = None
     has_tyres: Callable[[Values], bool] = lambda _values: True
     readout: Callable[[Row, Values], Readout] = lambda _row, _values: Readout()
     resume: Callable[[Row], Mapping[str, float]] = lambda _row: {}  # the start that a reset uses

@@ -7,11 +7,17 @@ from sim.parameters import Values
 STANDSTILL = 0.3  # m/s
 
 ROAD_BINDINGS = (
-    Binding("go", ("W", "Up"), "Throttle", "Go"),
-    Binding("stop", ("S", "Down"), "Brake; press again at rest to reverse", "Brake"),
-    Binding("left", ("A", "Left"), "Steer left", "◀"),
-    Binding("right", ("D", "Right"), "Steer right", "▶"),
-    Binding("handbrake", ("Space",), "Handbrake", "Hand"),
+    Binding("go", ("W", "Up"), "Throttle", "Go", gamepad="Right trigger"),
+    Binding(
+        "stop",
+        ("S", "Down"),
+        "Brake; press again at rest to reverse",
+        "Brake",
+        gamepad="Left trigger",
+    ),
+    Binding("left", ("A", "Left"), "Steer left", "◀", gamepad="Stick left"),
+    Binding("right", ("D", "Right"), "Steer right", "▶", gamepad="Stick right"),
+    Binding("handbrake", ("Space",), "Handbrake", "Hand", gamepad="A"),
 )
 
 
@@ -22,17 +28,16 @@ class RoadPilot:
         self._reversing = False
 
     def inputs(self, hands: Hands, row: Row, values: Values) -> dict[str, float]:
-        held = hands.held
         if row["speed"] < STANDSTILL:
-            if "go" in held:
+            if "go" in hands.held:
                 self._reversing = False
             elif "stop" in hands.pressed:
                 self._reversing = True
         throttle, brake = ("stop", "go") if self._reversing else ("go", "stop")
         return {
-            "throttle": float(throttle in held),
-            "brake": float(brake in held),
-            "handbrake": float("handbrake" in held),
-            "steer": float("left" in held) - float("right" in held),
+            "throttle": hands.amount(throttle),
+            "brake": hands.amount(brake),
+            "handbrake": hands.amount("handbrake"),
+            "steer": hands.amount("left") - hands.amount("right"),
             "gear": -1.0 if self._reversing else ABSENT,
         }

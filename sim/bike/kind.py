@@ -15,12 +15,12 @@ _BOTH_BRAKES = 0.8, 0.6  # front and rear, on the one key
 
 class BikePilot:
     def inputs(self, hands: Hands, row: Row, values: Values) -> dict[str, float]:
-        front, rear = (share * ("stop" in hands.held) for share in _BOTH_BRAKES)
+        front, rear = (share * hands.amount("stop") for share in _BOTH_BRAKES)
         return {
-            "throttle": float("go" in hands.held),
-            "brake": max(front, float("front" in hands.held)),
-            "rear_brake": max(rear, float("rear" in hands.held)),
-            "lean": float("forward" in hands.held) - float("back" in hands.held),
+            "throttle": hands.amount("go"),
+            "brake": max(front, hands.amount("front")),
+            "rear_brake": max(rear, hands.amount("rear")),
+            "lean": hands.amount("forward") - hands.amount("back"),
         }
 
 
@@ -72,12 +72,12 @@ DIRT_BIKE = VehicleKind(
             ("Lean", "lean"),
         ),
         bindings=(
-            Binding("go", ("W", "Up"), "Throttle", "Go"),
-            Binding("stop", ("S", "Down"), "Both brakes", "Brake"),
-            Binding("back", ("A", "Left"), "Lean back", "◀"),
-            Binding("forward", ("D", "Right"), "Lean forward", "▶"),
-            Binding("rear", ("Space",), "Rear brake", "Rear"),
-            Binding("front", ("E",), "Front brake"),
+            Binding("go", ("W", "Up"), "Throttle", "Go", gamepad="Right trigger"),
+            Binding("stop", ("S", "Down"), "Both brakes", "Brake", gamepad="Left trigger"),
+            Binding("back", ("A", "Left"), "Lean back", "◀", gamepad="Stick left"),
+            Binding("forward", ("D", "Right"), "Lean forward", "▶", gamepad="Stick right"),
+            Binding("rear", ("Space",), "Rear brake", "Rear", gamepad="A"),
+            Binding("front", ("E",), "Front brake", gamepad="X"),
             Binding("air", ("C",), "Air control", parameter="assists.air_control"),
             Binding("wheelie", ("T",), "Wheelie control", parameter="assists.wheelie_control"),
         ),

@@ -41,5 +41,6 @@ CAR = VehicleKind(
         ),
         pilot=RoadPilot,
         home_map="playground",
+        hood=shape.hood,
     ),
 )

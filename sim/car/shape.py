@@ -155,6 +155,12 @@ def parts(values: Values) -> list[Part]:
     return made
 
 
+def hood(values: Values) -> tuple[float, float, float]:
+    """Just above the top of the windscreen, from where the front wheels' arrows show."""
+    x, _, _, _, top = outline(values, np.array([_WINDSCREEN[0]]))
+    return float(x[0]), 0.0, float(top[0]) + 0.1
+
+
 def pose(models: Records, row: Mapping[str, float]) -> Floats:
     origin = [row[f"chassis.{axis}"] for axis in "xyz"]
     chassis = placement(origin, row["roll"], row["pitch"], row["yaw"])
