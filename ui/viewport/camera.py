@@ -4,12 +4,14 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRect
+from numpy.typing import ArrayLike, NDArray
+from PySide6.QtCore import QLineF, QPointF, QRect
 from PySide6.QtGui import QPolygonF, QTransform
 
 from sim.kind import View
 from sim.records import Floats
+
+NEAR = 0.15  # m; in perspective nothing nearer than this is drawn
 
 
 @dataclass(frozen=True)
@@ -18,11 +20,38 @@ class Camera:
     axes: Floats  # rows: the screen's right, its up, and towards the viewer, in the world
     scale: float  # pixels a metre, at the target
     matrix: Floats  # world to pixels and depth, homogeneous
+    eye: Floats | None = None  # where it stands, if it is in perspective
+    distance: float = 1.0  # m from there to the target
+
+    def _seen(self, points: ArrayLike) -> Floats:
+        return np.asarray(points, float) @ self.matrix[:, :3].T + self.matrix[:, 3]
+
+    def sees(self, points: ArrayLike) -> NDArray[np.bool_]:
+        """Whether each is beyond the near plane, and so has a place in the picture."""
+        return self._seen(points)[..., 3] >= NEAR
+
+    def scale_at(self, points: ArrayLike) -> Floats:
+        """Pixels a metre, at each point."""
+        return self.scale / np.maximum(self._seen(points)[..., 3], NEAR) * self.distance
+
+    def lines(self, starts: ArrayLike, ends: ArrayLike) -> list[QLineF]:
+        """Cut at the near plane. One that lies wholly behind it is null."""
+        lines = []
+        for a, b in zip(self._seen(starts).tolist(), self._seen(ends).tolist(), strict=True):
+            if max(a[3], b[3]) < NEAR:
+                lines.append(QLineF())
+                continue
+            if min(a[3], b[3]) < NEAR:
+                share = (NEAR - a[3]) / (b[3] - a[3])
+                cut = [one + share * (other - one) for one, other in zip(a, b, strict=True)]
+                a, b = (cut, b) if a[3] < NEAR else (a, cut)
+            lines.append(QLineF(a[0] / a[3], a[1] / a[3], b[0] / b[3], b[1] / b[3]))
+        return lines
 
     def project(self, points: ArrayLike) -> Floats:
         """World points [..., xyz] to pixels [..., xy]."""
-        seen = np.asarray(points, float) @ self.matrix[:, :3].T + self.matrix[:, 3]
-        return seen[..., :2] / seen[..., 3:]
+        seen = self._seen(points)
+        return seen[..., :2] / np.maximum(seen[..., 3:], NEAR)
 
     def point(self, point: ArrayLike) -> QPointF:
         return QPointF(*self.project(point).tolist())
@@ -59,3 +88,13 @@ def looking_at(
     if snap:
         matrix[:2, 3] = np.round(matrix[:2, 3] * snap) / snap
     return Camera(rect, axes, scale, matrix)
+
+
+def looking_from(eye: Floats, axes: Floats, focal: float, distance: float, rect: QRect) -> Camera:
+    """In perspective, with a `focal` length in pixels. Depth comes out as 1/distance, which is
+    linear across a triangle's pixels and, as in the other views, larger for what is nearer."""
+    x, y = rect.x() + rect.width() / 2, rect.y() + rect.height() / 2
+    lens = np.array([(focal, 0, -x, 0), (0, -focal, -y, 0), (0, 0, 0, 1), (0, 0, -1, 0)], float)
+    to_camera = np.eye(4)
+    to_camera[:3, :3], to_camera[:3, 3] = axes, -axes @ eye
+    return Camera(rect, axes, focal / distance, lens @ to_camera, eye, distance)

@@ -13,7 +13,7 @@ from PySide6.QtGui import QImage, QPainter
 from sim.drawing.mesh import Part, join
 from sim.kind import Row
 from sim.records import Floats
-from ui.viewport.camera import Camera
+from ui.viewport.camera import NEAR, Camera
 from ui.viewport.raster import DEPTHS, MOST_TRIANGLES, Buffers, Scene, rasterise
 
 _SMOOTHED_UP_TO = 200_000  # pixels; a larger figure gets one sample a pixel, not four
@@ -57,7 +57,7 @@ class Figure:
     ) -> Picture:
         """`ratio` is pixels a point; `through` is how strongly hidden wheels show."""
         to_view = camera.matrix @ poses
-        seen = (self._boxes @ to_view.transpose(0, 2, 1)).reshape(-1, 4)
+        seen = _beyond_near_plane(self._boxes @ to_view.transpose(0, 2, 1))
         seen = seen[:, :3] / seen[:, 3:]
         (*low, far), (*high, near) = seen.min(axis=0).tolist(), seen.max(axis=0).tolist()
         bounds = QRectF(QPointF(*low), QPointF(*high)).intersected(camera.rect)
@@ -87,6 +87,17 @@ class Figure:
             self._nearest = np.empty(2 * size, np.int32)
         buffers = Buffers(self._nearest[:size].reshape(shape), *self._scratch)
         rasterise(scene, buffers, pixels, samples == 2, through)
+
+
+def _beyond_near_plane(boxes: Floats) -> Floats:
+    """Points that bound what is left of some boxes [box, corner, xyzw] after clipping."""
+    ahead = boxes[..., 3] >= NEAR
+    if ahead.all():
+        return boxes.reshape(-1, 4)
+    box, first, second = np.nonzero(ahead[:, :, None] & ~ahead[:, None, :])
+    a, b = boxes[box, first], boxes[box, second]
+    cuts = a + (b - a) * ((NEAR - a[:, 3:]) / (b[:, 3:] - a[:, 3:]))
+    return np.concatenate([boxes[ahead], cuts]) if ahead.any() else np.ones((1, 4))
 
 
 def _box_corners(corners: Floats) -> Floats:

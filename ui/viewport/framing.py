@@ -9,6 +9,7 @@ from PySide6.QtCore import QRect, QSize
 from sim.kind import View
 from ui.live.drive import Frame, world_velocity
 from ui.viewport.camera import Camera, looking_at, view_axes
+from ui.viewport.rig import Rig
 
 ZOOM_STEPS = range(-10, 9)
 _ZOOM_STEP, _TILE_STEP = 1.25, 1.5
@@ -32,14 +33,19 @@ class Director:
 
     def __init__(self) -> None:
         self.zoom, self.dead_zone, self.speed_zoom = 0, False, False
+        self.rig, self.in_perspective = Rig(), False
         self.restart()
 
     def restart(self) -> None:
         self._lead, self._widening = np.zeros(3), 1.0
         self._last: Frame | None = None
+        self.rig.restart()
 
     def zoom_by(self, steps: int) -> None:
-        self.zoom = min(max(self.zoom + steps, ZOOM_STEPS[0]), ZOOM_STEPS[-1])
+        if self.in_perspective:
+            self.rig.zoom_by(steps)
+        else:
+            self.zoom = min(max(self.zoom + steps, ZOOM_STEPS[0]), ZOOM_STEPS[-1])
 
     def frame(self, frame: Frame, size: QSize, ratio: float) -> Framing:
         presentation, row = frame.vehicle.kind.presentation, frame.row

@@ -31,7 +31,7 @@ class Mark(NamedTuple):
 
 
 @functools.cache
-def _grain() -> QImage:
+def grain() -> QImage:
     """Faint speckle, without which a plain surface shows no speed."""
     noise = np.random.default_rng(1).normal(size=(_TILE, _TILE))
     alpha = np.clip(np.abs(noise) * 4, 0, 20).astype(np.uint32)
@@ -44,7 +44,7 @@ class GroundLayer:
         self.map, self.view = map, view
         gradient = map.ground.site[0].gradient
         self.plane = ((1, 0, gradient), (0, 1, 0)) if view is View.TOP else ((1, 0, 0), (0, 0, 1))
-        self._marks: deque[Mark] = deque(maxlen=_MOST_MARKS)
+        self.marks: deque[Mark] = deque(maxlen=_MOST_MARKS)
         self._tiles: OrderedDict[tuple[int, int], QImage] = OrderedDict()
         self._detail = 1.0  # pixels a metre in the tiles
         self.set_theme(theme)
@@ -55,17 +55,17 @@ class GroundLayer:
         self._tiles.clear()
 
     def clear_marks(self) -> None:
-        self._marks.clear()
+        self.marks.clear()
         self._tiles.clear()
 
     def add_mark(self, line: QLineF, darkness: float) -> None:
         edge = _MARK_WIDTH
         bounds = QRectF(line.p1(), line.p2()).normalized().adjusted(-edge, -edge, edge, edge)
-        self._marks.append(mark := Mark(line, bounds, darkness))
+        self.marks.append(mark := Mark(line, bounds, darkness))
         for key in self._keys(bounds):
             if key in self._tiles:
                 with self._painter(self._tiles[key], key) as painter:
-                    _paint_mark(painter, mark)
+                    paint_mark(painter, mark)
 
     def paint(self, painter: QPainter, camera: Camera, scale: float) -> None:
         """`scale` is the one to paint tiles at. They are stretched if the camera's differs."""
@@ -114,11 +114,11 @@ class GroundLayer:
             for shape in self.shapes:
                 if shape.bounds.intersects(area):
                     shape.paint(painter)
-            for mark in self._marks:
+            for mark in self.marks:
                 if mark.bounds.intersects(area):
-                    _paint_mark(painter, mark)
+                    paint_mark(painter, mark)
             painter.resetTransform()
-            painter.drawImage(0, 0, _grain())
+            painter.drawImage(0, 0, grain())
         return tile
 
     def _paint_grid(self, painter: QPainter, area: QRectF) -> None:
@@ -137,7 +137,7 @@ class GroundLayer:
             )
 
 
-def _paint_mark(painter: QPainter, mark: Mark) -> None:
+def paint_mark(painter: QPainter, mark: Mark) -> None:
     brush = QBrush(faded("#08090b", mark.darkness))
     painter.setPen(QPen(brush, _MARK_WIDTH, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap))
     painter.drawLine(mark.line)

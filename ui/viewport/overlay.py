@@ -105,16 +105,17 @@ def paint_overlay(
     painter: QPainter, camera: Camera, frame: Frame, arrows: Arrows, reach: float, theme: Theme
 ) -> None:
     """`reach` is metres of arrow for a newton."""
-    starts = camera.project(arrows.points).tolist()
-    ends = camera.project(arrows.points + arrows.forces * reach).tolist()
-    lengths = (np.linalg.norm(arrows.forces, axis=1) * reach * camera.scale).tolist()
+    lines = camera.lines(arrows.points, arrows.points + arrows.forces * reach)
+    arms = camera.lines(np.broadcast_to(frame.centre, arrows.points.shape), arrows.points)
+    sizes = np.linalg.norm(arrows.forces, axis=1) * camera.sees(arrows.points)
+    lengths = (sizes * reach * camera.scale_at(arrows.points)).tolist()
     centre = camera.point(frame.centre)
     painter.setPen(QPen(QColor(theme.moment_arm), 1.6))
-    for start, role in zip(starts, arrows.roles, strict=True):
-        if role in _LEVERED:
-            painter.drawLine(centre, QPointF(*start))
-    for start, end, length, role in zip(starts, ends, lengths, arrows.roles, strict=True):
-        line, colour = QLineF(*start, *end), colour_of(role, theme)
+    for arm, role in zip(arms, arrows.roles, strict=True):
+        if role in _LEVERED and not arm.isNull():
+            painter.drawLine(arm)
+    for line, length, role in zip(lines, lengths, arrows.roles, strict=True):
+        colour = colour_of(role, theme)
         if role in _LEVERED:
             paint_arrow(painter, line, colour, 3.6, theme.field)
         else:
@@ -127,7 +128,8 @@ def paint_overlay(
             write(
                 painter, centre + QPointF(-90, -34), "authored", font(11, True), colour, theme.panel
             )
-    _paint_centre(painter, centre)
+    if camera.sees(frame.centre):
+        _paint_centre(painter, centre)
 
 
 def paint_selected(
@@ -143,11 +145,13 @@ def paint_selected(
         if turning > 0.5:
             _paint_arc(painter, camera, point, moment / turning, theme.highlight, theme)
     else:
-        text, line = f"{size / 1000:.2f} kN", QLineF(start, camera.point(point + force * reach))
-        _paint_force(painter, line, float(size * reach * camera.scale), theme.highlight, 5.0, theme)
+        text, line = f"{size / 1000:.2f} kN", camera.lines([point], [point + force * reach])[0]
+        length = float(size * reach * camera.scale_at(point) * camera.sees(point))
+        _paint_force(painter, line, length, theme.highlight, 5.0, theme)
     painter.setPen(QPen(QColor(theme.field), 1))
     painter.setBrush(QColor(theme.highlight))
-    painter.drawEllipse(start, 3.5, 3.5)
+    if camera.sees(point):
+        painter.drawEllipse(start, 3.5, 3.5)
     if camera.rect.height() > 220:
         label = f"{described.name}  {text}" + "  (authored)" * described.authored
         left = camera.rect.center().x() - QFontMetricsF(font(12, True)).horizontalAdvance(label) / 2
@@ -164,8 +168,10 @@ def paint_selected(
 def _paint_arc(
     painter: QPainter, camera: Camera, point: Floats, axis: Floats, colour: str, theme: Theme
 ) -> None:
+    if not camera.sees(point):
+        return
     first = np.cross(axis, np.eye(3)[np.abs(axis).argmin()])
-    first *= 24 / camera.scale / np.linalg.norm(first)
+    first *= 24 / camera.scale_at(point) / np.linalg.norm(first)
     angle = np.linspace(0.0, 1.6 * math.pi, 20)[:, None]
     arc = camera.polygon(point + np.cos(angle) * first + np.sin(angle) * np.cross(axis, first))
     painter.setPen(QPen(QColor(colour), 3))

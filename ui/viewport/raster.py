@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from sim.compiling import entry_point, kernel
 from sim.records import Floats
 from sim.vectors import ZERO, Vec, clamp, dot, unit
+from ui.viewport.camera import NEAR
 
 MOST_TRIANGLES = 1 << 16
 DEPTHS = 1 << 15  # the scene's depths must lie between 1 and this
@@ -42,13 +43,21 @@ class Buffers(NamedTuple):
 
 
 @kernel
-def _place(scene: Scene, placed: Floats, triangle: int, corner: int) -> Vec:
+def _seen(scene: Scene, triangle: int, corner: int, axis: int) -> float:
     m, p = scene.to_samples[scene.part[triangle]], scene.corners[triangle, corner]
-    scale = 1.0 / (m[3, 0] * p[0] + m[3, 1] * p[1] + m[3, 2] * p[2] + m[3, 3])
+    return m[axis, 0] * p[0] + m[axis, 1] * p[1] + m[axis, 2] * p[2] + m[axis, 3]
+
+
+@kernel
+def _place(scene: Scene, placed: Floats, triangle: int, corner: int) -> bool:
+    """False, and no place, for a corner nearer than the near plane."""
+    distance = _seen(scene, triangle, corner, 3)
+    if distance < NEAR:
+        return False
+    scale = 1.0 / distance
     for axis in range(3):
-        seen = m[axis, 0] * p[0] + m[axis, 1] * p[1] + m[axis, 2] * p[2] + m[axis, 3]
-        placed[triangle, corner, axis] = seen * scale
-    return _corner(placed, triangle, corner)
+        placed[triangle, corner, axis] = _seen(scene, triangle, corner, axis) * scale
+    return True
 
 
 @kernel
@@ -127,6 +136,42 @@ def _light(scene: Scene, buffers: Buffers, triangle: int) -> None:
 
 
 @kernel
+def _cut(scene: Scene, triangle: int, ahead: int, behind: int) -> Vec:
+    """Where an edge crosses the near plane."""
+    start, end = _seen(scene, triangle, ahead, 3), _seen(scene, triangle, behind, 3)
+    share = (start - NEAR) / (start - end)
+    a = Vec(
+        _seen(scene, triangle, ahead, 0),
+        _seen(scene, triangle, ahead, 1),
+        _seen(scene, triangle, ahead, 2),
+    )
+    b = Vec(
+        _seen(scene, triangle, behind, 0),
+        _seen(scene, triangle, behind, 1),
+        _seen(scene, triangle, behind, 2),
+    )
+    return (a + (b - a) * share) * (1.0 / NEAR)
+
+
+@kernel
+def _fill_clipped(scene: Scene, buffers: Buffers, triangle: int, odd: int, ahead: bool) -> None:
+    """Corner `odd` is alone on its side of the near plane. What is left is lit evenly."""
+    layer, after, before = scene.layer[scene.part[triangle]], (odd + 1) % 3, (odd + 2) % 3
+    if ahead:
+        a = d = _corner(buffers.placed, triangle, odd)
+        b, c = _cut(scene, triangle, odd, after), _cut(scene, triangle, odd, before)
+    else:
+        a, d = _corner(buffers.placed, triangle, after), _corner(buffers.placed, triangle, before)
+        b, c = _cut(scene, triangle, after, odd), _cut(scene, triangle, before, odd)
+    for half in range(1 if ahead else 2):
+        _fill(buffers, layer, triangle, a, d if half else b, c)
+    shading = buffers.shading[triangle]
+    shading[:] = 0.0
+    shading[0, 0], shading[1, 0] = _light_at(scene, triangle, odd if ahead else after)
+    buffers.lit[triangle] = 1
+
+
+@kernel
 def _colour(scene: Scene, buffers: Buffers, key: int, row: int, column: int) -> Vec:
     triangle = key % MOST_TRIANGLES
     if not buffers.lit[triangle]:
@@ -172,8 +217,14 @@ def rasterise(
     for triangle in range(len(scene.part)):
         a, b = _place(scene, placed, triangle, 0), _place(scene, placed, triangle, 1)
         c = _place(scene, placed, triangle, 2)
-        _fill(buffers, scene.layer[scene.part[triangle]], triangle, a, b, c)
         buffers.lit[triangle] = 0
+        if a and b and c:
+            first, second = _corner(placed, triangle, 0), _corner(placed, triangle, 1)
+            layer = scene.layer[scene.part[triangle]]
+            _fill(buffers, layer, triangle, first, second, _corner(placed, triangle, 2))
+        elif a or b or c:
+            odd = 0 if b == c else 1 if a == c else 2
+            _fill_clipped(scene, buffers, triangle, odd, a ^ b ^ c)
     for y in range(image.shape[0]):
         for x in range(image.shape[1]):
             if smooth:  # a constant count of samples lets the compiler unroll them

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QWidget
 from presets.library import Map
 from sim.drawing.mesh import Part, box
 from sim.kind import Readout, View
+from sim.records import Floats
 from sim.vectors import GRAVITY
 from ui.live.drive import Frame
 from ui.theme import Theme
@@ -21,15 +22,19 @@ from ui.viewport.camera import Camera, looking_at
 from ui.viewport.figure import Figure, Picture
 from ui.viewport.framing import Director, Framing
 from ui.viewport.ground import GroundLayer, paint_barriers
+from ui.viewport.landscape import Landscape, compile_landscape
+from ui.viewport.loads import paint_loads, place_loads
 from ui.viewport.overlay import arrows_of, paint_overlay, paint_selected
 from ui.viewport.pads import paint_pads, place_pads
 from ui.viewport.profile import Profile
+from ui.viewport.rig import Mount
 from ui.viewport.roost import Roost
 from ui.viewport.scenery import heights_at
 from ui.viewport.skids import Skids
 from ui.viewport.touch import Touch
 
 _TOP_REACH, _LEVEL_REACH = 2.0, 0.9  # vehicle lengths of arrow for a force equal to its weight
+_HOOD_OPACITY = 0.6  # the road shows under the front tyres' arrows
 
 
 class Shot(NamedTuple):
@@ -52,6 +57,7 @@ class Staged(NamedTuple):
 def compile_drawing(map: Map) -> None:
     """Safe on any thread."""
     heights_at(map.ground, np.zeros((1, 3)))
+    compile_landscape()
     camera = looking_at((0, 0, 0), np.eye(3), 1.0, QRect(0, 0, 4, 4))
     with ThreadPoolExecutor(1) as renderer:
         figure = Figure([Part(box((0, 0, 0), (1, 1, 1), (0, 0, 0)))], renderer)
@@ -79,16 +85,20 @@ class Viewport(QWidget):
         self._locator: captions.Locator | None = None
         self._figure: tuple[list[object], Figure] | None = None
         self._renderer = ThreadPoolExecutor(1, "renderer")
+        self._caster = ThreadPoolExecutor(1, "landscape")
         self._wheel_turn = 0
+        self.touch.changed.connect(lambda: self.director.rig.drag(self.touch.pointer))
         self._forget_motion()
 
     def _forget_motion(self) -> None:
         self.director.restart()
+        self._landscape: Landscape | None = None
         self._roost, self._skids, self._flags = Roost(), Skids(), hud.Flags()
         self._profiles = {view: Profile() for view in View}
 
     def finish(self) -> None:
         self._renderer.shutdown()
+        self._caster.shutdown()
         self.staged = None
 
     def restart(self, map: Map, view: View) -> None:
@@ -104,9 +114,11 @@ class Viewport(QWidget):
         self.selected = slot
 
     def set_theme(self, theme: Theme) -> None:
-        self._theme, self._locator = theme, None
+        self._theme, self._locator, self._landscape = theme, None, None
         if self._ground is not None:
             self._ground.set_theme(theme)
+        if self.staged is not None:
+            self.staged = self._stage(self.staged.frame)
 
     @property
     def notice(self) -> str:
@@ -139,6 +151,8 @@ class Viewport(QWidget):
             if self._ground.view is View.TOP:
                 for line, darkness in self._skids.new_marks(frame):
                     self._ground.add_mark(line, darkness)
+                    if self._landscape is not None:
+                        self._landscape.add_mark(self._ground.marks[-1])
         elif self.staged is not None:
             self.staged, self._waiting_since = None, time.monotonic()
         self.update()
@@ -161,21 +175,33 @@ class Viewport(QWidget):
             * presentation.length(vehicle.values)
             / (vehicle.total_mass * GRAVITY)
         )
+        self._mount_camera(frame, framing, poses[0])
         for view, camera in framing.cameras.items():
-            through = 0.75 if view is View.TOP else 0.35
+            from_above = view is View.TOP and camera.eye is None
+            through = 0.75 if from_above else 0.35
             picture = self._figure[1].render(poses, frame.row, camera, ratio, through)
             shots.append(
                 Shot(
                     view,
                     camera,
                     picture,
-                    per_newton * (_TOP_REACH if view is View.TOP else _LEVEL_REACH),
+                    per_newton * (_TOP_REACH if from_above else _LEVEL_REACH),
                 )
             )
         self.touch.pads = place_pads(presentation.bindings * self.show_pads, shots[0].camera.rect)
         return Staged(
             frame, self.size(), framing, shots, presentation.readout(frame.row, vehicle.values)
         )
+
+    def _mount_camera(self, frame: Frame, framing: Framing, body: Floats) -> None:
+        """A camera in perspective takes the main view's place."""
+        assert self._ground is not None
+        view, flat = next(iter(framing.cameras.items()))
+        mounted = self.director.rig.camera(frame, body, self._ground.map.ground, flat.rect)
+        framing.cameras[view], self.director.in_perspective = mounted or flat, mounted is not None
+        if mounted is not None:
+            self._landscape = self._landscape or Landscape(self._ground, self._theme, self._caster)
+            self._landscape.start(mounted)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         if self.staged is not None and self.staged.size != self.size():
@@ -204,6 +230,8 @@ class Viewport(QWidget):
             hud.paint_readout(painter, staged.framing.readout, staged.readout, theme)
         for view, camera, _, _ in staged.shots:
             painter.setClipRect(camera.rect)
+            if camera.eye is not None:
+                continue  # it is painted below, which gives its rays longer
             if view is ground.view:
                 ground.paint(painter, camera, staged.framing.tile_scale)
                 if frame.row.get("barriers"):
@@ -216,8 +244,13 @@ class Viewport(QWidget):
         height = frame.row["z"] - float(heights_at(ground.map.ground, frame.centre))
         for index, (view, camera, picture, reach) in enumerate(staged.shots):
             painter.setClipRect(camera.rect)
+            if camera.eye is not None and self._landscape is not None:
+                self._landscape.paint(painter)
+                self._landscape.paint_shadow(painter, camera, frame)
+                painter.setOpacity(_HOOD_OPACITY if self.director.rig.mount is Mount.HOOD else 1)
             shadow = QPointF(1, 1) * (0.3 * height * camera.scale)
-            picture.paint(painter, shadow if view is View.TOP else None)
+            picture.paint(painter, shadow if view is View.TOP and camera.eye is None else None)
+            painter.setOpacity(1.0)
             if self.overlay:
                 paint_overlay(painter, camera, frame, arrows, reach, theme)
             if 0 <= self.selected < len(frame.ledger):
@@ -252,7 +285,10 @@ class Viewport(QWidget):
         if self.overlay:
             captions.paint_legend(painter, rect, frame.vehicle.kind, reach * camera.scale, theme)
         paint_pads(painter, self.touch.pads, self.held, theme)
-        captions.paint_scale_bar(painter, rect, camera.scale, theme)
+        if View.REAR in frame.vehicle.kind.presentation.views:  # it has corners, and rolls
+            paint_loads(painter, place_loads(rect, self.overlay), frame, theme)
+        if camera.eye is None:
+            captions.paint_scale_bar(painter, rect, camera.scale, theme)
         hud.paint_badges(painter, rect, margin, self.badges, theme.accent, theme)
         hud.paint_badges(
             painter, rect, rect.height() - 29, self._flags.lit(frame.row), theme.warning, theme

@@ -1,0 +1,144 @@
+"""The ground and the sky, through a camera in perspective."""
+
+import math
+from concurrent.futures import Executor, Future
+from functools import partial
+
+import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from sim.ground.terrain import Ground
+from sim.records import Floats
+from ui.live.drive import Frame
+from ui.theme import Theme, faded
+from ui.viewport.atlas import Atlas
+from ui.viewport.camera import Camera
+from ui.viewport.ground import GroundLayer, Mark, grain, paint_mark
+from ui.viewport.raycast import FINEST, LEVELS, MAPPED, Canvas, Lens, World, cast_rays
+from ui.viewport.scenery import heights_at
+
+_MOST_PIXELS = 1_000_000  # a larger view is rendered at half the size each way, and stretched
+_GRID, _GRID_WIDTH = 5.0, 0.06  # m
+_FINE = 0.25  # m a texel; skid marks and the grid are lost in anything coarser
+_SKIES = {"dark": ("#55657d", "#16233a"), "light": ("#eef3f8", "#86b6ea")}  # horizon, zenith
+_ROUND = np.linspace(0, math.tau, 20, endpoint=False)
+_SHADOW = np.cbrt(np.column_stack([np.cos(_ROUND), np.sin(_ROUND)])) * (0.52, 0.225)  # lengths
+
+
+def relief_of(ground: Ground) -> Floats:
+    """The ground's triangles that stand above its plane."""
+    corners = np.stack([structured_to_unstructured(ground.triangles[name]) for name in "abc"], 1)
+    heights = corners[..., 2] - ground.site[0].gradient * corners[..., 0]
+    return np.ascontiguousarray(corners[heights.max(axis=1, initial=0) > 1e-4])
+
+
+def _lens(camera: Camera, shrink: int, height: float) -> Lens:
+    """`height` is the eye's, above the plane."""
+    to_pixels = np.diag([0.5 / shrink, 1 / shrink, 1.0, 1.0])
+    to_pixels[:2, 3] = -camera.rect.x() * 0.5 / shrink - 0.25, -camera.rect.y() / shrink - 0.5
+    matrix = to_pixels @ camera.matrix
+    across, down, corner = np.linalg.inv(matrix[[0, 1, 3], :3]).T
+    # A pixel at depth d covers d/f across and d²/(f·h) along. A texel is their geometric mean.
+    spans = 1.3 * FINEST * 2.0 ** np.arange(LEVELS) / np.linalg.norm(down)
+    reach = np.minimum(spans, np.cbrt(spans**2 * max(height, 0.5)))
+    return Lens(np.array([camera.eye, corner, across, down]), matrix, reach)
+
+
+def _canvas(width: int, height: int, triangles: int) -> Canvas:
+    rays = math.ceil(width / 2) + 1
+    return Canvas(
+        np.zeros((height, 2 * rays - 2), np.uint32),
+        np.zeros(rays, np.uint32),
+        np.zeros((height, rays), np.float32),
+        np.zeros((height, rays), np.int32),
+        np.zeros(triangles, np.int64),
+        np.zeros((4, 2)),
+    )
+
+
+def compile_landscape() -> None:
+    atlas, whole = Atlas(), np.zeros(3, np.int64)
+    world = World(np.ones(3), np.zeros((0, 3, 3)), whole, whole, atlas.table, atlas.tiles)
+    cast_rays(Lens(np.ones((4, 3)), np.eye(4), np.ones(LEVELS)), world, _canvas(2, 0, 0), 0)
+
+
+class Landscape:
+    def __init__(self, layer: GroundLayer, theme: Theme, renderer: Executor) -> None:
+        self._renderer = renderer
+        self._casting: Future[None] | None = None
+        self._layer, self._theme, self._atlas = layer, theme, Atlas()
+        self._bare = QColor(theme.surfaces[layer.map["surface"]])
+        ground = layer.map.ground
+        relief = relief_of(ground)
+        palette = [QColor(each).rgb() for each in (self._bare, *_SKIES[theme.name])]
+        self._world = World(
+            np.array(ground.site["normal"][0].tolist()),
+            relief,
+            np.full(len(relief), MAPPED, np.int64),
+            np.array(palette, np.int64),
+            self._atlas.table,
+            self._atlas.tiles,
+        )
+        self._canvas, self._pictures, self._place = _canvas(0, 0, 0), 0, QRectF()
+
+    def add_mark(self, mark: Mark) -> None:
+        self._atlas.add(mark.bounds, partial(paint_mark, mark=mark), _FINE)
+
+    def start(self, camera: Camera) -> None:
+        """Begin a picture on the renderer's thread, after painting tiles that the last lacked."""
+        assert camera.eye is not None
+        if self._casting is not None:
+            self._casting.result()
+            self._atlas.supply(self._pictures, self._paint_tile)
+        rect, world = camera.rect, self._world
+        shrink = math.ceil(math.sqrt(rect.width() * rect.height() / _MOST_PIXELS))
+        width, height = 2 * math.ceil(rect.width() / shrink / 2), math.ceil(rect.height() / shrink)
+        if self._canvas.image.shape != (height, width):
+            self._canvas = _canvas(width, height, len(world.corners))
+        self._pictures += 1
+        lens = _lens(camera, shrink, float(camera.eye @ world.up))
+        self._place = QRectF(rect.x(), rect.y(), width * shrink, height * shrink)
+        self._casting = self._renderer.submit(cast_rays, lens, world, self._canvas, self._pictures)
+
+    def paint(self, painter: QPainter) -> None:
+        if self._casting is not None:
+            self._casting.result()
+            pixels = self._canvas.image
+            image = QImage(pixels.data, *pixels.shape[::-1], QImage.Format.Format_RGB32)
+            painter.drawImage(self._place, image)
+
+    def _paint_tile(self, painter: QPainter, area: QRectF) -> None:
+        painter.fillRect(area.adjusted(-1, -1, 1, 1), self._bare)
+        fine = painter.transform().m11() > 1 / _FINE
+        if fine:
+            colour, half = faded(self._theme.text, 0.14), _GRID_WIDTH / 2
+            for x in _grid_lines(area.left(), area.right()):
+                painter.fillRect(QRectF(x - half, area.top(), 2 * half, area.height()), colour)
+            for y in _grid_lines(area.top(), area.bottom()):
+                painter.fillRect(QRectF(area.left(), y - half, area.width(), 2 * half), colour)
+        for shape in self._layer.shapes:
+            if shape.bounds.intersects(area):
+                shape.paint(painter)
+        if fine:
+            for mark in self._layer.marks:
+                if mark.bounds.intersects(area):
+                    paint_mark(painter, mark)
+        painter.resetTransform()
+        painter.drawImage(QPointF(), grain())
+
+    def paint_shadow(self, painter: QPainter, camera: Camera, frame: Frame) -> None:
+        """Straight below the vehicle, where it shows the height of a jump."""
+        row, length = frame.row, frame.vehicle.kind.presentation.length(frame.vehicle.values)
+        rim = complex(row["x"], row["y"]) + length * np.exp(1j * row["yaw"]) * (_SHADOW @ (1, 1j))
+        points = np.column_stack([rim.real, rim.imag, rim.real])
+        points[:, 2] = heights_at(self._layer.map.ground, points)
+        if camera.sees(points).all():
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(faded("black", 0.3))
+            painter.drawPolygon(camera.polygon(points))
+
+
+def _grid_lines(low: float, high: float) -> list[float]:
+    return [_GRID * step for step in range(math.floor(low / _GRID), math.ceil(high / _GRID) + 1)]
