@@ -4,7 +4,8 @@ import csv
 import difflib
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -79,6 +80,79 @@ def _misspelt(name: str, known: Mapping[str, str], present: list[str]) -> bool:
     absent = [each for each in known if each not in present]
     suffixed = any(name.startswith(f"{each}_") for each in absent)
     return suffixed or bool(difflib.get_close_matches(name, absent, cutoff=0.8))
+
+
+def read_pairs(path: Path, most_bytes: int, units: Sequence[tuple[str, str]]) -> Table:
+    """Two columns, `x` and `y`, under any header or none. For each, `units` has the unit to
+    convert to, and the one to assume if the file gives none."""
+    lines = read_text(path, most_bytes).split("\n")
+    with about(path):
+        start, delimiter = _find_numbers(lines)
+        while start and _holds_number(lines[start - 1], delimiter):
+            start -= 1  # a first row with a fault in it is still a row
+        above = [line for line in lines[:start] if line.strip(' \t,;|"')][-2:]
+        rows = [
+            (number, cells)
+            for number, line in enumerate(lines[start:], start + 1)
+            if any(cells := _split(line, delimiter))
+            and not _COMMENT.match(cells[0])
+            and line not in above
+        ]
+        used = sorted({index for _, cells in rows for index, cell in enumerate(cells) if cell})
+        pair = [*used, used[-1] + 1][:2]
+        for number, cells in rows:
+            if any(_NUMBER_START.match(cell) for cell in cells[pair[1] + 1 :]):
+                raise InputError(
+                    f"line {number}: more than two columns of numbers; "
+                    "with decimal commas, separate the columns by semicolons"
+                )
+        rows = [(number, _picked(cells, pair)) for number, cells in rows]
+        headings = [_picked(_split(line, delimiter), pair) for line in above]
+        mark, table = _decimal_mark(rows, delimiter), Table({}, {}, [line for line, _ in rows])
+        for index, (name, (kept_in, assumed)) in enumerate(zip("xy", units, strict=True)):
+            with about(f"the heading of {name}"):
+                unit = _stated_unit([cells[index] for cells in headings if all(cells)], kept_in)
+            table.units[name] = kept_in
+            table.columns[name] = _column(rows, index, name, unit or assumed, kept_in, mark)
+    return table
+
+
+def _picked(cells: list[str], indices: list[int]) -> list[str]:
+    return [cells[index] if index < len(cells) else "" for index in indices]
+
+
+def _holds_number(line: str, delimiter: str) -> bool:
+    cells = _split(line, delimiter)
+    return len(cells) == 2 and delimiter != " " and any(map(_PLAIN_NUMBER.fullmatch, cells))
+
+
+def _find_numbers(lines: list[str]) -> tuple[int, str]:
+    """The index of the first line that starts with a number and has two cells, and what divides
+    them. A comma comes late, as it may be a decimal mark."""
+    for index, line in enumerate(lines[:_HEADER_WITHIN]):
+        for delimiter in (";", "\t", "|", ",", " "):
+            cells = [cell for cell in _split(line, delimiter) if cell]
+            if delimiter == "," and re.fullmatch(r"\s*\S*\d +[-+−]?\d\S*\s*", line):
+                continue
+            if len(cells) > 1 and _NUMBER_START.match(cells[0]):
+                if delimiter != " " or _NUMBER_START.match(cells[1]):  # or it is a title
+                    return index, delimiter
+                break
+    raise InputError(f"no row of two numbers in the first {_HEADER_WITHIN} lines")
+
+
+def _stated_unit(headings: list[str], kept_in: str) -> str | None:
+    """From `Torque (Nm)`, `torque_Nm`, `Torque / Nm`, or a row of units."""
+    for heading in reversed(headings):
+        if unit := _name_and_unit(heading)[1]:
+            size_of(unit, kept_in)
+            return unit
+        words = re.split(r"_|\s+/?\s*", heading[:200].strip("# "))
+        for first in range(len(words)):
+            with suppress(InputError):
+                size_of(unit := " ".join(words[first:]), kept_in)
+                return unit
+    return None
 
 
 def check_time(time: Floats, labels: list[int] | range, noun: str) -> None:

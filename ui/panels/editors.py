@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
 
 from presets.tyre_files import shipped_names
 from presets.units import in_unit, parse_quantity, pretty, spelled
-from sim.errors import InputError
 from sim.parameters import Choice, Curve, File, Number, Parameter, Series, Switch, Value
 from ui import dialogs
 from ui.panels.widgets import give_up_focus, label
@@ -36,8 +35,16 @@ def value_text(parameter: Parameter, value: Value) -> str:
     if isinstance(parameter, Series):
         return "; ".join(f"{item:g}" for item in value)
     if isinstance(parameter, Curve):
-        return "; ".join(f"{x:g}: {y:g}" for x, y in value)
+        x, y = parameter.x, parameter.y
+        return "; ".join(
+            f"{in_unit(a, x.unit, x.shown_in):g}: {in_unit(b, y.unit, y.shown_in):g}"
+            for a, b in value
+        )
     return str(value) or "none"
+
+
+def list_items(text: str) -> list[str]:
+    return [item for item in re.split(r";|,\s", text.strip("[] ")) if item.strip()]
 
 
 class Field(QLineEdit):
@@ -221,28 +228,15 @@ class FileEditor(Editor):
 
 
 class ListEditor(Editor):
-    """A series as `3.4; 2.1`, or a curve as `850: 200; 1500: 265`."""
+    """A series, as `3.4; 2.1`."""
 
     wide = True
 
-    def __init__(self, parameter: Series | Curve, propose: Propose) -> None:
+    def __init__(self, parameter: Series, propose: Propose) -> None:
         super().__init__(propose)
         self._parameter = parameter
-        self.field = Field(lambda text: propose(lambda: self._read(text), None))
+        self.field = Field(lambda text: propose(lambda: list_items(text), None))
         self.row.addWidget(self.field, 1)
-        if isinstance(parameter, Curve):
-            self.row.addWidget(
-                label(f"{pretty(parameter.x.unit)}: {pretty(parameter.y.unit)}", "dim")
-            )
-
-    def _read(self, text: str) -> Value:
-        parameter = self._parameter
-        items = [item for item in re.split(r";|,\s", text.strip("[] ")) if item.strip()]
-        if isinstance(parameter, Series):
-            return items
-        if any(item.count(":") != 1 for item in items):
-            raise InputError("write each point as x: y, with semicolons between points")
-        return [item.split(":") for item in items]
 
     def show_value(self, value: Value) -> None:
         self.field.show_text(value_text(self._parameter, value))
@@ -255,7 +249,7 @@ def editor_for(parameter: Parameter, propose: Propose) -> Editor:
         return ChoiceEditor(parameter, propose)
     if isinstance(parameter, File):
         return FileEditor(propose)
-    if isinstance(parameter, Series | Curve):
+    if isinstance(parameter, Series):
         return ListEditor(parameter, propose)
     assert isinstance(parameter, Switch)
     return SwitchEditor(propose)

@@ -18,7 +18,8 @@ from presets.checking import about
 from presets.units import spelled
 from sim.errors import InputError
 from sim.kind import VehicleKind
-from sim.parameters import Number, Parameter, Value
+from sim.parameters import Curve, Number, Parameter, Value
+from ui.panels.curve_editor import CurveEditor
 from ui.panels.editors import editor_for, value_text
 from ui.panels.widgets import Panel, SearchField, in_words, label, matches, set_tone, tooltip
 from ui.setups import Setups
@@ -43,7 +44,12 @@ class Row(QWidget):
         super().__init__()
         self._parameter, self._panel = parameter, panel
         self._shown: tuple[Value, Value] | None = None
-        self.editor = editor_for(parameter, partial(panel.propose, parameter.key))
+        propose = partial(panel.propose, parameter.key)
+        self.editor = (
+            CurveEditor(parameter, propose)
+            if isinstance(parameter, Curve)
+            else editor_for(parameter, propose)
+        )
         self.mark = QToolButton()
         self.mark.setObjectName("mark")
         self.mark.setFixedSize(14, 18)
