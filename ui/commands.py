@@ -1,8 +1,11 @@
 """One declaration for each command of the window. Menus, the tool bar and F1 derive from these."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from sim.kind import Binding
+from sim.kind import Binding, VehicleKind
+
+Keys = Mapping[str, tuple[str, ...]]  # of each command
 
 
 class Command(NamedTuple):
@@ -12,6 +15,7 @@ class Command(NamedTuple):
     checkable: bool = False
     button: str = ""  # its text on the tool bar
     starts_group: bool = False
+    gamepad: str = ""
 
 
 COMMANDS = {
@@ -25,17 +29,19 @@ COMMANDS = {
     "undo": Command("Edit", "Undo", ("Ctrl+Z",)),
     "redo": Command("Edit", "Redo", ("Ctrl+Shift+Z", "Ctrl+Y")),
     "find": Command("Edit", "Find Parameter", ("Ctrl+F",), starts_group=True),
-    "pause": Command("Drive", "Pause", ("P",), True, "Pause"),
+    "rebind": Command("Edit", "Change Keys…"),
+    "pause": Command("Drive", "Pause", ("P",), True, "Pause", gamepad="Start"),
     "step": Command("Drive", "Single Step", (".",), button="Step"),
     "slower": Command("Drive", "Slower", ("[",)),
     "faster": Command("Drive", "Faster", ("]",)),
-    "reset": Command("Drive", "Reset", ("R",), button="Reset"),
+    "reset": Command("Drive", "Reset", ("R",), button="Reset", gamepad="Back"),
     "restart": Command("Drive", "Reset to the Spawn", ("Shift+R",)),
     "autopilot": Command("Drive", "Autopilot", ("O",), True, "Autopilot", starts_group=True),
     "swap": Command("Drive", "Swap Set-ups A and B", ("Q",), button="Set-up A"),
     "mute": Command("Drive", "Mute", ("M",), True, "Mute"),
     "overlay": Command("View", "Force Arrows", ("F",), True, "Forces"),
     "tyre_lab": Command("View", "Tyre Lab", ("Ctrl+T",), True, "Tyre lab"),
+    "camera": Command("View", "Next Camera", ("C",), gamepad="Y"),
     "zoom_in": Command("View", "Zoom In", ("+", "=")),
     "zoom_out": Command("View", "Zoom Out", ("-",)),
     "dead_zone": Command("View", "Camera Dead Zone", ("Z",), True),
@@ -48,21 +54,27 @@ COMMANDS = {
 _IN_HINT = {
     "pause": "Pause",
     "reset": "Reset",
+    "camera": "Camera",
     "overlay": "Forces",
     "autopilot": "Autopilot",
     "keys": "All keys",
 }
 
 
-def all_keys(bindings: tuple[Binding, ...]) -> list[tuple[str, str]]:
-    listed = [(" or ".join(binding.keys), binding.help) for binding in bindings]
-    return listed + [
-        (" or ".join(each.keys), each.text.rstrip("…")) for each in COMMANDS.values() if each.keys
-    ]
+def commands_for(kind: VehicleKind) -> dict[str, Command]:
+    has_cameras = kind.presentation.hood is not None
+    return {name: each for name, each in COMMANDS.items() if name != "camera" or has_cameras}
 
 
-def hint_keys(bindings: tuple[Binding, ...]) -> tuple[tuple[str, str], ...]:
-    driving = [
-        (each.keys[0], each.help.partition(";")[0]) for each in bindings if not each.parameter
-    ]
-    return (*driving, *((COMMANDS[name].keys[0], text) for name, text in _IN_HINT.items()))
+def all_keys(bindings: tuple[Binding, ...], commands: Keys) -> list[tuple[str, str, str]]:
+    """The keys, meaning and gamepad control of all that has either."""
+    listed = [(each.keys, each.help, each.gamepad) for each in bindings]
+    for name, keys in commands.items():
+        listed.append((keys, COMMANDS[name].text.rstrip("…"), COMMANDS[name].gamepad))
+    return [(" or ".join(keys) or "–", text, pad) for keys, text, pad in listed if keys or pad]
+
+
+def hint_keys(bindings: tuple[Binding, ...], commands: Keys) -> tuple[tuple[str, str], ...]:
+    listed = [(each.keys, each.help.partition(";")[0]) for each in bindings if not each.parameter]
+    listed += [(commands.get(name, ()), text) for name, text in _IN_HINT.items()]
+    return tuple((keys[0], text) for keys, text in listed if keys)

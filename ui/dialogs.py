@@ -1,11 +1,12 @@
 """Questions and messages. Users' text in them stays text."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QMessageBox, QWidget
 
-from ui.panels.widgets import label
+from ui.panels.widgets import button, label
 
 Button = QMessageBox.StandardButton
 
@@ -49,14 +50,22 @@ def choose_file(parent: QWidget, title: str, start: Path, suffix: str, saving: b
     return chosen
 
 
-def show_keys(parent: QWidget, keys: list[tuple[str, str]]) -> None:
+def show_keys(
+    parent: QWidget, keys: list[tuple[str, str, str]], change: Callable[[], object]
+) -> None:
     dialog = QDialog(parent)
     dialog.setWindowTitle("Controls")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     grid, rows = QGridLayout(dialog), (len(keys) + 1) // 2
     grid.setContentsMargins(22, 18, 22, 18)
     grid.setHorizontalSpacing(22)
-    for index, (key, meaning) in enumerate(keys):
-        grid.addWidget(label(key, "heading"), index % rows, index // rows * 2)
-        grid.addWidget(label(meaning), index % rows, index // rows * 2 + 1)
+    for index, texts in enumerate(keys):
+        for column, made in enumerate(map(label, texts, ("heading", "", "dim"))):
+            grid.addWidget(made, index % rows, index // rows * 3 + column)
+    changing = button("Change Keys…", dialog.close)
+    changing.clicked.connect(lambda: change())
+    changing.setAutoDefault(False)
+    grid.setRowMinimumHeight(rows, 8)
+    grid.addWidget(label("Gamepad controls are in grey.", "dim"), rows + 1, 0, 1, 3)
+    grid.addWidget(changing, rows + 1, 4, 1, 2, Qt.AlignmentFlag.AlignRight)
     dialog.show()

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QWidget
 from presets.library import Map, Vehicle
 from presets.preset import Preset
 from sim.kind import Binding
-from ui.commands import COMMANDS
+from ui.commands import COMMANDS, Keys
 from ui.filing import Filing
 from ui.panels.editors import ComboBox
-from ui.panels.widgets import label
+from ui.panels.widgets import label, tooltip
 
 SPEEDS = {1.0: "Real time", 0.5: "½ speed", 0.25: "¼ speed", 0.1: "1/10 speed", 0.02: "1/50 speed"}
 _REPEATING = ("step", "zoom_in", "zoom_out", "undo", "redo")
@@ -81,7 +81,6 @@ class Menus:
             action.setCheckable(command.checkable)
             action.setAutoRepeat(name in _REPEATING)
             action.setIconText(command.button)
-            action.setToolTip(f"{command.text}  ({', '.join(command.keys)})")
             self.menus[command.menu].addAction(action)
         self.recent = QMenu("Open Recent", window)
         self.menus["File"].insertMenu(self.actions["save"], self.recent)
@@ -90,7 +89,6 @@ class Menus:
         self.menus["View"].addSeparator()
         self.speed, self.vehicle, self.map = ComboBox(), Chooser(Vehicle), Chooser(Map)
         self.speed.addItems(list(SPEEDS.values()))
-        self.speed.setToolTip("Slow motion  ([ and ])")
         self._add_tool_bar()
 
     def _add_tool_bar(self) -> None:
@@ -122,6 +120,16 @@ class Menus:
             action.triggered.connect(lambda _checked=False, path=path: self._filing.open(path))
         self.recent.setEnabled(bool(self._filing.recent))
         self.actions["recover"].setEnabled(bool(self._filing.orphans()))
+
+    def set_keys(self, commands: Keys) -> None:
+        """Commands that are not listed do not apply to the present vehicle."""
+        for name, action in self.actions.items():
+            keys = commands.get(name, ())
+            action.setVisible(name in commands)
+            action.setShortcuts([QKeySequence(key) for key in keys])
+            action.setToolTip(tooltip(action.text() + f"  ({', '.join(keys)})" * bool(keys)))
+        speed_keys = " and ".join((*commands["slower"], *commands["faster"]))
+        self.speed.setToolTip(tooltip("Slow motion" + f"  ({speed_keys})" * bool(speed_keys)))
 
     def bind(self, bindings: tuple[Binding, ...], cycle: Callable[[Binding], None]) -> None:
         """The keys of a kind of vehicle that change a parameter."""

@@ -50,6 +50,8 @@ class Settings:
     plot_seconds: int = 10
     plots: dict[str, list[list[str]]] = field(default_factory=dict)  # by kind of vehicle
     recent: list[str] = field(default_factory=list)
+    camera: str = ""
+    keys: dict[str, dict[str, Any]] = field(default_factory=dict)  # by kind or "window", and action
     geometry: str = ""  # Qt's own, in base 64
     layout: str = ""
 
@@ -68,6 +70,7 @@ class Settings:
             for kind, plots in settings.plots.items()
             if isinstance(plots, list)
         }
+        settings.keys = {name: own for name, own in settings.keys.items() if isinstance(own, dict)}
         return settings
 
     def save(self) -> None:

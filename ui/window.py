@@ -13,7 +13,8 @@ from presets.library import Map, load_map
 from sim.errors import InputError
 from sim.kind import Binding, VehicleKind
 from ui import dialogs
-from ui.commands import COMMANDS, all_keys, hint_keys
+from ui.commands import COMMANDS
+from ui.controls import Controls
 from ui.docks import Docks
 from ui.filing import Filing
 from ui.live.controller import Controller
@@ -65,6 +66,7 @@ class Window(QMainWindow):
         self.forces = ForcesPanel(self.theme)
         self.plots = PlotsPanel(settings, setup.vehicle.kind, self.theme)
         self.menus = Menus(self, self._handlers(), self.filing)
+        self.controls = Controls(self, self._cycle)
         self.status = StatusBar(self.counts())
         self.setStatusBar(self.status)
         self.status.insertPermanentWidget(4, self.tyres.warning)
@@ -115,9 +117,9 @@ class Window(QMainWindow):
             "pads": self._toggle_pads,
             "light": self._toggle_theme,
             "reset_layout": self._reset_layout,
-            "keys": lambda: dialogs.show_keys(
-                self, all_keys(self.setups.vehicle.kind.presentation.bindings)
-            ),
+            "keys": lambda: self.controls.show_keys(),
+            "rebind": lambda: self.controls.change_keys(),
+            "camera": lambda: self.controls.next_camera(),
         }
 
     def _connect(self) -> None:
@@ -143,6 +145,8 @@ class Window(QMainWindow):
 
     def _next_frame(self) -> None:
         self.controller.pointer = self.viewport.pointer  # the camera may have moved under it
+        if self.viewport.frames_painted:  # not before, so that start-up never waits for SDL
+            self.controller.gamepad.poll()
         frame, count = self.controller.poll(), next(self._frames)
         self.viewport.show_frame(frame)
         self.tyres.show_frame(frame, count)
@@ -184,12 +188,10 @@ class Window(QMainWindow):
         self.menus.vehicle.show_choice(setup.vehicle)
 
     def _show_kind(self, kind: VehicleKind) -> None:
-        self._kind, bindings = kind, kind.presentation.bindings
-        self.keyboard.bind(bindings)
-        self.menus.bind(bindings, self._cycle)
+        self._kind = kind
+        self.controls.bind(hint=kind.name not in self.settings.hints_seen)
         self.plots.set_look(kind, self.theme)
         self.forces.select(-1)
-        self.viewport.hint = () if kind.name in self.settings.hints_seen else hint_keys(bindings)
         director, vehicle = self.viewport.director, self.setups.vehicle
         director.dead_zone, director.speed_zoom = (
             kind.presentation.dead_zone,

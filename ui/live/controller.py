@@ -12,6 +12,7 @@ from presets.library import Map, Vehicle, check_suits, load_map
 from sim.kind import Hands
 from sim.sound.engine import FEED
 from ui.live.drive import Drive, Frame
+from ui.live.gamepad import Gamepad
 from ui.live.keyboard import Keyboard
 from ui.live.speaker import Speaker
 from workbench.simulation import start_machine
@@ -45,6 +46,7 @@ class Controller(QObject):
         super().__init__(keyboard.parent())
         self.vehicle, self.map, self.speaker = vehicle, map, Speaker()
         self.drive: Drive | None = None
+        self.gamepad = Gamepad(self)
         self.paused, self.speed, self.autopilot, self.muted = False, 1.0, False, False
         self.pointer: tuple[float, float] | None = None
         self._start_from: Mapping[str, float] = {}
@@ -104,7 +106,12 @@ class Controller(QObject):
         self._compiled.add(vehicle.kind_name)
 
     def _steer(self, frame: Frame) -> None:
-        hands = Hands(self._keyboard.held, self._keyboard.take_pressed(), self.pointer)
+        keys, pressed = self._keyboard.held, self._keyboard.take_pressed()
+        amounts, pushed = self.gamepad.take_actions(self.vehicle.kind.presentation.bindings)
+        if pushed and self.autopilot:
+            self.set_autopilot(False)
+        analogue = {action: amount for action, amount in amounts.items() if action not in keys}
+        hands = Hands(keys | amounts.keys(), pressed | pushed, self.pointer, analogue)
         inputs = self._pilot.inputs(hands, frame.row, self.vehicle.values)
         if self.drive is not None:
             self.drive.set_inputs({"autopilot": 1.0} if self.autopilot else inputs)
@@ -189,5 +196,6 @@ class Controller(QObject):
     def close(self) -> None:
         self._closed = True
         self._end_drive()
+        self.gamepad.close()
         if not self.compiling:
             self.speaker.close()

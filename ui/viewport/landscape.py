@@ -16,7 +16,7 @@ from ui.theme import Theme, faded
 from ui.viewport.atlas import Atlas
 from ui.viewport.camera import Camera
 from ui.viewport.ground import GroundLayer, Mark, grain, paint_mark
-from ui.viewport.raycast import FINEST, LEVELS, MAPPED, Canvas, Lens, World, cast_rays
+from ui.viewport.raycast import FINEST, LEVELS, Canvas, Lens, World, cast_rays
 from ui.viewport.scenery import heights_at
 
 _MOST_PIXELS = 1_000_000  # a larger view is rendered at half the size each way, and stretched
@@ -59,8 +59,8 @@ def _canvas(width: int, height: int, triangles: int) -> Canvas:
 
 
 def compile_landscape() -> None:
-    atlas, whole = Atlas(), np.zeros(3, np.int64)
-    world = World(np.ones(3), np.zeros((0, 3, 3)), whole, whole, atlas.table, atlas.tiles)
+    atlas, palette = Atlas(), np.zeros(3, np.int64)
+    world = World(np.ones(3), np.zeros((0, 3, 3)), palette, atlas.table, atlas.tiles)
     cast_rays(Lens(np.ones((4, 3)), np.eye(4), np.ones(LEVELS)), world, _canvas(2, 0, 0), 0)
 
 
@@ -76,7 +76,6 @@ class Landscape:
         self._world = World(
             np.array(ground.site["normal"][0].tolist()),
             relief,
-            np.full(len(relief), MAPPED, np.int64),
             np.array(palette, np.int64),
             self._atlas.table,
             self._atlas.tiles,
@@ -106,7 +105,8 @@ class Landscape:
         if self._casting is not None:
             self._casting.result()
             pixels = self._canvas.image
-            image = QImage(pixels.data, *pixels.shape[::-1], QImage.Format.Format_RGB32)
+            height, width = pixels.shape
+            image = QImage(pixels.data, width, height, QImage.Format.Format_RGB32)
             painter.drawImage(self._place, image)
 
     def _paint_tile(self, painter: QPainter, area: QRectF) -> None:

@@ -21,7 +21,6 @@ FINEST = 0.0125  # m a texel; each level doubles it
 LEVELS = 11
 PAGES = 32  # tiles each way before a level's table repeats
 FAR = 900.0  # m, where the haze is complete
-MAPPED = -1  # the colour of a triangle that takes it from the map
 COLUMN, ROW, SLOT, SEEN = range(4)  # an entry of the table; a slot of -1 is a wish for a tile
 
 _SUN = unit(Vec(-0.5, 0.5, 0.7))  # from the north-west, as in the view from above
@@ -37,7 +36,6 @@ class Lens(NamedTuple):
 class World(NamedTuple):
     up: Floats  # the plane's normal
     corners: Floats  # [triangle, corner, xyz]
-    colours: NDArray[np.int64]  # RGB, or MAPPED
     palette: NDArray[np.int64]  # bare ground, horizon, zenith
     table: NDArray[np.int64]  # [level, row, column, entry]
     tiles: NDArray[np.uint32]
@@ -109,8 +107,7 @@ def _draw(lens: Lens, world: World, canvas: Canvas, triangle: int) -> None:
         return
     normal = unit(normal) * math.copysign(1.0, facing)
     plane = _nearness(lens.rays, normal, a)
-    contrast = 0.9 if world.colours[triangle] == MAPPED else 0.4
-    canvas.light[triangle] = int(256 * clamp(1 + contrast * (dot(normal, _SUN) - _SUN.z), 0.5, 2))
+    canvas.light[triangle] = int(256 * clamp(1 + dot(normal, _SUN) - _SUN.z, 0.5, 2))
     for row in range(first, end):
         left, right = math.inf, -math.inf
         for i in range(count):
@@ -213,18 +210,14 @@ def _shade(lens: Lens, world: World, canvas: Canvas, row: int, now: int) -> None
                 level += 1
             while level > 0 and depth <= lens.reach[level - 1]:
                 level -= 1
-        triangle = owner[at]
-        if triangle >= 0 and world.colours[triangle] != MAPPED:
-            colour = _spread(world.colours[triangle])
-        else:
-            u = int((eye.x + (start.x + across.x * column) * depth) * (256 / FINEST)) >> level
-            v = int((eye.y + (start.y + across.y * column) * depth) * (-256 / FINEST)) >> level
-            if level != at_level or u // (256 * TILE) != at_column or v // (256 * TILE) != at_row:
-                at_level, at_column, at_row = level, u // (256 * TILE), v // (256 * TILE)
-                slot, coarser = _find(world.table, level, at_column, at_row, now)
-            colour = bare if slot < 0 else _sample(world.tiles, slot, u >> coarser, v >> coarser)
-        if triangle >= 0:
-            colour = _lit(colour, canvas.light[triangle])
+        u = int((eye.x + (start.x + across.x * column) * depth) * (256 / FINEST)) >> level
+        v = int((eye.y + (start.y + across.y * column) * depth) * (-256 / FINEST)) >> level
+        if level != at_level or u // (256 * TILE) != at_column or v // (256 * TILE) != at_row:
+            at_level, at_column, at_row = level, u // (256 * TILE), v // (256 * TILE)
+            slot, coarser = _find(world.table, level, at_column, at_row, now)
+        colour = bare if slot < 0 else _sample(world.tiles, slot, u >> coarser, v >> coarser)
+        if owner[at] >= 0:
+            colour = _lit(colour, canvas.light[owner[at]])
         pixels[at] = _opaque(_mix(colour, horizon, haze))
 
 
