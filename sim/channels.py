@@ -36,7 +36,7 @@ def channels_of(layout: type[Record]) -> dict[str, Channel]:
 class EnergyChannels(Record):
     kinetic: float = channel("J", "Kinetic energy of every moving part")
     potential: float = channel("J", "Energy in height and in springs")
-    input: float = channel("J", "Work put in by combustion, assists and live edits")
+    input: float = channel("J", "Work of engine, assists and live edits, less any regenerated")
     lost: float = channel("J", "Sum of the losses, each computed from its own force")
     residual: float = channel("J", "Input less losses less the gain in stored energy")
 
@@ -124,6 +124,7 @@ class FlagChannels(Record):
     handbrake: float = channel("", "The handbrake is pulled")
     tc: float = channel("", "Traction or wheelie control is trimming")
     abs: float = channel("", "ABS is releasing a brake")
+    esc: float = channel("", "Stability control is braking a wheel")
     wheelie: float = channel("", "Only the rear touches the ground")
     stoppie: float = channel("", "Only the front touches the ground")
     crashed: float = channel("", "The vehicle is down on its side or roof")

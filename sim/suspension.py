@@ -48,11 +48,11 @@ def strut_energy(strut: Strut, preload: float, travel: float) -> float:
 
 @kernel
 def strut_forces(
-    strut: Strut, preload: float, travel: float, free_rate: float, give: float
+    strut: Strut, preload: float, travel: float, free_rate: float, give: float, share: float
 ) -> StrutForces:
-    """Damping is implicit: the stroke's rate is free_rate - give·drag."""
+    """Damping is implicit: the stroke's rate is free_rate - give·drag. `share` scales it."""
     elastic = strut.stop_rate * overtravel(strut, travel)
-    damping = strut.bump_damping if free_rate > 0.0 else strut.rebound_damping
+    damping = share * (strut.bump_damping if free_rate > 0.0 else strut.rebound_damping)
     stop_damping = abs(elastic) * _STOP_LOSS
     rate = free_rate / (1.0 + give * (damping + stop_damping))
     stop = elastic + stop_damping * rate

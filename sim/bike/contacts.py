@@ -167,7 +167,7 @@ def press_strut(
     give = 0.5 * h * slide.mobility
     free_rate = sliding.rate + 0.5 * h * sliding.acceleration + give * (push - sliding.push)
 
-    strut = strut_forces(slide.strut, slide.preload, sliding.travel, free_rate, give)
+    strut = strut_forces(slide.strut, slide.preload, sliding.travel, free_rate, give, 1.0)
     apply_force(ledger[SPRING + index], arm, axis * spring)
     apply_force(ledger[DAMPER + index], arm, axis * strut.damper)
     apply_force(ledger[STOP + index], arm, axis * strut.stop)

@@ -4,6 +4,7 @@ import math
 
 from sim.car.assists import assisted_steering, control_traction, cornering_limit, released_brake
 from sim.car.model import Model
+from sim.car.stability import control_stability
 from sim.car.state import Car
 from sim.car.wheels import driven_spin
 from sim.compiling import kernel
@@ -85,7 +86,9 @@ def _brake(model: Model, car: Car, inputs: Inputs, h: float) -> None:
     )
     for i in range(4):
         pressure = car.front_pressure if i < 2 else car.rear_pressure
-        torque = released_brake(model, car, i, pressure * model.mounts[i].brake_torque, h)
+        torque = pressure * model.mounts[i].brake_torque
+        torque += car.stability_torque * (i == car.stability_wheel)
+        torque = released_brake(model, car, i, torque, h)
         if i >= 2:
             torque += 0.5 * brakes.handbrake_torque * inputs.handbrake
         car.corners[i].patch.brake_limit = torque
@@ -103,7 +106,7 @@ def _work_engine(model: Model, car: Car, inputs: Inputs, h: float) -> None:
             slipping |= corner.patch.load == 0.0
     select_gear(given.gearbox, given.engine, car.gearbox, inputs.gear, pedal, spin, slipping, h)
     control_traction(model, car, inputs.handbrake, h)
-    open_throttle(given, car, pedal, car.traction_cut, spin, h)
+    open_throttle(given, car, pedal, max(car.traction_cut, car.stability_cut), spin, h)
 
 
 @kernel
@@ -113,5 +116,6 @@ def work_actuators(
     velocity = to_body(motion.axes, get(car.velocity))
     _drive(model, car, ground, motion, velocity.x, inputs, h)
     _steer(model, car, ground, velocity, h)
+    control_stability(model, car, ground, velocity)
     _brake(model, car, inputs, h)
     _work_engine(model, car, inputs, h)

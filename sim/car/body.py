@@ -11,7 +11,7 @@ A step is a leapfrog: drift half, kick by the ledger, drift half.
 """
 
 from sim.car.model import Model
-from sim.car.slots import BAR, DAMPER, EXTERNAL, GRIP, LOAD, SPRING, STOP, WEIGHT
+from sim.car.slots import BAR, DAMPER, EXTERNAL, GRIP, LINKS, LOAD, SPRING, STOP, WEIGHT
 from sim.car.state import Car
 from sim.compiling import kernel
 from sim.ledger import moment_about_centre
@@ -177,7 +177,7 @@ def kick(model: Model, car: Car, motion: Motion, ledger: Records, h: float) -> N
         tyre = get(ledger[LOAD + i].force) + get(ledger[GRIP + i].force)
         strut = get(ledger[SPRING + i].force) + get(ledger[DAMPER + i].force)
         strut = strut + get(ledger[BAR + i].force) + get(ledger[STOP + i].force)
-        corner.push = dot(tyre - strut, up)
+        corner.push = dot(tyre - strut - get(ledger[LINKS + i].force), up)
         swing = cross(rates, hub_of(model, car, i, dot(motion.origin, up)))
         turning = rates.y * swing.x - rates.x * swing.y  # the z axis itself turns
         corner.rise_acceleration = corner.push / model.mounts[i].mass - felt + turning

@@ -3,6 +3,7 @@
 import math
 
 from sim.car.body import hub_of
+from sim.car.linkage import axle_of, scrub_of, side_of
 from sim.car.model import Model
 from sim.car.slots import BAR, DAMPER, LOAD, SPRING, STOP
 from sim.car.state import Car
@@ -10,6 +11,7 @@ from sim.compiling import kernel
 from sim.ground.contact import Touch, touch_wheel
 from sim.ground.terrain import Ground
 from sim.ledger import apply_force
+from sim.parameters import look_up
 from sim.records import Records
 from sim.shell import Motion, velocity_at
 from sim.suspension import overtravel, spring_force, strut_energy, strut_forces
@@ -22,11 +24,8 @@ _DAMPING_ONSET = 0.005  # m of squash over which the carcass's damping builds, s
 
 @kernel
 def hub_and_axle(model: Model, car: Car, motion: Motion, wheel: int) -> tuple[Vec, Vec]:
-    axes, steer = motion.axes, car.corners[wheel].steer
-    hub = motion.origin + to_world(axes, hub_of(model, car, wheel, 0.0))
-    if steer == 0.0:
-        return hub, axes.left
-    return hub, axes.left * math.cos(steer) - axes.forward * math.sin(steer)
+    hub = motion.origin + to_world(motion.axes, hub_of(model, car, wheel, 0.0))
+    return hub, axle_of(model, car, motion.axes, wheel)
 
 
 @kernel
@@ -49,7 +48,8 @@ def press_tyre(
     if touch.depth <= 0.0:  # the bottom of the tyre
         point = point - touch.normal * touch.depth
     stroke = corner.travel_rate + 0.5 * h * corner.travel_acceleration
-    velocity = velocity_at(motion, point) + motion.axes.up * stroke
+    scrub = scrub_of(model, car, motion.axes, wheel, point - hub, touch.normal)
+    velocity = velocity_at(motion, point) + (motion.axes.up + scrub) * stroke
 
     load = 0.0
     if touch.depth > 0.0:
@@ -69,10 +69,11 @@ def press_tyre(
     put(patch.across, across)
     put(patch.normal, touch.normal)
     put(patch.axle, axle)
+    put(patch.scrub, scrub)
     patch.load, patch.surface = load, touch.surface
     patch.speed, patch.side_speed = dot(velocity, heading), dot(velocity, across)
     corner.tread.camber = math.asin(clamp(dot(axle, touch.normal), -1.0, 1.0))
-    corner.tread.side = 1.0 - 2.0 * (wheel % 2)
+    corner.tread.side = side_of(wheel)
     corner.tread.across.slip_velocity = -patch.side_speed
     give = h * model.mounts[wheel].patch_mobility
     prepare(corner.tread, tyre, surface, load, patch.speed, give, h)
@@ -88,13 +89,14 @@ def press_strut(model: Model, car: Car, up: Vec, wheel: int, ledger: Records, h:
     # The stroke's speed at mid-step if the damper let go, from the last step's acceleration.
     tyre = get(patch.normal) * patch.load + get(patch.across) * corner.tread.across.force
     tyre = tyre + get(patch.heading) * corner.tread.along.force
-    push = dot(tyre, up) - spring_force(axle, mount.preload, corner.travel) - bar
+    push = dot(tyre, up + get(patch.scrub)) - spring_force(axle, mount.preload, corner.travel) - bar
     push -= axle.stop_rate * overtravel(axle, corner.travel)
     give = 0.5 * h * mount.strut_mobility
     free_rate = corner.travel_rate + 0.5 * h * corner.travel_acceleration
     free_rate += give * (push - corner.push)
 
-    strut, hub = strut_forces(axle, mount.preload, corner.travel, free_rate, give), get(patch.hub)
+    share, hub = look_up(axle.damper_curve, abs(corner.travel_rate)), get(patch.hub)
+    strut = strut_forces(axle, mount.preload, corner.travel, free_rate, give, share)
     apply_force(ledger[SPRING + wheel], hub, up * strut.spring)
     apply_force(ledger[DAMPER + wheel], hub, up * strut.damper)
     apply_force(ledger[BAR + wheel], hub, up * bar)

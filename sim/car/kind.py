@@ -2,11 +2,12 @@
 
 from sim.car import model, shape, start, step
 from sim.car.parameters import WHEELS
+from sim.car.pilot import GEAR_BINDINGS, CarPilot
 from sim.car.recording import CarChannels
 from sim.car.slots import SLOTS
 from sim.channels import channels_of
 from sim.kind import Binding, Presentation, VehicleKind, View
-from sim.road_pilot import ROAD_BINDINGS, RoadPilot
+from sim.road_pilot import ROAD_BINDINGS
 from sim.tyres.outline import TYRE_SIZES
 
 
@@ -37,9 +38,11 @@ CAR = VehicleKind(
         bindings=(
             *ROAD_BINDINGS,
             Binding("traction", ("T",), "Traction control", parameter="assists.traction_control"),
+            Binding("stability", ("Y",), "Stability control", parameter="assists.stability"),
             Binding("layout", ("G",), "Driven wheels", parameter="drivetrain.layout"),
+            *GEAR_BINDINGS,
         ),
-        pilot=RoadPilot,
+        pilot=CarPilot,
         home_map="playground",
     ),
 )

@@ -10,6 +10,7 @@ from sim.car.bodywork import collision_points
 from sim.car.parameters import AXLES, CarParameters
 from sim.errors import InputError
 from sim.parameters import Values, pack, parameters_of
+from sim.powertrain.differential import Coupling, set_coupling
 from sim.powertrain.engine import check_engine, peak_torque
 from sim.powertrain.gearbox import check_gearbox
 from sim.records import Record, Records, allocate
@@ -33,6 +34,8 @@ class Mount(Record):
     drive_share: float
     brake_torque: float  # N·m at full pedal
     peak_slip: float  # slip ratio of the most traction, on asphalt
+    scrub_forward: float  # of the patch, for each metre of travel
+    scrub_left: float
     strut_mobility: float  # 1/kg; bounds the stroke's acceleration for 1 N on every strut
     patch_mobility: float  # 1/kg; the same for 1 N along the ground at every patch
 
@@ -40,6 +43,7 @@ class Mount(Record):
 class Model(Record):
     given: CarParameters
     mounts: Annotated[list[Mount], 4]
+    couplings: Annotated[list[Coupling], 3]
     shell: Shell
     mass: float
     sprung_centre: Vector
@@ -66,6 +70,7 @@ def build(values: Values) -> Records:
     _place_corners(model)
     _share_out_mass(model)
     _share_out_torque(model)
+    _aim_links(model)
     _choose_step(model)
     middle = (model.mounts[0].hub.x + model.mounts[2].hub.x) / 2
     ground_centre = Vec(middle, 0.0, -given.chassis.com_height)
@@ -148,7 +153,23 @@ def _share_out_torque(model: Model) -> None:
         mount.drive_share = (front if i < 2 else 1 - front) / 2
         bias = given.brakes.bias if i < 2 else 1 - given.brakes.bias
         mount.brake_torque = given.brakes.torque * bias / 2
+    sharing = (1, -1, 0, 0), (0, 0, 1, -1), (0.5, 0.5, -0.5, -0.5)
+    for k, driven in enumerate((front > 0, front < 1, 0 < front < 1)):
+        if driven:
+            set_coupling(model.couplings[k], given.differentials[k], sharing[k])
     model.clutch_capacity = given.clutch.capacity * peak_torque(given.engine)
+
+
+def _aim_links(model: Model) -> None:
+    """At 100% the links carry all of the load transfer: at the front under braking with this
+    bias, and at the rear under rear drive."""
+    given = model.given
+    transfer = given.chassis.com_height / given.chassis.wheelbase
+    for i, mount in enumerate(model.mounts):
+        axle = given.suspension[i // 2]
+        mount.scrub_left = axle.roll_centre / mount.hub.y
+        slope = axle.anti_pitch * transfer
+        mount.scrub_forward = slope / max(given.brakes.bias, 0.5) if i < 2 else -slope
 
 
 def _choose_step(model: Model) -> None:
@@ -157,11 +178,12 @@ def _choose_step(model: Model) -> None:
         axle, tyre = model.given.suspension[i // 2], model.given.tyres[i // 2]
         springs = (axle.spring_rate + 2 * axle.anti_roll_bar) * mount.strut_mobility
         free = tyre.vertical_stiffness / mount.mass + springs
+        damping = max(axle.bump_damping, axle.rebound_damping) * max(axle.damper_curve.y)
         stopped = free + axle.stop_rate * mount.strut_mobility
         model.longest_step = min(
             model.longest_step,
             _PHASE_A_STEP / math.sqrt(free),
             _PHASE_A_STEP / math.sqrt(stopped) * IMPACT_SUB_STEPS / 2,
             0.3 * mount.mass / max(tyre.vertical_damping, 1.0),
-            1.5 / (mount.strut_mobility * max(axle.bump_damping, axle.rebound_damping, 1.0)),
+            1.5 / (mount.strut_mobility * max(damping, 1.0)),
         )

@@ -1,9 +1,11 @@
 """Everything that a car preset may set. The defaults are the coupe's."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from sim.air import Aero
-from sim.parameters import choice, number, switch
+from sim.car.bodywork import STYLES
+from sim.parameters import CurveRecord, choice, curve, number, switch
+from sim.powertrain.differential import Differential
 from sim.powertrain.engine import Engine
 from sim.powertrain.gearbox import Clutch, Gearbox
 from sim.records import Each, Record
@@ -32,12 +34,33 @@ class Body(Record):
     height: float = number(1.22, "m", 0.9, 2.6, "From the ground to the roof, at rest", "mm")
     ground_clearance: float = number(0.26, "m", 0.05, 0.6, "Under the floor, at rest", "mm")
     friction: float = number(0.5, "", 0, 1.5, "Of the bodywork sliding on the ground")
+    style: int = choice("coupe", tuple(STYLES), "The form of the bodywork")
+    wing: bool = switch(False, "Draws a rear wing. Its downforce is aero.lift_area")
     paint: int = choice("silver", PAINTS, "Colour of the bodywork")
+
+
+def _against_travel(help: str) -> Any:
+    travel, angle = number(0, "m", -0.5, 0.5, "", "mm"), number(0, "rad", -0.2, 0.2, "")
+    return curve(((-0.1, 0), (0, 0), (0.1, 0)), travel, angle, help)
 
 
 class Axle(Strut):
     anti_roll_bar: float = number(
         11e3, "N/m", 0, 200e3, "Force at each wheel for a left-right difference in travel", "N/mm"
+    )
+    damper_curve: CurveRecord = curve(
+        ((0, 1), (2, 1)),
+        number(0, "m/s", 0, 10, ""),
+        number(1, "", 0, 4, "", "%"),
+        "Share of the damper rates that acts, against the speed of the stroke",
+    )
+    camber: float = number(0, "rad", -0.2, 0.2, "At rest; negative leans the tops inwards")
+    camber_curve: CurveRecord = _against_travel("Camber gain: camber added, against travel")
+    toe: float = number(0, "rad", -0.05, 0.05, "Of each wheel at rest; positive is toe-in")
+    toe_curve: CurveRecord = _against_travel("Bump steer: toe added, against travel")
+    roll_centre: float = number(0, "m", -0.15, 0.35, "Its height above the ground", "mm")
+    anti_pitch: float = number(
+        0, "", -0.5, 1, "Anti-dive at the front, and anti-squat at the rear", "%"
     )
 
 
@@ -66,7 +89,17 @@ class Assists(Record):
     abs_slip: float = number(-0.22, "", -0.9, -0.03, "Slip ratio past which ABS releases")
     traction_control: bool = switch(True, "Cuts combustion when a driven wheel spins")
     traction_slip: float = number(0.12, "", 0.02, 1, "Slip ratio past which it cuts")
-    traction_pause: float = number(1.2, "s", 0, 10, "It stands down this long after the handbrake")
+    traction_pause: float = number(
+        1.2, "s", 0, 10, "It and stability control stand down this long after the handbrake"
+    )
+    stability: bool = switch(False, "Brakes single wheels when the car does not turn as steered")
+    stability_yaw: float = number(
+        0.08, "rad/s", 0.01, 1, "Error of yaw rate that it allows", "deg/s"
+    )
+    stability_slip: float = number(0.07, "rad", 0.01, 0.8, "Slip of the rear axle that it allows")
+    stability_speed: float = number(
+        35, "m/s", 10, 150, "Here it expects half the turn that the geometry gives", "km/h"
+    )
     steering: bool = switch(True, "Limits lock to what the tyres can hold, and slows the rack")
     steering_margin: float = number(
         1, "", 0.3, 2, "Full input asks for this share of the tyres' grip", "%"
@@ -92,6 +125,7 @@ class CarParameters(Record):
     gearbox: Gearbox
     clutch: Clutch
     drivetrain: Drivetrain
+    differentials: Annotated[list[Differential], Each((*AXLES, "centre"))]
     brakes: Brakes
     aero: Aero
     assists: Assists

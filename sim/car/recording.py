@@ -5,6 +5,7 @@ from typing import Annotated
 
 from sim.car.body import kinetic_energy
 from sim.car.corners import corner_energy
+from sim.car.linkage import steer_of
 from sim.car.model import Model
 from sim.car.parameters import WHEELS
 from sim.car.slots import EXTERNAL, GRIP, LOAD
@@ -67,7 +68,7 @@ def _record_driver(model: Model, car: Car, inputs: Inputs, row: CarChannels) -> 
 
 
 @kernel
-def _record_wheel(car: Car, wheel: int, ledger: Records, row: WheelChannels) -> None:
+def _record_wheel(model: Model, car: Car, wheel: int, ledger: Records, row: WheelChannels) -> None:
     corner, grip = car.corners[wheel], ledger[GRIP + wheel]
     patch, tread = corner.patch, corner.tread
     row.fx = dot(get(grip.force), get(patch.heading))
@@ -78,7 +79,7 @@ def _record_wheel(car: Car, wheel: int, ledger: Records, row: WheelChannels) -> 
     row.slip_ratio = tread.along.slip_velocity / speed
     row.slip_angle = math.atan(patch.side_speed / speed)
     row.camber = tread.camber
-    row.spin, row.rotation, row.steer = corner.spin, corner.rotation, corner.steer
+    row.spin, row.rotation, row.steer = corner.spin, corner.rotation, steer_of(model, car, wheel)
     row.travel, row.suspension_force = corner.travel, corner.suspension_force
     row.grip_used = grip_used(tread, tread.along.force, tread.across.force)
     row.grip, row.grip_along, row.contact = tread.across.peak, tread.along.peak, row.fz > 0.0
@@ -110,6 +111,7 @@ def _record_flags(model: Model, car: Car, ground: Ground, up: float, row: CarCha
     )
     flag.wheelspin, flag.lockup, flag.abs = spinning, locking, releasing
     flag.tc, flag.handbrake = car.traction_cut > 0.0, row.handbrake > 0.0
+    flag.esc = car.stability_torque > 0.0
     flag.airborne = not (front or rear)
     flag.wheelie, flag.stoppie = rear and not front, front and not rear
     flag.crashed = up < _TIPPED and car.shell.touching
@@ -130,7 +132,7 @@ def record(
     _record_driver(model, car, inputs, row)
     potential = model.mass * GRAVITY * motion.centre.z
     for i in range(4):
-        _record_wheel(car, i, ledger, row.wheels[i])
+        _record_wheel(model, car, i, ledger, row.wheels[i])
         potential += corner_energy(model, car, ground, motion, i)
     row.steering_torque = row.wheels[0].mz + row.wheels[1].mz
     if near_shell:

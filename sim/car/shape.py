@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from sim.car.bodywork import ROOF_WIDTH, outline
+from sim.car.bodywork import ROOF_WIDTH, STYLES, outline
 from sim.car.parameters import AXLES, WHEELS
 from sim.drawing.mesh import (
     WHEEL_COLOURS,
@@ -33,7 +33,6 @@ _PAINT = {
 }
 _GLASS, _TRIM, _RUBBER = (26, 38, 54), (32, 34, 40), (44, 46, 50)
 _ALLOY, _HEADLAMP, _TAIL_LAMP = (206, 211, 218), (255, 250, 222), (255, 44, 36)
-_SIDE_GLASS, _WINDSCREEN, _REAR_GLASS = (-0.5, 0.36), (0.1, 0.4), (-0.72, -0.38)
 _HEADLAMPS, _B_PILLAR = (0.85, 0.96), (-0.2, -0.17)
 _ARCH_GAP = 0.07  # m
 _SPRING_LENGTH, _SPRING_INSET = 0.36, 0.09  # m
@@ -41,14 +40,15 @@ _SPRING_LENGTH, _SPRING_INSET = 0.36, 0.09  # m
 
 def _body(values: Values) -> Mesh:
     half_length, half_base = values["body.length"] / 2, values["chassis.wheelbase"] / 2
+    style = STYLES[values["body.style"]]
     arches = [
         (side * half_base, values[f"tyres.{axle}.radius"])
         for side, axle in zip((1, -1), AXLES, strict=True)
     ]
     round_arch = np.append(np.cos(np.linspace(0, np.pi, 13)), [-1.01, 1.01])
-    borders = [*_SIDE_GLASS, *_WINDSCREEN, *_REAR_GLASS, *_HEADLAMPS, *_B_PILLAR]
+    borders = [*style.side_glass, *style.windscreen, *style.rear_glass, *_HEADLAMPS, *_B_PILLAR]
     stations = np.concatenate(
-        [[-1, -0.97, -0.88, -0.3, -0.08, 0, 0.25, 0.89, 0.98, 1], borders]
+        [[station[0] for station in style.stations], [0.98], borders]
         + [(x + (radius + _ARCH_GAP) * round_arch) / half_length for x, radius in arches]
     )
     stations = np.unique(np.clip(stations, -1, 1).round(4))
@@ -87,15 +87,15 @@ def _body(values: Values) -> Mesh:
     colours = np.full((len(middles), len(section) - 1, 3), _PAINT[values["body.paint"]], float)
     colours[:, :4] = _TRIM
     for (start, end), bands, colour in (
-        (_SIDE_GLASS, slice(8, 9), _GLASS),
+        (style.side_glass, slice(8, 9), _GLASS),
         (_B_PILLAR, slice(8, 9), _TRIM),
-        (_WINDSCREEN, slice(10, None), _GLASS),
-        (_REAR_GLASS, slice(10, None), _GLASS),
+        (style.windscreen, slice(10, None), _GLASS),
+        (style.rear_glass, slice(10, None), _GLASS),
         (_HEADLAMPS, slice(7, 10), _HEADLAMP),
         ((0.98, 3), slice(4, 6), _TRIM),
     ):
         colours[(start < middles) & (middles < end), bands] = colour
-    return mirrored(join(sheet(points, colours), _fittings(values)))
+    return mirrored(join(sheet(points, colours), _fittings(values), *_wing(values)))
 
 
 def _fittings(values: Values) -> Mesh:
@@ -114,6 +114,16 @@ def _fittings(values: Values) -> Mesh:
         box((x[2], 0.45 * width[2], floor[2] + 0.02), (0.03, 0.9 * width[2], 0.11), _TRIM),
         tube(pipe, 0.04, _ALLOY),
     )
+
+
+def _wing(values: Values) -> list[Mesh]:
+    x, width, _, _, top = (part[0] for part in outline(values, np.array([-0.9])))
+    height = max(top + 0.2, 0.97 * values["body.height"] * (values["body.style"] == "hatchback"))
+    blade = box((x - 0.05, 0.42 * width, height), (0.3, 0.84 * width, 0.03), _TRIM)
+    post = box(
+        (x, 0.6 * width, (top + height) / 2 - 0.03), (0.16, 0.025, height - top + 0.06), _TRIM
+    )
+    return [blade, post] * values["body.wing"]
 
 
 def _tail_lamps(values: Values) -> Mesh:

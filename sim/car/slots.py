@@ -22,6 +22,7 @@ SLOTS = (
     *_for_each_wheel("damper", Role.SUSPENSION, internal=True),
     *_for_each_wheel("bar", Role.SUSPENSION, internal=True),
     *_for_each_wheel("stop", Role.SUSPENSION, internal=True),
+    *_for_each_wheel("links", Role.SUSPENSION, internal=True),
     *(ForceSlot(f"{w}.drive", w, Role.TORQUE, reacts_on="chassis", wheel=w) for w in WHEELS),
     *(ForceSlot(f"{w}.brake", w, Role.TORQUE, reacts_on="chassis", wheel=w) for w in WHEELS),
 )
@@ -31,5 +32,5 @@ WEIGHT, SHELL = _at("weight"), _at("shell")
 # Add the wheel's index to these.
 LOAD, GRIP, ROLLING = _at("fl.load"), _at("fl.grip"), _at("fl.rolling")
 SPRING, DAMPER, BAR, STOP = _at("fl.spring"), _at("fl.damper"), _at("fl.bar"), _at("fl.stop")
-DRIVE, BRAKE = _at("fl.drive"), _at("fl.brake")
+LINKS, DRIVE, BRAKE = _at("fl.links"), _at("fl.drive"), _at("fl.brake")
 EXTERNAL = sum(not slot.reacts_on for slot in SLOTS)

@@ -22,6 +22,7 @@ class Patch(Record):
     across: Vector
     normal: Vector
     axle: Vector
+    scrub: Vector  # of the patch, for each metre of travel
     load: float  # N
     speed: float  # m/s of the patch over the ground, along its heading
     side_speed: float
@@ -77,7 +78,11 @@ class Car(Record):
     traction_trim: float  # N·m; the integral part of the cut
     traction_cut: float  # share of combustion
     traction_pause: float  # s left
+    stability_wheel: int
+    stability_torque: float  # N·m of brake on that wheel
+    stability_cut: float
     clutch_torque: float
+    coupling_torques: Annotated[list[float], 3]
     yaw: float  # rad, unwrapped
     # Left by the last sub-step, to predict the middle of the next.
     rates: Vector  # rad/s, body axes

@@ -1,11 +1,12 @@
 """Turns the engine and the wheels: drive, brakes and grip, solved together."""
 
 from sim.car.model import Model
-from sim.car.slots import BRAKE, DRIVE, GRIP, ROLLING
+from sim.car.slots import BRAKE, DRIVE, GRIP, LINKS, ROLLING
 from sim.car.state import Car
 from sim.compiling import kernel
-from sim.ledger import apply
-from sim.powertrain.driveline import Gearing, solve_driveline
+from sim.ledger import apply, apply_force
+from sim.powertrain.differential import solve_coupled
+from sim.powertrain.driveline import Gearing
 from sim.powertrain.power import gearing_of, turn_engine
 from sim.records import Records
 from sim.shell import Motion
@@ -43,7 +44,9 @@ def _solve(model: Model, car: Car, motion: Motion, gearing: Gearing, h: float) -
         shaft.coasting = corner.spin + shaft.yielding * torque
         shaft.share = model.mounts[i].drive_share
         shaft.friction_limit = corner.patch.brake_limit + corner.patch.rolling_limit
-    car.clutch_torque = solve_driveline(car.shafts, gearing, car.clutch_torque)
+    car.clutch_torque = solve_coupled(
+        model.couplings, car.coupling_torques, car.shafts, gearing, car.clutch_torque
+    )
     within_grip = True
     for i in range(4):
         corner = car.corners[i]
@@ -65,6 +68,9 @@ def _apply_wheel(car: Car, motion: Motion, wheel: int, ledger: Records, h: float
     rolling = shaft.friction * patch.rolling_limit / max(shaft.friction_limit, 1e-12)
     braking = shaft.friction - rolling
     apply(ledger[GRIP + wheel], point, grip, aligning)
+    jacking = -dot(grip + get(patch.normal) * patch.load, get(patch.scrub))
+    apply_force(ledger[LINKS + wheel], hub, motion.axes.up * jacking)
+    corner.suspension_force += jacking
     apply(ledger[ROLLING + wheel], point, ZERO, axle * rolling)
     apply(ledger[DRIVE + wheel], hub, ZERO, axle * shaft.drive)
     apply(ledger[BRAKE + wheel], hub, ZERO, axle * braking)

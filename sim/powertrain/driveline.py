@@ -20,6 +20,7 @@ class Shaft(Record):
     """One wheel's part in the solve."""
 
     share: float  # of the gearbox's torque; open differentials keep it fixed
+    transfer: float  # N·m more, from differentials that are not open
     coasting: float  # rad/s that the wheel would reach with no drive and no friction
     yielding: float  # rad/s more for each N·m
     friction_limit: float  # N·m
@@ -45,7 +46,7 @@ def _try_torque(shafts: list[Shaft], gearing: Gearing, torque: float) -> tuple[f
     fall = gearing.engine_yielding
     for i in range(len(shafts)):
         shaft = shafts[i]
-        shaft.drive = shaft.share * leverage * torque
+        shaft.drive = shaft.share * leverage * torque + shaft.transfer
         free = shaft.coasting + shaft.yielding * shaft.drive
         if abs(free) <= shaft.yielding * shaft.friction_limit:
             shaft.friction, shaft.spin = -free / shaft.yielding, 0.0

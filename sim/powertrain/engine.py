@@ -1,16 +1,19 @@
-"""A piston engine: torque curve, friction, idle control and rev limiter."""
+"""A piston engine with its idle control and limiter, or an electric motor that regenerates."""
 
 from sim.compiling import kernel
 from sim.errors import InputError
-from sim.parameters import CurveRecord, Values, curve, look_up, number, whole_number
+from sim.parameters import CurveRecord, Values, choice, curve, look_up, number, whole_number
 from sim.records import Record
 from sim.vectors import RPM, clamp, flush
 
+PISTON, ELECTRIC = range(2)
+_REGENERATION_FADE = 60.0  # rad/s of the motor, below which it fades out
 _IDLE_RESPONSE, _BLIP_RESPONSE = 7.0, 25.0  # 1/s
 _LIMITER_BAND = 0.015  # share of the redline by which the speed falls before fuel returns
 
 
 class Engine(Record):
+    type: int = choice("piston", ("piston", "electric"), "A motor needs no idle and no clutch")
     torque_curve: CurveRecord = curve(
         (
             (850, 200),
@@ -34,6 +37,7 @@ class Engine(Record):
     idle_friction: float = number(18, "N*m", 0, 200, "Friction and pumping torque at idle")
     redline_friction: float = number(70, "N*m", 0, 500, "Friction and pumping torque at redline")
     response_time: float = number(0.05, "s", 0.005, 0.5, "Lag from pedal to torque", "ms")
+    regeneration: float = number(0, "N*m", 0, 1000, "A motor's braking torque off the pedal")
 
 
 class EngineState(Record):
@@ -41,7 +45,7 @@ class EngineState(Record):
     opening: float  # of the throttle, 0 to 1
     limiting: bool
     load: float  # share of full combustion torque
-    combustion: float  # N·m
+    combustion: float  # N·m; a motor's is negative as it regenerates
     friction: float  # N·m
 
 
@@ -59,6 +63,12 @@ def full_combustion(engine: Engine, speed: float) -> float:
     """The curve is net, so combustion also has to overcome friction."""
     net = engine.torque_scale * look_up(engine.torque_curve, speed / RPM)
     return max(net + abs(friction_torque(engine, speed)), 1e-6)
+
+
+@kernel
+def regeneration_torque(engine: Engine, speed: float) -> float:
+    share = clamp(speed / _REGENERATION_FADE, -1.0, 1.0)
+    return engine.regeneration * share * (engine.type == ELECTRIC)
 
 
 @kernel
@@ -85,7 +95,11 @@ def burn(
     if blip_to > engine.idle * RPM:
         idling = _opening_for(engine, state.speed, blip_to, _BLIP_RESPONSE)
     state.load = 0.0 if state.limiting else max(state.opening * (1.0 - cut), idling)
+    if engine.type == ELECTRIC:  # its limiter tapers
+        room = (1.0 - rpm / engine.redline) / _LIMITER_BAND
+        state.load = state.opening * (1.0 - cut) * clamp(room, 0.0, 1.0)
     state.combustion = state.load * full_combustion(engine, state.speed)
+    state.combustion -= (1.0 - state.opening) * regeneration_torque(engine, state.speed)
     state.friction = friction_torque(engine, state.speed)
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from sim.compiling import kernel
 from sim.errors import InputError
 from sim.parameters import SeriesRecord, Values, number, series
-from sim.powertrain.engine import Engine
+from sim.powertrain.engine import ELECTRIC, Engine
 from sim.records import Record
 from sim.vectors import RPM, clamp, flush
 
@@ -128,6 +128,8 @@ def clutch_engagement(
     """0 to 1. It shuts as the faster of its two sides speeds up, and later under more throttle."""
     if state.gear == 0:
         return 0.0
+    if engine.type == ELECTRIC:
+        return 1.0
     bite = _BITE * engine.idle * RPM
     shut = 1.5 * bite + load * max(_engine_speed_at(engine, clutch.launch_point) - 1.5 * bite, 0.0)
     by_speed = clamp((speed - bite) / (shut - bite), 0.0, 1.0) ** 2

@@ -8,7 +8,15 @@ from sim.compiling import kernel
 from sim.driver import Driver, work_pedals
 from sim.energy import Account
 from sim.powertrain.driveline import Gearing
-from sim.powertrain.engine import Engine, EngineState, burn, friction_torque, full_combustion
+from sim.powertrain.engine import (
+    PISTON,
+    Engine,
+    EngineState,
+    burn,
+    friction_torque,
+    full_combustion,
+    regeneration_torque,
+)
 from sim.powertrain.gearbox import (
     Clutch,
     Gearbox,
@@ -48,7 +56,7 @@ def start_turning(given: Powered, state: Running, spin: float) -> None:
     state.gearbox.gear = lowest_gear_under(given.gearbox, spin, cruising) if spin >= 0 else -1
     state.gearbox.since_shift = _LONG_AGO
     turning = spin * overall_ratio(given.gearbox, state.gearbox.gear)
-    state.engine.speed = max(turning, given.engine.idle * RPM)
+    state.engine.speed = max(turning, given.engine.idle * RPM * (given.engine.type == PISTON))
 
 
 @kernel
@@ -69,8 +77,9 @@ def hold_speed(
         return 0.0, 1.0
     per_torque = 1.0 / (radius * mass)
     resistance = 0.5 * given.aero.air_density * given.aero.drag_area * speed * speed / mass
-    engine_braking = friction_torque(given.engine, state.engine.speed) * abs(ratio) * per_torque
-    power = full_combustion(given.engine, state.engine.speed) * abs(ratio) * per_torque
+    engine, revs, per_crank = given.engine, state.engine.speed, abs(ratio) * per_torque
+    engine_braking = (friction_torque(engine, revs) + regeneration_torque(engine, revs)) * per_crank
+    power = (full_combustion(engine, revs) + regeneration_torque(engine, revs)) * per_crank
     coasting = -resistance - engine_braking * (state.clutch_torque != 0.0)
     power *= given.gearbox.efficiency
     return work_pedals(state.driver, target - speed, coasting, power, brakes * per_torque, h)

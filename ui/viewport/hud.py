@@ -17,6 +17,7 @@ _FLAGS = {
     "handbrake": "HANDBRAKE",
     "tc": "TC CUTTING",
     "abs": "ABS",
+    "esc": "STABILITY",
     "wheelie": "WHEELIE",
     "stoppie": "STOPPIE",
     "crashed": "CRASHED",

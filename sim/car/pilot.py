@@ -1,0 +1,31 @@
+"""Driving a car by hand, gears and clutch included."""
+
+from sim.kind import Binding, Hands, Row
+from sim.parameters import Values
+from sim.road_pilot import RoadPilot
+
+GEAR_BINDINGS = (
+    Binding("shift_up", ("E",), "Shift up"),
+    Binding("shift_down", ("V",), "Shift down"),
+    Binding("automatic", ("U",), "Automatic gears"),
+    Binding("clutch", ("N",), "Clutch pedal"),
+)
+
+
+class CarPilot:
+    """The gears are automatic until the first shift."""
+
+    def __init__(self) -> None:
+        self._road = RoadPilot()
+        self._gear: float | None = None
+
+    def inputs(self, hands: Hands, row: Row, values: Values) -> dict[str, float]:
+        inputs = self._road.inputs(hands, row, values)
+        if "automatic" in hands.pressed:
+            self._gear = None
+        elif change := ("shift_up" in hands.pressed) - ("shift_down" in hands.pressed):
+            gear = (row["gear"] if self._gear is None else self._gear) + change
+            self._gear = min(max(gear, 0), len(values["gearbox.ratios"]))
+        if self._gear is not None and inputs["gear"] != -1:
+            inputs["gear"] = self._gear
+        return inputs | {"clutch": float("clutch" in hands.held)}

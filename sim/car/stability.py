@@ -1,0 +1,44 @@
+"""Stability control. It only brakes single wheels and cuts combustion."""
+
+import math
+
+from sim.car.assists import cornering_limit
+from sim.car.model import Model
+from sim.car.state import Car
+from sim.compiling import kernel
+from sim.ground.terrain import Ground
+from sim.vectors import Vec, clamp
+
+_ABOVE = 5.0  # m/s
+_GAIN = 12.0  # rad/s² of yaw asked for each rad/s of error
+_SLIDE_WEIGHT = 3.0  # rad/s of error for each rad that the tail is out
+_FULL_CUT = 0.15  # rad/s of error
+_UNDERSTEER_SHARE = 0.25  # the inner rear wheel has little grip to spare
+
+
+@kernel
+def _beyond(value: float, threshold: float) -> float:
+    return value - clamp(value, -threshold, threshold)
+
+
+@kernel
+def control_stability(model: Model, car: Car, ground: Ground, velocity: Vec) -> None:
+    """Brake the outer front wheel against oversteer, and the inner rear against understeer."""
+    given, rate = model.given, car.rates.z
+    car.stability_torque = car.stability_cut = 0.0
+    if not given.assists.stability or velocity.x < _ABOVE or car.traction_pause > 0.0:
+        return
+    assists, most = given.assists, 0.95 * cornering_limit(model, car, ground) / velocity.x
+    wanted = velocity.x * math.tan(car.rack) / given.chassis.wheelbase
+    wanted = clamp(wanted / (1.0 + (velocity.x / assists.stability_speed) ** 2), -most, most)
+    tail = math.atan((velocity.y + rate * model.mounts[2].hub.x) / velocity.x)
+    error = _beyond(rate - wanted, assists.stability_yaw)
+    error -= _SLIDE_WEIGHT * _beyond(tail, assists.stability_slip)
+    oversteer = error * rate > 0.0 or abs(tail) > assists.stability_slip
+    moment = (
+        _GAIN * given.chassis.yaw_inertia * abs(error) * (1.0 if oversteer else _UNDERSTEER_SHARE)
+    )
+    wheel = (0 if oversteer else 2) + (error > 0.0)
+    torque = moment * given.tyres[wheel // 2].radius / (0.5 * given.chassis.track)
+    car.stability_wheel, car.stability_torque = wheel, min(torque, model.mounts[wheel].brake_torque)
+    car.stability_cut = min(abs(error) / _FULL_CUT, 1.0)
