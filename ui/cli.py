@@ -1,5 +1,6 @@
 """The command line. Results go to standard output, and everything else to standard error."""
 
+import io
 import os
 import sys
 import threading
@@ -236,6 +237,8 @@ def study_tyre(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack ° and ·
+        sys.stdout.reconfigure(errors="replace")
     try:
         try:
             app(prog_name="workbench")
