@@ -60,6 +60,13 @@ def check_all(
     checked = {}
     for key, raw in flatten(given).items():
         if key not in parameters:
+            if (last := key.rpartition(".")[2]) in (
+                "base",
+                "format",
+                "kind",
+                "description",
+            ) and last != key:
+                raise InputError(f"{key}: {last} belongs at the top, before any [table]")
             raise unknown(what, key, parameters)
         with about(key):
             checked[key] = check(parameters[key], raw)
@@ -120,6 +127,8 @@ def allowed_range(parameter: Number) -> str:
 
 
 def check_number(parameter: Number, raw: Any) -> float:
+    if isinstance(raw, np.ndarray) and raw.ndim == 0:
+        raw = raw.item()
     if isinstance(raw, str):
         value = parse_quantity(raw, parameter.unit)
     elif isinstance(raw, numbers.Real) and not isinstance(raw, bool):
@@ -128,7 +137,7 @@ def check_number(parameter: Number, raw: Any) -> float:
         raise InputError(f"{quoted(raw)} is not a number; allowed: {allowed_range(parameter)}")
     if not parameter.low <= value <= parameter.high:
         fault = "is not a number" if math.isnan(value) else "is out of range"
-        shown = quoted(raw) if isinstance(raw, str) else f"{value:g}"
+        shown = quoted(raw) if isinstance(raw, str) else f"{value:.12g}"
         raise InputError(f"{shown} {fault}; allowed: {allowed_range(parameter)}")
     if parameter.whole and not value.is_integer():
         raise InputError(f"{value:g} is not a whole number")

@@ -8,7 +8,7 @@ from typing import Any
 import tomlkit
 
 from presets.checking import check, flatten
-from presets.units import in_unit, parse_quantity
+from presets.units import in_unit, parse_quantity, unit_of
 from sim.errors import InputError, quoted
 from sim.parameters import Curve, File, Items, Number, Parameter, Points, Series, Value, Values
 
@@ -49,7 +49,9 @@ def _explain(error: tomllib.TOMLDecodeError, text: str) -> str:
     lines = text.rstrip("\n").split("\n")
     line = lines[min(int(found[1]), len(lines)) - 1 if found else -1].strip()
     message = f"broken TOML: {error}: {quoted(line)}"
-    if re.search(r"=\s*-?\d+,\d", line):
+    if "\\" in line:
+        message += "; write a path with / in place of \\"
+    elif re.search(r"=\s*-?\d+,\d", line):
         message += "; write a decimal point, or put the number in quotes"
     elif re.search(r"=\s*[^\s\"'\[{#]*\s*[a-zA-Z°%“”]", line):
         message += '; words, and numbers with units, go in straight "quotes"'
@@ -80,12 +82,15 @@ def _short(number: float) -> float:
     return int(number) if number == int(number) else number
 
 
-def _friendly(parameter: Parameter, value: Value) -> Any:
-    """With the unit that the window shows, wherever that reads back to the same bits."""
-    if isinstance(parameter, Number) and parameter.shown_in != parameter.unit:
-        text = f"{in_unit(value, parameter.unit, parameter.shown_in):.10g} {parameter.shown_in}"
-        if parse_quantity(text, parameter.unit) == value:
-            return text
+def _friendly(parameter: Parameter, value: Value, before: Any) -> Any:
+    """In the unit that the file used or the window shows, if that reads back to the same bits."""
+    if isinstance(parameter, Number):
+        used = unit_of(before) if isinstance(before, str) else ""
+        for unit in (used, parameter.shown_in):
+            if unit and unit != parameter.unit:
+                text = f"{in_unit(value, parameter.unit, unit):.10g} {unit}"
+                if parse_quantity(text, parameter.unit) == value:
+                    return text
     return _plain(parameter, value)
 
 
@@ -156,7 +161,7 @@ def _edited(
         present = check(parameter, entries[key]) if key in entries else inherited[key]
         if present != values[key]:
             path = paths.get(key, tuple(key.split(".")))
-            _assign(document, path, _friendly(parameter, values[key]))
+            _assign(document, path, _friendly(parameter, values[key], entries.get(key)))
     return tomlkit.dumps(document)
 
 

@@ -118,6 +118,8 @@ def _import_course(path: Path) -> Map:
 
 def load_vehicle(source: PathLike | Vehicle = "coupe") -> Vehicle:
     """A shipped name, or the path of a preset file."""
+    if isinstance(source, str | os.PathLike) and os.fspath(source).lower().endswith(".csv"):
+        raise InputError(f"{source}: a vehicle is a shipped name or a .toml file, not a CSV")
     return Vehicle.load(source)
 
 

@@ -90,6 +90,11 @@ def parse_quantity(text: str, kept_in: str, assumed: str | None = None, mark: st
         raise InputError(f"{quoted(text)} is too large a number") from None
 
 
+def unit_of(text: str) -> str:
+    found = _QUANTITY.fullmatch(_SPACED_THOUSANDS.sub("", text.strip()))
+    return found[2] if found else ""
+
+
 def in_unit(value: float, kept_in: str, shown_in: str) -> float:
     return value / float(size_of(shown_in, kept_in))
 

@@ -1,5 +1,6 @@
 """What a kind of vehicle supplies. The API and the window know a vehicle only through this."""
 
+import importlib
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from enum import Enum
@@ -94,3 +95,10 @@ class VehicleKind:
     advance: Callable[[Records, Records, Ground, Tape], None]
     presentation: Presentation
     in_section: bool = False  # it rides on the ground's section, not on its plane
+
+    def __reduce__(self) -> tuple[Callable[[str], "VehicleKind"], tuple[str]]:
+        return _kind_named, (self.name,)
+
+
+def _kind_named(name: str) -> VehicleKind:
+    return importlib.import_module("sim.kinds").KINDS[name]  # which imports this module

@@ -184,6 +184,12 @@ def run(
     edited, ground = _changed(load_vehicle(vehicle), changes), load_map(map)
     script = read_script(inputs) if inputs else {}
     _check_folder(out and check_suffix(out))
+    if (
+        out
+        and out.exists()
+        and any(each and os.path.exists(each) and out.samefile(each) for each in (inputs, map))
+    ):
+        raise InputError(f"{out}: this is one of the run's own inputs; choose another --out")
     length = duration or (script["time"][-1] if script and script["time"][-1] > 0 else 10)
     driver = {"autopilot": 1} if autopilot else {}
     with _progress() as report:

@@ -62,7 +62,5 @@ def all_keys(bindings: tuple[Binding, ...]) -> list[tuple[str, str]]:
 
 
 def hint_keys(bindings: tuple[Binding, ...]) -> tuple[tuple[str, str], ...]:
-    driving = [
-        (each.keys[0], each.help.partition(";")[0]) for each in bindings if not each.parameter
-    ]
+    driving = [(each.keys[0], each.help.partition(";")[0]) for each in bindings if each.pad]
     return (*driving, *((COMMANDS[name].keys[0], text) for name, text in _IN_HINT.items()))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QMessageBox, QW
 
 from ui.panels.widgets import label
 
+_SUFFIXES = (".toml", ".tir", ".csv", ".png", ".svg")
 Button = QMessageBox.StandardButton
 
 
@@ -46,6 +47,10 @@ def choose_file(parent: QWidget, title: str, start: Path, suffix: str, saving: b
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
+    if saving and chosen and chosen.suffix.lower() not in _SUFFIXES:  # such as "stiff v1.2"
+        chosen = chosen.with_name(f"{chosen.name}.{suffix.split()[0]}")
+        if chosen.exists():  # the dialog's own question was about another name
+            return choose_file(parent, title, chosen, suffix, saving)
     return chosen
 
 

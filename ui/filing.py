@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from presets.library import load_vehicle
 from sim.errors import InputError
 from ui import dialogs
+from ui.panels.widgets import commit_typing
 from ui.recovery import Orphan, Recovery
 from ui.settings import Settings
 from ui.setups import LETTERS, Setup, Setups
@@ -78,6 +79,7 @@ class Filing(QObject):
 
     def may_lose(self, setups: list[Setup]) -> bool:
         """Ask about each unsaved set-up. False if the user cancels, or a save fails."""
+        commit_typing()
         for setup in setups:
             if setup.unsaved:
                 name = setup.vehicle.name
@@ -108,12 +110,14 @@ class Filing(QObject):
             self._done("Opened", self._setups.active)
 
     def save(self, setup: Setup | None = None) -> bool:
+        commit_typing()
         setup = setup or self._setups.active
         if setup.vehicle.shipped or not setup.vehicle.path.is_absolute():
             return self.save_as(setup)
         return self._write(setup, setup.vehicle.path)
 
     def save_as(self, setup: Setup | None = None) -> bool:
+        commit_typing()
         setup = setup or self._setups.active
         vehicle = setup.vehicle
         start = self.folder / f"my-{vehicle.name}.toml" if vehicle.shipped else vehicle.path
@@ -122,11 +126,13 @@ class Filing(QObject):
 
     def _write(self, setup: Setup, path: Path) -> bool:
         try:
-            self._setups.save(setup, path)
+            taken = self._setups.save(setup, path)
         except InputError as error:
             dialogs.show_error(self._window, "Cannot save the preset", error)
             return False
         self._done("Saved", setup)
+        if taken:
+            self.told.emit(f"Saved, keeping what another program changed: {', '.join(taken[:5])}")
         return True
 
     def _done(self, verb: str, setup: Setup) -> None:

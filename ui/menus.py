@@ -14,7 +14,7 @@ from sim.kind import Binding
 from ui.commands import COMMANDS
 from ui.filing import Filing
 from ui.panels.editors import ComboBox
-from ui.panels.widgets import label
+from ui.panels.widgets import commit_typing, label
 
 SPEEDS = {1.0: "Real time", 0.5: "½ speed", 0.25: "¼ speed", 0.1: "1/10 speed", 0.02: "1/50 speed"}
 _REPEATING = ("step", "zoom_in", "zoom_out", "undo", "redo")
@@ -26,6 +26,7 @@ def _action(
     action = QAction(text, window)
     action.setShortcuts([QKeySequence(key) for key in keys])
     action.setAutoRepeat(False)
+    action.triggered.connect(commit_typing)
     action.triggered.connect(lambda: run())
     window.addAction(action)
     return action

@@ -1,13 +1,16 @@
 """The two set-ups being tuned, A and B, each with its own file and its own undo history."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from presets.files import PathLike
-from presets.library import Vehicle
+from presets.library import Vehicle, load_vehicle
+from sim.errors import InputError
 from sim.parameters import Choice, Values
 
 LETTERS = "AB"
@@ -90,9 +93,21 @@ class Setups(QObject):
         self.all, self.index = setups, index
         self._announce()
 
-    def save(self, setup: Setup, path: PathLike) -> None:
-        setup.saved = setup.vehicle = setup.vehicle.save(path)
+    def save(self, setup: Setup, path: PathLike) -> list[str]:
+        """Values that were changed in the file meanwhile, and not here, are kept and returned."""
+        theirs = {}
+        if Path(path).resolve() == setup.saved.path:
+            with suppress(InputError):  # a file that no longer loads is copied aside by the save
+                on_disk, ours = (
+                    load_vehicle(setup.saved.path),
+                    setup.vehicle.differences(setup.saved),
+                )
+                if on_disk.kind is setup.saved.kind:
+                    changed = on_disk.differences(setup.saved)
+                    theirs = {key: on_disk[key] for key in changed if key not in ours}
+        setup.saved = setup.vehicle = setup.vehicle.with_values(theirs).save(path)
         for other in self.all:
             if other is not setup and other.saved.path == setup.saved.path:
                 other.saved = setup.saved  # its values are no longer in any file
         self._announce()
+        return list(theirs)

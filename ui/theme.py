@@ -178,6 +178,9 @@ QSlider::handle:horizontal {{ width: 11px; margin: -4px 0; border-radius: 5px;
     background: {t.text}; }}
 QAbstractItemView {{ background: {t.panel}; border: none; outline: none; }}
 QAbstractItemView::item:selected {{ background: {tint}; color: {t.text}; }}
+QTreeView::indicator {{ width: 11px; height: 11px; border: 1px solid {t.dim}; border-radius: 3px; }}
+QTreeView::indicator:checked {{ background: {t.accent}; border-color: {t.accent}; }}
+QFileDialog QToolButton {{ background: #aab2bf; }}
 QHeaderView::section {{ background: {t.panel}; color: {t.dim}; border: none; padding: 3px 4px;
     border-bottom: 1px solid {t.line}; }}
 QScrollBar {{ background: {t.panel}; }}

@@ -88,7 +88,7 @@ def sample_script(script: Mapping[str, Any] | PathLike | None, ticks: int, rate:
         series = {
             name: _numbers(name, raw)
             for name, raw in given.items()
-            if hasattr(raw, "__len__") and not isinstance(raw, str)
+            if hasattr(raw, "__len__") and not isinstance(raw, str) and getattr(raw, "ndim", 1) > 0
         }
         inputs = idle_inputs(ticks + 1 if series else 1)
         for name in given.keys() - series.keys():

@@ -12,6 +12,7 @@ from sim.errors import InputError, SimulationError, unknown
 from sim.inputs import START
 from sim.machine import Machine
 from sim.parameters import number
+from sim.records import Floats
 from sim.tape import Tape, idle_inputs
 from workbench.forces import Force, forces_of
 from workbench.replay import STRETCH, Replay
@@ -34,6 +35,11 @@ def start_machine(vehicle: Vehicle, map: Map, start: Mapping[str, Any] | None = 
 def _check_rate(rate: float | str) -> float:
     with about("rate"):
         return check_number(_RATE, rate)
+
+
+def _check_gear(vehicle: Vehicle, gears: Floats) -> None:
+    if (ratios := vehicle.values.get("gearbox.ratios")) and (gears > len(ratios)).any():
+        raise InputError(f"gear: {vehicle.name} has only {len(ratios)} forward gears")
 
 
 def divergence_message(tape: Tape) -> str:
@@ -64,6 +70,7 @@ def simulate(
         if ticks > MOST_TICKS:
             raise InputError(f"too long; allowed at {rate:g} Hz: up to {MOST_TICKS / rate:.0f} s")
     replay = Replay(rate, sample_script(inputs, ticks, rate))
+    _check_gear(vehicle, replay.inputs["gear"])
     machine = start_machine(vehicle, map, start)
     tape = machine.new_tape(rate, ticks + 1, 1, replay.inputs)
     for done in range(0, max(ticks, 1), STRETCH):
@@ -110,6 +117,8 @@ class Simulation:
         self._tape.inputs[0] = self._idle[0]
         for name, value in checked.items():
             self._tape.inputs[name] = value
+        if "gear" in checked:
+            _check_gear(self._vehicle, self._tape.inputs["gear"])
         _advance(self._machine, self._tape, self.tick + 1)
 
     def edit(self, changes: Mapping[str, Any]) -> None:

@@ -17,6 +17,7 @@ CRASHES = (
     "hit the ground too fast",
 )
 RIDER_DOWN, BAD_ANGLE, TOO_FAST = 1, 2, 3
+_REBOUND_WITHIN = 0.5  # s on the ground; a shorter flight after so little is part of the landing
 _SHORTEST_FLIGHT = 0.1  # s; less is a skip, with no landing
 
 
@@ -24,6 +25,13 @@ _SHORTEST_FLIGHT = 0.1  # s; less is a skip, with no landing
 def on_wheel(bike: Bike, wheel: int) -> bool:
     patches = bike.wheels[wheel].patches
     return patches[0].load + patches[1].load > 0.0
+
+
+@kernel
+def _rebounding(bike: Bike) -> bool:
+    events = bike.events
+    after_landing = events.landing != 0 and events.grounded_for < _REBOUND_WITHIN
+    return after_landing and events.airborne_for < events.air_time
 
 
 @kernel
@@ -48,8 +56,13 @@ def note_touchdown(model: Model, bike: Bike, motion: Motion, normal: Vec) -> Non
     """A wheel has a new contact. Speed and tilt are both measured from the ground's normal."""
     events, limits = bike.events, model.given.crash
     if events.airborne_for >= _SHORTEST_FLIGHT and events.crash == 0:
-        events.landing_speed = closing = max(-dot(get(bike.velocity), normal), 0.0)
-        events.landing = CUSHIONED + (closing > limits.jolt_speed)
+        closing = max(-dot(get(bike.velocity), normal), 0.0)
+        if not _rebounding(bike) or closing > events.landing_speed:
+            events.landing_speed, events.landing = (
+                closing,
+                CUSHIONED + (closing > limits.jolt_speed),
+            )
+            events.grounded_for = 0.0
         if closing > limits.speed:
             events.landing = WRECKED
         elif dot(motion.axes.up, normal) < math.cos(limits.angle):
@@ -63,9 +76,10 @@ def watch_flight(bike: Bike, h: float) -> None:
     events, turns = bike.events, math.floor(bike.pitch / math.tau + 0.5)
     if on_wheel(bike, 0) or on_wheel(bike, 1) or bike.shell.touching:
         events.airborne_for, events.turns_at_take_off = 0.0, turns
+        events.grounded_for += h
         return
     events.airborne_for += h
-    if events.airborne_for >= _SHORTEST_FLIGHT and events.crash == 0:
+    if events.airborne_for >= _SHORTEST_FLIGHT and events.crash == 0 and not _rebounding(bike):
         events.air_time, events.flips = events.airborne_for, abs(turns - events.turns_at_take_off)
 
 

@@ -94,6 +94,7 @@ class Commands(Record):
 
 class Events(Record):
     airborne_for: float  # s
+    grounded_for: float  # s, before this flight
     air_time: float  # s, of this flight or the last
     turns_at_take_off: float
     flips: float

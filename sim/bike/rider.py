@@ -13,13 +13,13 @@ from sim.ground.section import Section
 from sim.inputs import Inputs
 from sim.ledger import apply
 from sim.powertrain.gearbox import select_gear
-from sim.powertrain.power import hold_speed, open_throttle
+from sim.powertrain.power import finish_starting, hold_speed, open_throttle
 from sim.records import Records
 from sim.shell import Motion
 from sim.vectors import GRAVITY, ZERO, Vec, clamp, cross, dot, get, unwrap
 
 _FORESIGHT = 0.25  # s of pitch rate that the rider and the wheelie control look ahead
-_INVITED = 0.45  # rad more of wheelie for a rider who leans right back
+_INVITED = 0.2  # rad more of wheelie for a rider who leans right back
 _TRIM_BAND = 0.25  # rad of lift from no trim to a full one
 _REAR_SHARE = 0.5  # of the front lever, when the rider brakes by themselves
 _STANDING_HEIGHT = 0.95  # m of the centre of mass at touchdown
@@ -78,8 +78,11 @@ def _ride(
 
 
 @kernel
-def _lean(model: Model, bike: Bike, motion: Motion, ledger: Records, h: float) -> None:
-    """The muscles move the far end of a spring, and that work is input."""
+def _lean(
+    model: Model, bike: Bike, motion: Motion, share: float, ledger: Records, h: float
+) -> None:
+    """The muscles move the far end of a spring, and that work is input. `share` is how much of
+    the air control's couple the wheelie control leaves."""
     rider, assists, lean = model.given.rider, model.given.assists, bike.commands.lean
     before, most = bike.lean_target, max(rider.reach, 0.05) / rider.lean_time * h
     bike.lean_target = clamp(lean * rider.reach, before - most, before + most)
@@ -87,7 +90,7 @@ def _lean(model: Model, bike: Bike, motion: Motion, ledger: Records, h: float) -
     bike.account.input += rider.stiffness * stretch * (bike.lean_target - before)
 
     room = 1.0 - math.copysign(1.0, lean) * motion.rotation.y / assists.air_rate
-    couple = assists.air_control * assists.air_torque * lean * clamp(4.0 * room, 0.0, 1.0)
+    couple = share * assists.air_control * assists.air_torque * lean * clamp(4.0 * room, 0.0, 1.0)
     apply(ledger[AIR_CONTROL], ZERO, ZERO, AXLE * couple)
     bike.account.input += h * couple * motion.rotation.y
 
@@ -104,19 +107,23 @@ def work_actuators(
 ) -> None:
     given, commands, rear = model.given, bike.commands, bike.wheels[REAR]
     _ride(model, bike, section, motion, inputs, h)
-    _lean(model, bike, motion, ledger, h)
 
     lift, allowed = _lift(bike, motion) * given.assists.wheelie_control, given.assists.wheelie_angle
-    cut = clamp((lift - allowed + _INVITED * min(commands.lean, 0.0)) / _TRIM_BAND, 0.0, 1.0)
+    excess = (lift - allowed + _INVITED * min(commands.lean, 0.0)) / _TRIM_BAND
+    cut = clamp(excess, 0.0, 1.0)  # and beyond a full cut, the rear brake
     release = clamp((-lift - allowed) / _TRIM_BAND, 0.0, 1.0)
+    _lean(model, bike, motion, 1.0 - (cut if commands.lean < 0.0 else release), ledger, h)
     commands.trimming = cut * commands.throttle + release * commands.brake > 0.0
     bike.wheels[FRONT].brake_limit = given.brakes.front_torque * commands.brake * (1.0 - release)
-    rear.brake_limit = given.brakes.rear_torque * commands.rear_brake
+    rear.brake_limit = given.brakes.rear_torque * max(
+        commands.rear_brake, clamp(excess - 1.0, 0.0, 1.0)
+    )
 
     patch = rear.patches[0]
     slipping = abs(patch.tread.along.slip_velocity) > max(0.5 * abs(patch.speed), 3.0)
     gear = inputs.gear if math.isnan(inputs.gear) else max(inputs.gear, 0.0)  # it has no reverse
     hold = slipping or not on_wheel(bike, REAR)
+    finish_starting(given, bike, gear, rear.spin)
     select_gear(
         given.gearbox, given.engine, bike.gearbox, gear, commands.throttle, rear.spin, hold, h
     )

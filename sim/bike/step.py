@@ -22,6 +22,9 @@ from sim.suspension import overtravel
 from sim.tape import Tape, begin_tick, end_tick, place_in
 from sim.vectors import ZERO, Vec, get
 
+_RINGING = 12.0  # m/s² of a slide, as just after a landing
+_GENTLE = 0.3  # m/s of a slide at its stop
+
 
 @kernel
 def _step(
@@ -62,7 +65,10 @@ def _sub_steps(model: Model, bike: Bike, section: Section, crashing: bool, dt: f
         later = sliding.travel + 1.5 * dt * sliding.rate
         stopped = overtravel(strut, sliding.travel) != 0.0 or overtravel(strut, later) != 0.0
         if stopped or (i < 2 and not on_wheel(bike, i)):
-            longest = model.stop_step
+            striking = stopped and abs(sliding.rate) > _GENTLE
+            longest = min(longest, model.stop_step * (0.5 if striking else 1.0))
+        elif abs(sliding.acceleration) > _RINGING:
+            longest = min(longest, 0.5 * model.rolling_step)
     count = math.ceil(dt / (model.crash_step if crashing else longest))
     return max(count, column_at(section, bike.position.x).sub_steps)
 

@@ -11,7 +11,7 @@ from sim.driver import follow_route
 from sim.ground.terrain import Ground
 from sim.inputs import Inputs
 from sim.powertrain.gearbox import select_gear
-from sim.powertrain.power import hold_speed, open_throttle
+from sim.powertrain.power import finish_starting, hold_speed, open_throttle
 from sim.shell import Motion
 from sim.vectors import Vec, clamp, get, to_body, unit
 
@@ -101,6 +101,7 @@ def _work_engine(model: Model, car: Car, inputs: Inputs, h: float) -> None:
             off_road_speed = abs(corner.tread.along.slip_velocity)
             slipping |= off_road_speed > max(0.3 * abs(corner.patch.speed), 2.0)
             slipping |= corner.patch.load == 0.0
+    finish_starting(given, car, inputs.gear, spin)
     select_gear(given.gearbox, given.engine, car.gearbox, inputs.gear, pedal, spin, slipping, h)
     control_traction(model, car, inputs.handbrake, h)
     open_throttle(given, car, pedal, car.traction_cut, spin, h)

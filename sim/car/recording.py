@@ -32,6 +32,7 @@ from sim.tyres.tread import grip_used, record_tread
 from sim.vectors import GRAVITY, ZERO, angles_of, dot, get, to_body, unwrap
 
 _SLIDE_ABOVE = 3.0  # m/s; slower than this, sideslip is only the geometry of a tight turn
+_LONGEST_HOP = 0.4  # s that an axle may be off the ground without it being a wheelie or a stoppie
 _TIPPED = 0.35  # the body's up axis has less than this of the vertical when it has fallen over
 
 
@@ -88,7 +89,9 @@ def _record_wheel(car: Car, wheel: int, ledger: Records, row: WheelChannels) -> 
 
 
 @kernel
-def _record_flags(model: Model, car: Car, ground: Ground, up: float, row: CarChannels) -> None:
+def _record_flags(
+    model: Model, car: Car, ground: Ground, up: float, dt: float, row: CarChannels
+) -> None:
     spinning = locking = releasing = False
     for i in range(4):
         corner, mount = car.corners[i], model.mounts[i]
@@ -111,8 +114,10 @@ def _record_flags(model: Model, car: Car, ground: Ground, up: float, row: CarCha
     flag.wheelspin, flag.lockup, flag.abs = spinning, locking, releasing
     flag.tc, flag.handbrake = car.traction_cut > 0.0, row.handbrake > 0.0
     flag.airborne = not (front or rear)
-    flag.wheelie, flag.stoppie = rear and not front, front and not rear
-    flag.crashed = up < _TIPPED and car.shell.touching
+    car.tipped_for = (car.tipped_for + dt) * (front != rear)
+    lasting = car.tipped_for > _LONGEST_HOP
+    flag.wheelie, flag.stoppie = lasting and rear, lasting and front
+    flag.crashed = car.fallen = up < _TIPPED and (car.shell.touching != 0 or car.fallen != 0)
 
 
 @kernel
@@ -124,6 +129,7 @@ def record(
     near_shell: bool,
     inputs: Inputs,
     ledger: Records,
+    dt: float,
     row: CarChannels,
 ) -> None:
     _record_body(model, car, motion, ledger, row)
@@ -136,4 +142,4 @@ def record(
     if near_shell:
         potential += shell_energy(model.shell, car.shell, ground, motion)
     record_energy(row.energy, row.loss, car.account, kinetic_energy(model, car), potential)
-    _record_flags(model, car, ground, motion.axes.up.z, row)
+    _record_flags(model, car, ground, motion.axes.up.z, dt, row)

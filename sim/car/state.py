@@ -78,6 +78,8 @@ class Car(Record):
     traction_cut: float  # share of combustion
     traction_pause: float  # s left
     clutch_torque: float
+    fallen: bool
+    tipped_for: float  # s on one axle alone
     yaw: float  # rad, unwrapped
     # Left by the last sub-step, to predict the middle of the next.
     rates: Vector  # rad/s, body axes

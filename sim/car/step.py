@@ -82,5 +82,5 @@ def advance(models: Records, cars: Records, ground: Ground, tape: Tape) -> None:
             if count > 1:
                 add_to_mean(ledger, scratch, done, count)
         motion, row = motion_of(model, car, 0.0), tape.rows[place_in(tape, tape.rows)]
-        record(model, car, ground, motion, near_shell, inputs, ledger, row)
+        record(model, car, ground, motion, near_shell, inputs, ledger, dt, row)
         end_tick(tape, row)

@@ -3,6 +3,7 @@
 import math
 
 from sim.compiling import kernel
+from sim.driver import follow_route, work_pedals
 from sim.inputs import Inputs
 from sim.lab.barriers import turned
 from sim.lab.model import (
@@ -21,11 +22,36 @@ from sim.ledger import apply, apply_force
 from sim.records import Records
 from sim.vectors import GRAVITY, UP, ZERO, Vec, cross, dot, get
 
+_CRUISE, _CORNERING = 10.0, 6.0  # m/s and m/s² of the autopilot
+
 
 @kernel
 def wheel_heading(body: Body, wheel: int) -> Vec:
     angle = body.yaw + (body.rack if wheel < 2 else 0.0)
     return Vec(math.cos(angle), math.sin(angle), 0.0)
+
+
+@kernel
+def take_inputs(model: Model, body: Body, route: Records, given: Inputs, h: float) -> None:
+    """A driver model can work the retro car. The ship and the brick have none."""
+    body.inputs = given
+    inputs, car, mass = body.inputs, model.given.car, model.given.chassis.mass
+    forward = Vec(math.cos(body.yaw), math.sin(body.yaw), 0.0)
+    speed, target = dot(get(body.velocity), forward), given.hold_speed
+    if model.given.chassis.mode != CAR:
+        return
+    if given.autopilot > 0.0:
+        curvature, safe = 0.0, _CRUISE
+        if len(route) > 0:
+            centre = get(body.position)
+            curvature, safe = follow_route(body.driver, route, centre, forward, speed, _CORNERING)
+        inputs.steer_angle = math.atan(2.0 * model.hubs[0].x * curvature)
+        target = safe if math.isnan(target) else target
+    if not math.isnan(target):
+        slowing, braking = 4.0 * car.rolling * speed / mass, 4.0 * car.braking * abs(speed) / mass
+        inputs.throttle, inputs.brake = work_pedals(
+            body.driver, target - speed, -slowing, car.engine_force / mass, braking, h
+        )
 
 
 @kernel

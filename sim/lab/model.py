@@ -5,7 +5,9 @@ from typing import Annotated
 
 import numpy as np
 
+from sim.driver import Driver
 from sim.energy import Account
+from sim.inputs import Inputs
 from sim.ledger import ForceSlot, Role
 from sim.parameters import Values, choice, number, pack, parameters_of, switch
 from sim.records import Floats, Record, Records, allocate
@@ -96,6 +98,8 @@ class Body(Record):
     rack: float
     misplaced: bool  # it may lie outside the barriers without having moved there
     rotations: Annotated[list[float], 4]
+    driver: Driver
+    inputs: Inputs  # as given, or as the driver model replaced them
     account: Account
 
 

@@ -19,7 +19,7 @@ from sim.energy import Losses, record_energy
 from sim.ground.terrain import Ground
 from sim.inputs import Inputs
 from sim.lab.barriers import keep_inside
-from sim.lab.behaviours import apply_forces, wheel_heading
+from sim.lab.behaviours import apply_forces, take_inputs, wheel_heading
 from sim.lab.model import BARRIER, CAR, GRIP, TYRE_RADIUS, WEIGHT, WHEELS, Body, Model
 from sim.ledger import add_to_mean, moment_about_centre
 from sim.records import Each, Records, allocate
@@ -147,7 +147,8 @@ def advance(models: Records, bodies: Records, ground: Ground, tape: Tape) -> Non
     model, body, dt = models[0], bodies[0], 1.0 / tape.head[0].rate
     count = max(math.ceil(dt / model.longest_step), 1)
     while begin_tick(tape):
-        inputs = tape.inputs[place_in(tape, tape.inputs)]
+        take_inputs(model, body, ground.route, tape.inputs[place_in(tape, tape.inputs)], dt)
+        inputs = body.inputs
         ledger = tape.ledgers[place_in(tape, tape.ledgers)]
         for done in range(count):
             _step(model, body, ground, inputs, tape.scratch, dt / count)

@@ -46,6 +46,7 @@ class Clutch(Record):
 
 class GearboxState(Record):
     gear: int
+    starting: bool  # no step has been taken yet
     since_shift: float  # s
     demand: float  # the throttle, smoothed
 

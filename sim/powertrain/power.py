@@ -1,5 +1,6 @@
 """Engine, clutch and gearbox as one unit, for any vehicle whose records hold them."""
 
+import math
 from typing import Protocol
 
 from sim.air import Aero
@@ -46,9 +47,21 @@ def start_turning(given: Powered, state: Running, spin: float) -> None:
     """The engine turning with the wheels, in the gear for a light throttle."""
     cruising = upshift_speed(given.gearbox, given.engine, 0.0)
     state.gearbox.gear = lowest_gear_under(given.gearbox, spin, cruising) if spin >= 0 else -1
-    state.gearbox.since_shift = _LONG_AGO
+    state.gearbox.since_shift, state.gearbox.starting = _LONG_AGO, True
     turning = spin * overall_ratio(given.gearbox, state.gearbox.gear)
     state.engine.speed = max(turning, given.engine.idle * RPM)
+
+
+@kernel
+def finish_starting(given: Powered, state: Running, asked: float, spin: float) -> None:
+    """A gear asked for at the very first step is part of the start, and needs no shift."""
+    if state.gearbox.starting and not math.isnan(asked):
+        state.gearbox.gear = min(int(asked), given.gearbox.ratios.count)
+        speed = spin * overall_ratio(given.gearbox, state.gearbox.gear)
+        speed = max(speed, min(state.engine.speed, given.engine.idle * RPM))
+        state.account.opening += 0.5 * given.engine.inertia * (speed**2 - state.engine.speed**2)
+        state.engine.speed = speed
+    state.gearbox.starting = False
 
 
 @kernel

@@ -58,7 +58,7 @@ def test_comments_and_spellings_survive_an_edit(mine):
     mine.write_text(MINE + "# added in an editor meanwhile\n")
     car.save(mine)
     text = mine.read_text()
-    assert '# Weighed on Tuesday\nmass = 1300  # with half a tank\ntrack = "165 cm"' in text
+    assert '# Weighed on Tuesday\nmass = "1.3 t"  # with half a tank\ntrack = "165 cm"' in text
     assert all(
         words in text for words in ("# My track car", "# start here", "# short", "meanwhile")
     )

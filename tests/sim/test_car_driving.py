@@ -234,3 +234,8 @@ def test_the_autopilot_laps_the_playground_on_its_route(coupe):
     assert run["yaw"][-1] > math.tau - 0.1
     assert run["z"].max() > 0.95 + HEIGHT - 0.1
     assert run["loss.shell"][-1] == 0
+
+
+def test_flat_out_from_the_spawn_it_survives_the_playground(coupe):
+    run = wb.simulate(coupe, "playground", 14, inputs={"throttle": 1})
+    assert run["flag.airborne"].any() and not run["flag.crashed"].any()

@@ -346,3 +346,15 @@ def test_random_bikes_under_random_inputs_stay_finite_and_make_no_energy(bike, s
     )
     assert all(np.isfinite(run[name]).all() for name in run.channels)
     assert np.abs(run["energy.residual"]).max() < 0.01 * exchanged(run)
+
+
+def test_a_rebound_does_not_replace_its_landing(bike):
+    run = wb.simulate(bike, duration=5, start={"height": 5})
+    assert run["flag.airborne"][300:].any()
+    assert (run["landing"][-1], run["air_time"][-1]) == (2, pytest.approx(1, abs=0.03))
+
+
+@pytest.mark.parametrize("throttle", [0.5, 1])
+def test_wheelie_control_holds_a_leaning_wheelie(bike, throttle):
+    run = wb.simulate(bike, duration=6, inputs={"throttle": throttle, "lean": -1})
+    assert run["pitch"].min() < -0.3 and not run["flag.crashed"].any()

@@ -46,7 +46,7 @@ def test_a_kerb_taken_slowly_does_not_launch_the_car(coupe):
 
 def test_the_playground_has_two_humps_of_95_cm():
     ground = wb.load_map("playground").ground
-    heights = np.array([height_at(ground, x, 0.0) for x in range(60, 130)])
+    heights = np.array([height_at(ground, x, 0.0) for x in range(50, 150)])
     assert np.flatnonzero(np.isclose(heights, 0.95)).size == 2
 
 

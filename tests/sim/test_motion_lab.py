@@ -133,3 +133,11 @@ def test_it_comes_to_rest_on_the_floor_without_sinking(name):
     run = wb.simulate(lab(name, world__gravity=True), "arena", 300, {"yaw": 0.4})
     assert np.ptp(run["y"][60 * 240 :]) < 1e-3
     assert np.ptp(run["yaw"][60 * 240 :]) < 1e-3  # a face counts as flat to within 1 mm
+
+
+def test_a_driver_holds_the_retro_cars_speed_and_laps_the_arena():
+    assert wb.simulate("retro-car", duration=8, inputs={"hold_speed": 9})["speed"][
+        -1
+    ] == pytest.approx(9, abs=0.05)
+    lap = wb.simulate("retro-car", "arena", 25, inputs={"autopilot": 1})
+    assert abs(lap["yaw"][-1]) > math.tau and lap["loss.shell"][-1] == 0

@@ -127,3 +127,9 @@ def test_the_window_answers_while_it_compiles_and_closes_cleanly(tmp_path):
     assert window.returncode == 0
     assert not list(tmp_path.glob("cache/**/*advance*.nbc"))
     assert not QImage(str(tmp_path / "s.png")).isNull()
+
+
+def test_run_does_not_overwrite_its_own_inputs(workbench, tmp_path):
+    (tmp_path / "in.csv").write_text("time,steer\n0,0\n")
+    assert workbench("run", "coupe", "--inputs", "in.csv", "--out", "./in.csv")[0] == 2
+    assert (tmp_path / "in.csv").read_text() == "time,steer\n0,0\n"

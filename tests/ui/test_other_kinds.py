@@ -36,6 +36,7 @@ def test_the_bike_rides_throws_roost_crashes_and_restarts_from_its_checkpoint(st
     assert user.count(pixels[: ground.y() - 3], DARK.crusts["dirt"], 4) > 20
     assert user.count(pixels[: ground.y()], DARK.wheel(1), 60) > 20
     user.tap(Key.Key_P)
+    user.tap(Key.Key_T)
     user.hold(Key.Key_Left)
     user.until(lambda: "Crashed: the rider hit the ground" in view.notice)
     user.window.keyboard.release_all()

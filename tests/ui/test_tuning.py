@@ -169,3 +169,32 @@ def test_the_sample_of_recovery_format_1_comes_back_though_its_file_has_gone(use
     user.window.filing.offer_recovery(whatever_vehicle=True)
     assert [setup.vehicle["chassis.mass"] for setup in user.window.setups.all] == [1300, 1400]
     assert user.drive.vehicle.name == "gone"
+
+
+def test_saving_takes_a_number_still_being_typed_and_keeps_an_editors_changes(start, tmp_path):
+    (path := tmp_path / "mine.toml").write_text('format = 1\nbase = "coupe"\n')
+    user = start(path)
+    path.write_text(path.read_text() + "aero.drag_area = 0.9\n")
+    field = user.window.parameters.row("chassis.mass").editor.field
+    field.setFocus()
+    field.selectAll()
+    user.bot.keyClicks(field, "1300")
+    user.tap(Key.Key_S, CONTROL)
+    saved = wb.load_vehicle(path)
+    assert (saved["chassis.mass"], saved["aero.drag_area"]) == (1300, 0.9)
+    assert saved == user.drive.vehicle and "aero.drag_area" in user.window.viewport.notice
+
+
+def test_a_name_with_a_dot_still_gets_its_suffix(user, tmp_path):
+    user.answer(tmp_path / "stiff v1.2")
+    user.tap(Key.Key_S, CONTROL)
+    assert (tmp_path / "stiff v1.2.toml").exists()
+
+
+def test_enter_in_a_floating_dock_hands_the_keys_back(user):
+    dock = user.window.docks.by_name["Parameters"]
+    dock.setFloating(True)
+    dock.activateWindow()
+    user.until(lambda: QApplication.activeWindow() is dock)
+    enter(user, SPRING, "90")
+    user.until(lambda: QApplication.focusWidget() is user.window.viewport)

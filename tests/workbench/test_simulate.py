@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 
@@ -108,3 +109,18 @@ def test_divergence_stops_with_a_message(coupe):
     live._machine.state["velocity"]["x"] = np.nan
     with pytest.raises(wb.SimulationError, match=r"diverged at 0\.004 s"):
         live.step()
+
+
+def test_a_scripted_gear_is_engaged_from_the_start(coupe):
+    run = wb.simulate(coupe, duration=1, start={"speed": 15}, inputs={"gear": 1})
+    assert run["rpm"][0] == pytest.approx(15 / 0.33 * 3.42 * 3.73 * 30 / np.pi)
+    assert np.abs(run["clutch_slip"]).max() < 1e-3 and np.abs(run["energy.residual"]).max() < 1
+    with pytest.raises(wb.InputError, match="coupe has only 6 forward gears"):
+        wb.simulate(coupe, inputs={"gear": 7})
+
+
+def test_a_run_can_be_sent_back_from_another_process(coupe):
+    run = wb.simulate(coupe, duration=1, inputs={"throttle": np.array(0.3)})
+    again = pickle.loads(pickle.dumps(run))
+    assert np.array_equal(again["x"], run["x"])
+    assert np.array_equal(again.forces(100)[10].force, run.forces(100)[10].force)

@@ -49,6 +49,7 @@ class Controller(QObject):
         self.pointer: tuple[float, float] | None = None
         self._start_from: Mapping[str, float] = {}
         self._keyboard, self._prepare = keyboard, prepare
+        self._last_maps: dict[str, Map | str] = {}  # by kind of vehicle
         self._compiled: set[str] = set()
         self._work: Future[None] | None = None
         self._pilot = vehicle.kind.presentation.pilot()
@@ -157,10 +158,12 @@ class Controller(QObject):
 
     def set_vehicle(self, vehicle: Vehicle) -> None:
         """One of the same kind takes over in motion."""
+        self._last_maps[self.vehicle.kind_name] = self.map
         same_kind, self.vehicle = vehicle.kind is self.vehicle.kind, vehicle
         if not same_kind:
             keep = self.map.suits(vehicle) and not self.map.shipped
-            self.set_map(self.map if keep else load_map(vehicle.kind.presentation.home_map))
+            home = self._last_maps.get(vehicle.kind_name, vehicle.kind.presentation.home_map)
+            self.set_map(self.map if keep else load_map(home))
         elif self.drive is not None:
             self.drive.edit(vehicle)
         self._sound()

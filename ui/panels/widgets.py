@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 _WORDS = {"abs": "ABS", "com": "COM", "anti roll": "anti-roll"}
 
@@ -59,7 +59,16 @@ def give_up_focus(widget: QWidget) -> None:
     while (parent := top.parentWidget()) is not None:
         top = parent
     if (central := getattr(top, "centralWidget", None)) is not None:
+        if widget.isActiveWindow():
+            top.activateWindow()  # from a floating dock
         central().setFocus()
+
+
+def commit_typing() -> None:
+    """A command acts on what the user sees, including a number that is typed but not entered."""
+    field = QApplication.focusWidget()
+    if isinstance(field, QLineEdit) and field.property("numeric") and field.isModified():
+        give_up_focus(field)
 
 
 class SearchField(QLineEdit):
