@@ -83,6 +83,8 @@ class Car(Record):
     stability_cut: float
     clutch_torque: float
     coupling_torques: Annotated[list[float], 3]
+    fallen: bool
+    tipped_for: float  # s on one axle alone
     yaw: float  # rad, unwrapped
     # Left by the last sub-step, to predict the middle of the next.
     rates: Vector  # rad/s, body axes
