@@ -75,6 +75,6 @@ def all_keys(bindings: tuple[Binding, ...], commands: Keys) -> list[tuple[str, s
 
 
 def hint_keys(bindings: tuple[Binding, ...], commands: Keys) -> tuple[tuple[str, str], ...]:
-    listed = [(each.keys, each.help.partition(";")[0]) for each in bindings if not each.parameter]
+    listed = [(each.keys, each.help.partition(";")[0]) for each in bindings if each.pad]
     listed += [(commands.get(name, ()), text) for name, text in _IN_HINT.items()]
     return tuple((keys[0], text) for keys, text in listed if keys)

@@ -40,8 +40,7 @@ class Docks:
             dock.show()
         window.tabifyDockWidget(docks["Parameters"], docks["Presets"])
         docks["Parameters"].raise_()
-        window.tabifyDockWidget(docks["Forces"], docks["Tyres"])
-        docks["Forces"].raise_()
+        self._put_tyres_behind_forces()
         sides = [docks["Parameters"], docks["Forces"]]
         widths = [round(share * window.width()) for share in (0.215, 0.225)]
         window.resizeDocks(sides, widths, Qt.Orientation.Horizontal)
@@ -62,9 +61,14 @@ class Docks:
                 window.resize(room.boundedTo(window.size()))
                 window.setWindowState(Qt.WindowState.WindowMaximized)
         self.reset()
-        window.restoreState(
-            QByteArray.fromBase64(settings.layout.encode(errors="replace")), _LAYOUT_VERSION
-        )
+        layout = QByteArray.fromBase64(settings.layout.encode(errors="replace"))
+        window.restoreState(layout, _LAYOUT_VERSION)
+        if not layout.contains("Tyres".encode("utf-16-be")):  # stored before that dock existed
+            self._put_tyres_behind_forces()
+
+    def _put_tyres_behind_forces(self) -> None:
+        self._window.tabifyDockWidget(self.by_name["Forces"], self.by_name["Tyres"])
+        self.by_name["Forces"].raise_()
 
     def store(self, settings: Settings) -> None:
         settings.geometry = self._window.saveGeometry().toBase64().toStdString()
