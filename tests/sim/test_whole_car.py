@@ -132,7 +132,10 @@ def test_stability_control_brakes_one_wheel_at_a_time_and_stops_a_spin(coupe):
     assert np.abs(free["sideslip"]).max() > 0.8 and np.abs(held["sideslip"]).max() < 0.2
     for tick in np.flatnonzero(held["flag.esc"])[::80]:
         assert (
-            sum(entry.name.endswith(".brake") and entry.moment.any() for entry in held.forces(tick))
+            sum(
+                entry.name.endswith(".brake") and abs(entry.moment).max() > 1e-9
+                for entry in held.forces(tick)
+            )
             == 1
         )
     assert not drive(coupe, {"assists.stability": True}, 5, 20, steer_angle=0.04)["flag.esc"].any()

@@ -146,3 +146,15 @@ def test_divergence_pauses_with_a_message_and_reset_recovers(user):
     user.tap(Key.Key_R)
     user.let_run(0.1)
     assert not user.window.viewport.notice
+
+
+def test_gears_are_shifted_by_hand_until_the_automatic_is_asked_back(user):
+    for key, gear in ((Key.Key_E, 2), (Key.Key_E, 3), (Key.Key_V, 2)):
+        user.tap(key)
+        user.until(lambda gear=gear: user["gear"] == gear)
+    user.hold(Key.Key_N)
+    user.hold(Key.Key_W)
+    user.until(lambda: user["rpm"] > 5000)
+    assert user["speed"] < 1e-6 and user["gear"] == 2
+    user.tap(Key.Key_U)
+    user.until(lambda: user["gear"] == 1)
