@@ -17,6 +17,7 @@ from presets.library import Map
 from sim.errors import InputError, SimulationError
 from ui.dialogs import show_error
 from ui.live.meter import Meter
+from ui.precompile import second_compiler
 from ui.settings import Settings
 from ui.setups import Setup
 from ui.window import Window
@@ -69,9 +70,11 @@ class Lifetime(QObject):
         """Python would otherwise collect on whichever thread allocates, and Qt objects must die
         on this one."""
         self._collections += 1
-        gc.collect(2 if self._collections % 60 == 0 and self._meter else 1)
+        if self._meter or self._collections % 8 == 0:  # seldom while the compiler needs the time
+            gc.collect(2 if self._collections % 60 == 0 and self._meter else 1)
 
     def _driving(self) -> None:
+        sys.setswitchinterval(_GIL_TURN)
         gc.freeze()  # what start-up made is permanent, and need never be scanned again
         self._startup_seconds = _age_of_process()
         self._meter = Meter(self._window.counts())
@@ -102,7 +105,6 @@ class Lifetime(QObject):
 
 def open_window(setup: Setup, map: Map, options: Options) -> None:
     gc.disable()
-    sys.setswitchinterval(_GIL_TURN)
     application = QApplication(["workbench"])
     application.setApplicationName("Vehicle Workbench")
     window = Window(setup, map, Settings.load())
@@ -112,7 +114,8 @@ def open_window(setup: Setup, map: Map, options: Options) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, lifetime.quit))
     window.show()
-    application.exec()
+    with second_compiler():
+        application.exec()
     if window.controller.compiling:  # LLVM cannot be interrupted, and would crash at exit
         sys.stdout.flush()
         os._exit(0)

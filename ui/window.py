@@ -144,7 +144,8 @@ class Window(QMainWindow):
     def _next_frame(self) -> None:
         self.controller.pointer = self.viewport.pointer  # the camera may have moved under it
         frame, count = self.controller.poll(), next(self._frames)
-        self.viewport.show_frame(frame)
+        if frame is not None or count % 4 == 0:  # while compiling, leave the GIL to the compiler
+            self.viewport.show_frame(frame)
         self.tyres.show_frame(frame, count)
         if frame is not None:
             self._refresh_docks(frame, count)

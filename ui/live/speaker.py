@@ -1,5 +1,6 @@
 """Streams the synthesiser to the sound card, or says why it cannot."""
 
+import functools
 import time
 from contextlib import suppress
 from typing import Annotated, Any
@@ -42,6 +43,11 @@ def _fill(_input: Any, output: Any, frames: int, _time: Any, status: int, addres
     return 0
 
 
+@functools.cache
+def compile_callback() -> Any:
+    return c_callback(_fill, _CALLBACK)
+
+
 class Speaker:
     def __init__(self) -> None:
         self._records = allocate(Shared)
@@ -50,7 +56,6 @@ class Speaker:
         self.problem = "not started"
         self.compiled = False
         self._stream: Any = None
-        self._callback: Any = None
         self._heard = 0, 0.0
 
     @property
@@ -100,11 +105,11 @@ class Speaker:
             "latency": LATENCY,
         }
         if COMPILED:
-            self._callback = self._callback or c_callback(_fill, _CALLBACK)
+            address = compile_callback().address
             with suppress(AttributeError, TypeError):  # sounddevice's private door has moved
                 stream = sounddevice._StreamBase(
                     kind="output",
-                    callback=self._callback.address,
+                    callback=address,
                     userdata=sounddevice._ffi.cast("void*", self._records.ctypes.data),
                     wrap_callback=None,
                     **settings,
