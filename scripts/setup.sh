@@ -8,7 +8,7 @@ TEST_PACKAGES="xvfb xauth pulseaudio pulseaudio-utils git"
 
 is_installed() {
     # Newer releases add t64 to some names.
-    dpkg-query -W -f '${Status}\n' "$1" "${1}t64" 2>/dev/null | grep "ok installed" >/dev/null
+    [[ $(dpkg-query -W -f '${Status}\n' "$1" "${1}t64" 2>/dev/null) == *"ok installed"* ]]
 }
 
 install_system_packages() {

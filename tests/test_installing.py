@@ -34,3 +34,11 @@ def test_a_wheel_and_a_git_url_both_install_and_run(tmp_path, need, monkeypatch)
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
     assert "speed [m/s]" in run(tmp_path, tools / "workbench", "run", "coupe", "--duration", "0.01")
     shutil.rmtree(tmp_path / "env")
+
+
+def test_the_scripts_see_which_system_packages_are_there(need):
+    need(shutil.which("dpkg-query"), "Debian or Ubuntu")
+    check = (
+        "set -euo pipefail; source scripts/setup.sh; is_installed dpkg && ! is_installed no-such"
+    )
+    assert run(ROOT, "bash", "-c", f"{check} && echo right") == "right\n"
