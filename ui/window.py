@@ -148,7 +148,8 @@ class Window(QMainWindow):
         if self.viewport.frames_painted:  # not before, so that start-up never waits for SDL
             self.controller.gamepad.poll()
         frame, count = self.controller.poll(), next(self._frames)
-        self.viewport.show_frame(frame)
+        if frame is not None or count % 4 == 0:  # while compiling, leave the GIL to the compiler
+            self.viewport.show_frame(frame)
         self.tyres.show_frame(frame, count)
         if frame is not None:
             self._refresh_docks(frame, count)
