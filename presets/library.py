@@ -9,9 +9,10 @@ from typing import Any, Self
 import numpy as np
 
 from presets.checking import about, check, check_all, flatten
+from presets.circuits import COLUMNS, read_circuit
 from presets.files import PathLike, as_path
 from presets.preset import SHIPPED, Origin, Preset
-from presets.tables import read_table
+from presets.tables import has_column, read_table
 from presets.tyre import Tyre
 from sim.errors import InputError, unknown
 from sim.ground.course import COURSE_PARAMETERS, course_of
@@ -90,7 +91,10 @@ class Map(Preset):
     def suits(self, vehicle: Vehicle) -> bool:
         """A course has only a side view. A plane has one too, if nothing lies on it."""
         if vehicle.kind.in_section:
-            return self.is_course or len(self.ground.triangles) == 0
+            ground = self.ground
+            return self.is_course or not any(
+                map(len, (ground.triangles, ground.walls, ground.props))
+            )
         return not self.is_course
 
 
@@ -116,13 +120,26 @@ def _import_course(path: Path) -> Map:
         return Map("course", values, Origin(path.resolve(), "", "", None))
 
 
+def _import_csv(path: Path) -> Map:
+    if has_column(path, MOST_CSV_BYTES, COLUMNS):
+        values = read_circuit(path, MOST_CSV_BYTES)
+        with about(path):
+            return Map("map", values, Origin(path.resolve(), "", "", None))
+    if not has_column(path, MOST_CSV_BYTES, ["distance"]):
+        raise InputError(
+            f"{path}: no header with a 'distance' column, for a course, "
+            f"or with {', '.join(COLUMNS)}, for a circuit"
+        )
+    return _import_course(path)
+
+
 def load_vehicle(source: PathLike | Vehicle = "coupe") -> Vehicle:
     """A shipped name, or the path of a preset file."""
     return Vehicle.load(source)
 
 
 def load_map(source: PathLike | Map = "flat") -> Map:
-    """A shipped name, or the path of a map file or of a CSV of distance and height."""
+    """A shipped name, or the path of a map file or of a CSV of a course or a circuit."""
     if isinstance(source, str | os.PathLike) and os.fspath(source).lower().endswith(".csv"):
-        return _import_course(as_path(source))
+        return _import_csv(as_path(source))
     return Map.load(source)

@@ -4,7 +4,8 @@ import csv
 import difflib
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -72,6 +73,14 @@ def read_table(
         if key == "time":
             check_time(table.columns[key], table.lines, "line")
     return table
+
+
+def has_column(path: Path, most_bytes: int, names: Iterable[str]) -> bool:
+    """Whether a header names any of these, which tells one sort of table from another."""
+    lines = read_text(path, most_bytes).split("\n", _HEADER_WITHIN)
+    with suppress(InputError):
+        return bool(_find_header(lines, "?", dict.fromkeys(names, "?")))
+    return False
 
 
 def _misspelt(name: str, known: Mapping[str, str], present: list[str]) -> bool:

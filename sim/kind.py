@@ -14,6 +14,7 @@ from sim.records import Floats, Record, Records
 from sim.tape import Tape
 
 Row = Mapping[str, float]  # the channels at one instant
+NEXT_MAP = "map"  # as a binding's `parameter`, it moves on through the kind's `maps`
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Presentation:
     bindings: tuple[Binding, ...]
     pilot: Callable[[], Pilot]
     home_map: str
+    maps: tuple[str, ...] = ()  # the shipped ones that are made for it
     span: float = 6.0  # lengths that the main view shows
     arrow_scale: float = 1.0
     dead_zone: bool = False  # whether the camera starts with one

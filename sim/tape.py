@@ -11,6 +11,7 @@ import numpy as np
 
 from sim.channels import BodyChannels
 from sim.compiling import kernel
+from sim.ground.fixtures import Pose
 from sim.inputs import INPUTS, Inputs
 from sim.ledger import Entry
 from sim.pacing import Pace, wait_for_tick
@@ -39,6 +40,7 @@ class Tape(NamedTuple):
     taps: Records  # columns copied to `feed` after every tick, for the audio thread
     feed: Floats
     numbers: Floats  # `rows` again, as a table
+    props: Records = allocate(Pose, 0).reshape(0, 0)  # [tick, prop]; only a window keeps them
 
 
 def idle_inputs(count: int) -> Records:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from presets.library import Map, load_map
 from sim.errors import InputError
-from sim.kind import Binding, VehicleKind
+from sim.kind import NEXT_MAP, Binding, VehicleKind
 from ui import dialogs
 from ui.commands import COMMANDS, all_keys, hint_keys
 from ui.docks import Docks
@@ -234,7 +234,15 @@ class Window(QMainWindow):
     def _choose_speed(self, index: int) -> None:
         self.controller.set_speed(list(SPEEDS)[min(max(index, 0), len(SPEEDS) - 1)])
 
+    def _next_map(self) -> None:
+        names, now = self.setups.vehicle.kind.presentation.maps, self.controller.map.title
+        self.open_map(names[(names.index(now) + 1) % len(names) if now in names else 0])
+        self.viewport.tell(f"{self.controller.map.name}: {self.controller.map.description}")
+
     def _cycle(self, binding: Binding) -> None:
+        if binding.parameter == NEXT_MAP:
+            self._next_map()
+            return
         self.setups.cycle(binding.parameter, binding.value)
         vehicle = self.setups.vehicle
         if not binding.value:

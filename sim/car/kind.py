@@ -5,7 +5,7 @@ from sim.car.parameters import WHEELS
 from sim.car.recording import CarChannels
 from sim.car.slots import SLOTS
 from sim.channels import channels_of
-from sim.kind import Binding, Presentation, VehicleKind, View
+from sim.kind import NEXT_MAP, Binding, Presentation, VehicleKind, View
 from sim.road_pilot import ROAD_BINDINGS, RoadPilot
 from sim.tyres.outline import TYRE_SIZES
 
@@ -38,8 +38,10 @@ CAR = VehicleKind(
             *ROAD_BINDINGS,
             Binding("traction", ("T",), "Traction control", parameter="assists.traction_control"),
             Binding("layout", ("G",), "Driven wheels", parameter="drivetrain.layout"),
+            Binding("map", ("B",), "Next map", parameter=NEXT_MAP),
         ),
         pilot=RoadPilot,
         home_map="playground",
+        maps=("playground", "suspension", "jumps", "skidpad", "circuit"),
     ),
 )

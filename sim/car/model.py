@@ -16,6 +16,7 @@ from sim.records import Record, Records, allocate
 from sim.shell import Shell, size_shell
 from sim.tyres.laws import slip_at_peak
 from sim.vectors import GRAVITY, ZERO, Vec, Vector, get, put
+from sim.world.hull import Hull, wrap_hull
 
 PARAMETERS = parameters_of(CarParameters)
 IMPACT_SUB_STEPS = 4  # times as many while a stop or the shell is pressed
@@ -41,6 +42,7 @@ class Model(Record):
     given: CarParameters
     mounts: Annotated[list[Mount], 4]
     shell: Shell
+    hull: Hull
     mass: float
     sprung_centre: Vector
     sprung_inertia: Vector  # about its own centre; y includes the wheels' spin inertia
@@ -75,6 +77,7 @@ def build(values: Values) -> Records:
     step = model.longest_step / IMPACT_SUB_STEPS
     size_shell(model.shell, points, given.chassis.mass, get(model.sprung_inertia), step)
     model.shell.friction = given.body.friction
+    wrap_hull(model.hull, points, ground_centre.z)
     return models
 
 

@@ -30,6 +30,7 @@ from sim.records import Each, Records
 from sim.shell import Motion, shell_energy
 from sim.tyres.tread import grip_used, record_tread
 from sim.vectors import GRAVITY, ZERO, angles_of, dot, get, to_body, unwrap
+from sim.world.laps import LapChannels
 
 _SLIDE_ABOVE = 3.0  # m/s; slower than this, sideslip is only the geometry of a tight turn
 _TIPPED = 0.35  # the body's up axis has less than this of the vertical when it has fallen over
@@ -40,6 +41,8 @@ class CarChannels(BodyChannels, DriverChannels):
     flag: FlagChannels
     loss: Losses
     chassis: ChassisChannels
+    lap: LapChannels
+    knocked: float = channel("", "Cones and crates knocked since the reset")
     steering_torque: float = channel("N*m", "Both front aligning moments; positive steers left")
 
 
@@ -128,6 +131,9 @@ def record(
 ) -> None:
     _record_body(model, car, motion, ledger, row)
     _record_driver(model, car, inputs, row)
+    lap, shown = row.lap, car.laps.shown
+    lap.count, lap.time, lap.last, lap.best = shown.count, shown.time, shown.last, shown.best
+    row.knocked = car.props.knocked
     potential = model.mass * GRAVITY * motion.centre.z
     for i in range(4):
         _record_wheel(car, i, ledger, row.wheels[i])

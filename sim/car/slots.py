@@ -15,6 +15,8 @@ SLOTS = (
     ForceSlot("drag", "chassis", Role.BODY),
     ForceSlot("downforce", "chassis", Role.BODY),
     ForceSlot("shell", "chassis", Role.BODY),
+    ForceSlot("walls", "chassis", Role.BODY),
+    ForceSlot("props", "chassis", Role.BODY),
     *_for_each_wheel("load", Role.LOAD, internal=False),
     *_for_each_wheel("grip", Role.GRIP, internal=False),
     *_for_each_wheel("rolling", Role.TORQUE, internal=False),
@@ -28,6 +30,7 @@ SLOTS = (
 _at = [slot.name for slot in SLOTS].index
 
 WEIGHT, SHELL = _at("weight"), _at("shell")
+WALLS, PROPS = _at("walls"), _at("props")
 # Add the wheel's index to these.
 LOAD, GRIP, ROLLING = _at("fl.load"), _at("fl.grip"), _at("fl.rolling")
 SPRING, DAMPER, BAR, STOP = _at("fl.spring"), _at("fl.damper"), _at("fl.bar"), _at("fl.stop")

@@ -19,6 +19,7 @@ from sim.tape import idle_inputs
 from sim.tyres.laws import rolling_radius
 from sim.tyres.outline import wheel_of
 from sim.vectors import GRAVITY, UP, Vec, angles_of, axes_of, get, put, set_angles, to_world
+from sim.world.props import set_out
 
 
 @entry_point
@@ -46,6 +47,7 @@ def start(models: Records, ground: Ground, how: Mapping[str, float]) -> Records:
     if how["height"] == 0.0:  # each strut holds its wheel's weight back from the tyre
         upright = axes_of(car.orientation).up.z
         cars["corners"]["push"] = models["mounts"]["mass"] * GRAVITY * upright
+    set_out(cars["props"], ground)
     _agree(models, cars)
     return cars
 

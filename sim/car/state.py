@@ -11,6 +11,8 @@ from sim.records import Record
 from sim.shell import ShellState
 from sim.tyres.tread import Tread
 from sim.vectors import Quaternion, Vector
+from sim.world.laps import Laps
+from sim.world.props import Props
 
 
 class Patch(Record):
@@ -83,3 +85,7 @@ class Car(Record):
     rates: Vector  # rad/s, body axes
     angular_acceleration: Vector  # body axes
     acceleration: Vector  # world axes
+    # The world that it drives in.
+    clear_of_walls: bool  # none will be touched in the next tick
+    laps: Laps
+    props: Props

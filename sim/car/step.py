@@ -1,14 +1,16 @@
 """One tick of a car."""
 
 import math
+from typing import NamedTuple
 
 from sim.air import apply_weight_and_air
 from sim.car.actuators import work_actuators
 from sim.car.body import drift, kick, motion_of
 from sim.car.corners import press_strut, press_tyre
 from sim.car.model import IMPACT_SUB_STEPS, Model
+from sim.car.obstacles import count_blows, reach_in
 from sim.car.recording import record
-from sim.car.slots import SHELL
+from sim.car.slots import PROPS, SHELL, WALLS
 from sim.car.state import Car
 from sim.car.wheels import turn_wheels
 from sim.compiling import entry_point, kernel
@@ -20,6 +22,18 @@ from sim.shell import press_shell, will_touch
 from sim.suspension import overtravel
 from sim.tape import Tape, begin_tick, end_tick, place_in
 from sim.vectors import ZERO, get
+from sim.world.laps import time_lap
+from sim.world.props import move_props, wake_props
+from sim.world.walls import WALL_SUB_STEPS, press_walls, walls_near
+
+
+class Near(NamedTuple):
+    """What this tick has to look at."""
+
+    shell: bool
+    walls: bool
+    props: bool
+    sweep: float  # m that the hull may move
 
 
 @kernel
@@ -29,7 +43,7 @@ def _step(
     ground: Ground,
     inputs: Inputs,
     ledger: Records,
-    near_shell: bool,
+    near: Near,
     h: float,
 ) -> None:
     drift(car, 0.5 * h)
@@ -38,16 +52,24 @@ def _step(
 
     aero, centre = model.given.aero, get(model.aero_centre)
     car.account.loss.air += apply_weight_and_air(aero, model.mass, centre, motion, ledger, h)
-    apply_force(ledger[SHELL], ZERO, ZERO)
-    if near_shell:
+    for slot in range(SHELL, PROPS + 1):
+        apply_force(ledger[slot], ZERO, ZERO)
+    if near.shell:
         heat = press_shell(model.shell, car.shell, ground, motion, ledger[SHELL], h)
         car.account.loss.shell += heat
+    if near.walls:
+        close = press_walls(model.shell, model.hull, ground, motion, ledger[WALLS], near.sweep)
+        car.clear_of_walls = not close
+    if near.props:
+        move_props(car.props, model.hull, ground, motion, ledger[PROPS], h)
     for wheel in range(4):
         press_tyre(model, car, ground, motion, wheel, ledger, h)
         press_strut(model, car, motion.axes.up, wheel, ledger, h)
     turn_wheels(model, car, motion, inputs.clutch, ledger, h)
 
     kick(model, car, motion, ledger, h)
+    if near.walls or near.props:
+        count_blows(car, motion_of(model, car, -0.5 * h), ledger, h)
     drift(car, 0.5 * h)
 
 
@@ -72,15 +94,26 @@ def advance(models: Records, cars: Records, ground: Ground, tape: Tape) -> None:
         inputs = tape.inputs[place_in(tape, tape.inputs)]
         ledger = tape.ledgers[place_in(tape, tape.ledgers)]
         near_shell = car.shell.touching != 0 or will_touch(model.shell, ground, motion, 1.2 * dt)
-        longest = model.longest_step
-        if near_shell or _near_impact(model, car, dt):
+        (travel, sweep), (first, end) = (
+            reach_in(model, motion, dt),
+            walls_near(ground, motion.centre),
+        )
+        stirring = wake_props(car.props, model.hull, motion, travel, sweep)
+        near, longest = Near(near_shell, first < end, stirring, sweep), model.longest_step
+        if near.walls and not car.clear_of_walls:
+            longest /= IMPACT_SUB_STEPS * WALL_SUB_STEPS
+        elif near.shell or near.props or _near_impact(model, car, dt):
             longest /= IMPACT_SUB_STEPS
         count = max(math.ceil(dt / longest), 1)
         for done in range(count):
             scratch = ledger if count == 1 else tape.scratch
-            _step(model, car, ground, inputs, scratch, near_shell, dt / count)
+            _step(model, car, ground, inputs, scratch, near, dt / count)
             if count > 1:
                 add_to_mean(ledger, scratch, done, count)
         motion, row = motion_of(model, car, 0.0), tape.rows[place_in(tape, tape.rows)]
+        if ground.site[0].timed:
+            time_lap(car.laps, ground.route, motion.centre, dt)
         record(model, car, ground, motion, near_shell, inputs, ledger, row)
+        for i in range(tape.props.shape[1]):
+            tape.props[place_in(tape, tape.props), i] = car.props.bodies[i].pose
         end_tick(tape, row)

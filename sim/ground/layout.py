@@ -6,12 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from sim.errors import InputError
+from sim.ground.contact import height_at
+from sim.ground.fixtures import MOST_PROPS, MOST_WALLS, Prop, index_walls, stand_prop, walls_of
 from sim.ground.route import build_route, smooth_loop
 from sim.ground.surfaces import SURFACE_NAMES
 from sim.ground.terrain import Ground, Patch, build_ground
+from sim.ground.track import kerb_grid, kerbs_of, surface_grid, track_of
 from sim.parameters import Items, Number, Parameter, Points, Text, Values, choice, number, switch
-from sim.records import Floats
-from sim.vectors import Vec
+from sim.records import Floats, Records, allocate
+from sim.vectors import Vec, unit
 
 _FAR = 20e3  # m
 EAST, NORTH = number(0, "m", -_FAR, _FAR, "East"), number(0, "m", -_FAR, _FAR, "North")
@@ -22,6 +25,8 @@ _LINE_WIDTH = number(0.15, "m", 0.02, 20, "Of the paint")
 _DASH = number(0, "m", 0, 100, "Length of a dash and of a gap; 0 is unbroken")
 _HUMP_STEPS = 32
 _SMALLEST_PEN = 15  # m
+_HALF_WIDTH = number(6, "m", 0.5, 50, "")
+_NO_LIMIT = 150  # m/s
 
 
 def keyed(declared: dict[str, Parameter]) -> dict[str, Parameter]:
@@ -48,7 +53,40 @@ _DECLARED: dict[str, Parameter] = {
         "A closed loop for the autopilot: x, y and, if wanted, a speed limit up to the next point",
         EAST,
         NORTH,
-        number(150, "m/s", 0.5, 150, "", "km/h"),
+        number(_NO_LIMIT, "m/s", 0.5, _NO_LIMIT, "", "km/h"),
+    ),
+    "track.points": _points(
+        "A timed lap, from its line: x, y and, if wanted, the widths to the right and the left",
+        EAST,
+        NORTH,
+        _HALF_WIDTH,
+        _HALF_WIDTH,
+    ),
+    "track.surface": replace(SURFACE, help="What the track is made of"),
+    "track.kerbs": switch(True, "Raised kerbs along both edges of its bends"),
+    "walls": items(
+        f"Solid walls, of up to {MOST_WALLS} straight lengths in all",
+        points=_points("x and y of each corner; repeat the first to close it", EAST, NORTH),
+        height=number(1.1, "m", 0.8, 10, "Above the plane"),
+        thickness=number(0.6, "m", 0.1, 4, "From face to face"),
+    ),
+    "cones": items(
+        f"Loose cones; with the crates, up to {MOST_PROPS}",
+        most=MOST_PROPS,
+        x=EAST,
+        y=NORTH,
+        heading=_HEADING,
+        height=number(0.7, "m", 0.2, 1.5, "From base to tip"),
+        mass=number(4, "kg", 0.2, 100, "Of one cone"),
+    ),
+    "crates": items(
+        "Loose cubes",
+        most=MOST_PROPS,
+        x=EAST,
+        y=NORTH,
+        heading=_HEADING,
+        height=number(0.8, "m", 0.2, 1.5, "Of each side"),
+        mass=number(20, "kg", 0.2, 100, "Of one crate"),
     ),
     "roads": items(
         "Painted roads, each a smooth closed loop",
@@ -129,7 +167,8 @@ def _triangles(grid: Floats) -> Floats:
     )
 
 
-def _bump(item: Values) -> Patch:
+def bump_grid(item: Values) -> Floats:
+    """Points [along, across, xyz] on a bump, with heights above the plane."""
     edge = min(0.25 * item["height"] / item["length"], 0.3)  # a steep face, but never vertical
     if item["shape"] == "hump":
         along = np.linspace(0.0, 1.0, _HUMP_STEPS + 1)
@@ -144,8 +183,11 @@ def _bump(item: Values) -> Patch:
         np.array([-foot, -top, top, foot]),
         rise[:, None] * item["height"] * np.array([0, 1, 1, 0]),
     )
-    corners = _triangles(placed(item, np.stack(grid, axis=-1)))
-    return Patch(corners, SURFACE_NAMES.index(item["surface"]), solid=True)
+    return placed(item, np.stack(grid, axis=-1))
+
+
+def _bump(item: Values) -> Patch:
+    return Patch(_triangles(bump_grid(item)), SURFACE_NAMES.index(item["surface"]), solid=True)
 
 
 def _zone(item: Values) -> Patch:
@@ -153,9 +195,50 @@ def _zone(item: Values) -> Patch:
     return Patch(corners, SURFACE_NAMES.index(item["surface"]), solid=False)
 
 
-def ground_of(values: Values) -> Ground:
+def _track(values: Values) -> list[Patch]:
+    if not values["track.points"]:
+        return []
     try:
-        route = build_route(np.array(values["route.points"], float).reshape(-1, 3))
+        track = track_of(np.array(values["track.points"]))
+    except InputError as error:
+        raise InputError(f"track.points: {error}") from None
+    surface = SURFACE_NAMES.index(values["track.surface"])
+    kerbs = kerbs_of(track) if values["track.kerbs"] else []
+    return [
+        Patch(_triangles(surface_grid(track)), surface, solid=False),
+        *(Patch(_triangles(kerb_grid(track, *kerb)), surface, solid=True) for kerb in kerbs),
+    ]
+
+
+def _props(values: Values, ground: Ground) -> Records:
+    listed = [(item, key == "cones") for key in ("cones", "crates") for item in values[key]]
+    if len(listed) > MOST_PROPS:
+        raise InputError(f"cones and crates: {len(listed)} in all; allowed: up to {MOST_PROPS}")
+    props = allocate(Prop, len(listed))
+    for prop, (item, cone) in zip(props, listed, strict=True):
+        here, east, north = (
+            height_at(ground, item["x"] + x, item["y"] + y)
+            for x, y in ((0, 0), (0.01, 0), (0, 0.01))
+        )
+        stand_prop(prop, item, cone, here, unit(Vec(here - east, here - north, 0.01)))
+    return props
+
+
+def _with_fixtures(values: Values, ground: Ground) -> Ground:
+    site = ground.site[0]
+    try:
+        walls, cells = index_walls(site.wall_grid, walls_of(values["walls"], site.gradient))
+    except InputError as error:
+        raise InputError(f"walls: {error}") from None
+    site.timed = bool(values["track.points"])
+    return ground._replace(walls=walls, wall_cells=cells, props=_props(values, ground))
+
+
+def ground_of(values: Values) -> Ground:
+    track = _track(values)
+    waypoints = values["route.points"] or [(x, y, _NO_LIMIT) for x, y, *_ in values["track.points"]]
+    try:
+        route = build_route(np.array(waypoints, float).reshape(-1, 3))
     except InputError as error:
         raise InputError(f"route.points: {error}") from None
     for count, road in enumerate(values["roads"], 1):
@@ -167,11 +250,11 @@ def ground_of(values: Values) -> Ground:
         values["slope"],
         SURFACE_NAMES.index(values["surface"]),
         Vec(values["spawn.x"], values["spawn.y"], values["spawn.heading"]),
-        [*map(_bump, values["bumps"]), *map(_zone, values["zones"])],
+        [*track, *map(_bump, values["bumps"]), *map(_zone, values["zones"])],
         route,
     )
     for axis, key in (("x", "barriers.length"), ("y", "barriers.width")):
         if 0 < values[key] < _SMALLEST_PEN:
             raise InputError(f"{key}: too small for a vehicle; allowed: 0, or {_SMALLEST_PEN} m up")
         ground.site[f"barrier_{axis}"] = values[key] / 2 or math.inf
-    return ground
+    return _with_fixtures(values, ground)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.errors import InputError
+from sim.ground.fixtures import Prop, Wall, WallGrid
 from sim.ground.section import Section, build_section
 from sim.ground.surfaces import SURFACES
 from sim.records import Floats, Record, Records, allocate
@@ -31,6 +32,8 @@ class Site(Record):
     cells_per_metre: float
     columns: int
     rows: int
+    timed: bool  # laps of the route are
+    wall_grid: WallGrid
 
 
 class Triangle(Record):
@@ -60,6 +63,9 @@ class Ground(NamedTuple):
     surfaces: Records
     route: Records
     section: Section  # what a vehicle in side view rides on
+    walls: Records = allocate(Wall, 0)  # those near each cell of the wall grid, in turn
+    wall_cells: Records = np.zeros(1, np.int64)  # where each cell's begin
+    props: Records = allocate(Prop, 0)  # as a reset leaves them
 
 
 class Patch(NamedTuple):

@@ -27,6 +27,7 @@ class Frame:
     row: Row
     ledger: Floats  # [slot, (arm, force, moment), xyz]
     acceleration: Floats | None  # world axes, from the change of velocity over the tick
+    props: Floats  # [prop, (x, y, z, then its quaternion)]
 
     @property
     def centre(self) -> Floats:
@@ -59,7 +60,8 @@ class Drive:
         rows = HISTORY * RATE + _MARGIN
         taps = np.array([self._channels[name].column for name in fed], np.int64)
         tape = self._machine.new_tape(RATE, rows, _LEDGERS, idle_inputs(rows))
-        self.tape = tape._replace(taps=taps, feed=feed)
+        props = np.tile(map.ground.props["pose"], (_MARGIN, 1))
+        self.tape = tape._replace(taps=taps, feed=feed, props=props)
         self.tape.head["live"] = True
         self._idle = idle_inputs(1)
         self._edited: tuple[int, Tape] | None = None
@@ -111,7 +113,8 @@ class Drive:
         acceleration = None
         if tape is self.tape and tick > 0:
             acceleration = (world_velocity(row) - world_velocity(self._row(tape, tick - 1))) * RATE
-        return Frame(tick, self.vehicle, row, ledger, acceleration)
+        props = as_numbers(self.tape.props[tick % len(self.tape.props)]).copy()
+        return Frame(tick, self.vehicle, row, ledger, acceleration, props)
 
     def history(self, names: Sequence[str], last_tick: int, count: int) -> Floats:
         """[channel, tick] for up to `count` ticks that end with `last_tick`."""

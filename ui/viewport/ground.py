@@ -15,7 +15,7 @@ from sim.kind import View
 from ui.theme import Theme, faded
 from ui.viewport.camera import Camera
 from ui.viewport.hills import hills_of
-from ui.viewport.scenery import scenery_of
+from ui.viewport.trackside import scenery_with_track
 
 _TILE = 256  # pixels
 _SPARE_TILES = 40
@@ -51,7 +51,7 @@ class GroundLayer:
 
     def set_theme(self, theme: Theme) -> None:
         self._theme = theme
-        self.shapes = (scenery_of if self.view is View.TOP else hills_of)(self.map, theme)
+        self.shapes = (scenery_with_track if self.view is View.TOP else hills_of)(self.map, theme)
         self._tiles.clear()
 
     def clear_marks(self) -> None:

@@ -21,12 +21,14 @@ from ui.viewport.camera import Camera, looking_at
 from ui.viewport.figure import Figure, Picture
 from ui.viewport.framing import Director, Framing
 from ui.viewport.ground import GroundLayer, paint_barriers
+from ui.viewport.laps import paint_laps
 from ui.viewport.overlay import arrows_of, paint_overlay, paint_selected
 from ui.viewport.pads import paint_pads, place_pads
 from ui.viewport.profile import Profile
 from ui.viewport.roost import Roost
 from ui.viewport.scenery import heights_at
 from ui.viewport.skids import Skids
+from ui.viewport.standing import Standing
 from ui.viewport.touch import Touch
 
 _TOP_REACH, _LEVEL_REACH = 2.0, 0.9  # vehicle lengths of arrow for a force equal to its weight
@@ -76,6 +78,7 @@ class Viewport(QWidget):
         self._theme, self._waiting_since = theme, time.monotonic()
         self._notice = "", False, 0.0
         self._ground: GroundLayer | None = None
+        self._standing: Standing | None = None
         self._locator: captions.Locator | None = None
         self._figure: tuple[list[object], Figure] | None = None
         self._renderer = ThreadPoolExecutor(1, "renderer")
@@ -94,6 +97,7 @@ class Viewport(QWidget):
     def restart(self, map: Map, view: View) -> None:
         if self._ground is None or self._ground.map is not map or self._ground.view is not view:
             self._ground, self._locator = GroundLayer(map, view, self._theme), None
+            self._standing = None if map.is_course else Standing(map, self._renderer)
         self._ground.clear_marks()
         self._forget_motion()
         self.staged = None
@@ -216,8 +220,11 @@ class Viewport(QWidget):
         height = frame.row["z"] - float(heights_at(ground.map.ground, frame.centre))
         for index, (view, camera, picture, reach) in enumerate(staged.shots):
             painter.setClipRect(camera.rect)
+            nearer = self._standing.paint_behind(painter, camera, frame) if self._standing else []
             shadow = QPointF(1, 1) * (0.3 * height * camera.scale)
             picture.paint(painter, shadow if view is View.TOP else None)
+            for thing in nearer:
+                thing.paint(painter)
             if self.overlay:
                 paint_overlay(painter, camera, frame, arrows, reach, theme)
             if 0 <= self.selected < len(frame.ledger):
@@ -249,6 +256,8 @@ class Viewport(QWidget):
                 self._locator.paint(
                     painter, QPointF(margin, margin), frame.row["x"], frame.row["y"]
                 )
+        if ground.map.ground.site[0].timed and "lap.time" in frame.row:
+            paint_laps(painter, rect, frame.row, theme)
         if self.overlay:
             captions.paint_legend(painter, rect, frame.vehicle.kind, reach * camera.scale, theme)
         paint_pads(painter, self.touch.pads, self.held, theme)

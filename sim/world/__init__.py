@@ -1,0 +1,1 @@
+"""What stands on the ground and is hit, and the clock that times a lap."""
