@@ -4,6 +4,7 @@ Run with `python benchmarks/headless.py`, with the `benchmarks` extra installed.
 """
 
 from collections.abc import Callable
+from pathlib import Path
 
 import mujoco
 from timing import RATE, compare
@@ -12,6 +13,7 @@ import workbench as wb
 
 SECONDS = 60
 STEPS = RATE * SECONDS
+MONZA = Path(__file__).resolve().parents[2] / "shared" / "reference" / "tracks" / "Monza.csv"
 
 
 def corner(name: str, x: float, y: float, steers: bool) -> str:
@@ -73,6 +75,13 @@ def main() -> None:
             coupe, playground, SECONDS, inputs={"autopilot": 1}
         )["speed"][-1],
     }
+    if MONZA.exists():
+        monza = wb.load_map(MONZA)
+        cases["coupe on Monza, autopilot"] = lambda: wb.simulate(
+            coupe, monza, SECONDS, inputs={"autopilot": 1}
+        )["speed"][-1]
+    else:
+        print("Monza is skipped: ../shared/reference/tracks/Monza.csv is absent")
     compare(STEPS, cases)
 
 

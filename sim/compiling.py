@@ -76,6 +76,11 @@ def kernel(function: Function) -> Function:
     return cast(Function, register(function))
 
 
+def rare_kernel(function: Function) -> Function:
+    """A large kernel that few ticks need. It is called, not inlined, which compiles sooner."""
+    return cast(Function, register_jitable(no_cfunc_wrapper=True, **OPTIONS)(function))
+
+
 def entry_point(function: Function) -> Function:
     """A kernel that Python calls: compiled on first use, cached on disk, free of the GIL.
 

@@ -115,5 +115,5 @@ def advance(models: Records, cars: Records, ground: Ground, tape: Tape) -> None:
             time_lap(car.laps, ground.route, motion.centre, dt)
         record(model, car, ground, motion, near_shell, inputs, ledger, row)
         for i in range(tape.props.shape[1]):
-            tape.props[place_in(tape, tape.props), i] = car.props.bodies[i].pose
+            tape.props[(tape.head[0].tick + 1) % len(tape.props), i] = car.props.bodies[i].pose
         end_tick(tape, row)

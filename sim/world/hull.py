@@ -3,7 +3,7 @@
 import math
 from typing import Annotated
 
-from sim.compiling import kernel
+from sim.compiling import rare_kernel
 from sim.records import Record
 from sim.shell import Motion
 from sim.vectors import UP, Vec, Vector, dot, get, length, put, to_body, to_world, unit
@@ -32,7 +32,7 @@ def wrap_hull(hull: Hull, points: list[Vec], ground: float) -> None:
     hull.reach = 1.1 * max(map(length, points))
 
 
-@kernel
+@rare_kernel
 def touch_hull(
     hull: Hull, motion: Motion, point: Vec, radius: float, steepest: float
 ) -> tuple[float, Vec]:

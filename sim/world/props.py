@@ -7,7 +7,7 @@ Each contact takes one impulse a sub-step. The vehicle gets the opposite, as a f
 import math
 from typing import Annotated
 
-from sim.compiling import kernel
+from sim.compiling import kernel, rare_kernel
 from sim.ground.contact import touch_point
 from sim.ground.fixtures import MOST_PROPS, Prop
 from sim.ground.terrain import Ground
@@ -89,7 +89,7 @@ def _strike(prop: Prop, arm: Vec, depth: float, normal: Vec, other: Vec, share: 
     return impulse
 
 
-@kernel
+@rare_kernel
 def move_props(
     props: Props, hull: Hull, ground: Ground, motion: Motion, entry: Entry, h: float
 ) -> None:

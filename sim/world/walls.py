@@ -2,7 +2,7 @@
 
 import math
 
-from sim.compiling import kernel
+from sim.compiling import kernel, rare_kernel
 from sim.ground.terrain import Ground
 from sim.ledger import Entry, add_force
 from sim.shell import Motion, Shell, velocity_at
@@ -28,7 +28,7 @@ def walls_near(ground: Ground, point: Vec) -> tuple[int, int]:
     return 0, 0
 
 
-@kernel
+@rare_kernel
 def touch_wall(ground: Ground, centre: Vec, point: Vec) -> tuple[float, Vec]:
     """How deep a point of a body is in a wall (negative is its gap), and the way out. A point
     with a wall between it and the body's centre belongs on the centre's side, however thin the
@@ -59,7 +59,7 @@ def touch_wall(ground: Ground, centre: Vec, point: Vec) -> tuple[float, Vec]:
     return radius - nearest, away
 
 
-@kernel
+@rare_kernel
 def press_walls(
     shell: Shell, hull: Hull, ground: Ground, motion: Motion, entry: Entry, margin: float
 ) -> bool:
