@@ -86,7 +86,7 @@ class Standing:
         from_above, things = camera.axes[2, 2] > 0.999, []
         for index in sorted(np.flatnonzero(seen), key=lambda i: -depths[i])[:_MOST_PROPS]:
             pose = _transform(frame.props[index])[None]
-            picture = self._figure(index).render(pose, {}, camera, ratio, 0.0)
+            picture = self._figure(int(index)).render(pose, {}, camera, ratio, 0.0)
             height = places[index, 2] - self._gradient * places[index, 0]
             shadow = QPointF(1, 1) * (SHADOW_REACH * height * camera.scale) if from_above else None
             paint = partial(picture.paint, shadow=shadow)
@@ -130,7 +130,7 @@ class Standing:
         eye = centre
         if lens[:3].any():  # where the projection's three rows all vanish
             rows = camera.matrix[[0, 1, 3]]
-            eye = np.linalg.solve(rows[:, :3], -rows[:, 3])
+            eye = np.linalg.solve(rows[:, :3], -rows[:, 3]).astype(float)
         between = ((eye - start) * left).sum(1) * ((centre - start) * left).sum(1) < 0
         return [
             Thing(depths[i], between[i], partial(_paint_panel, pixels[i], panels.colours[shown[i]]))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainterPath
 
 from presets.library import Map
@@ -122,9 +122,17 @@ def _track(map: Map, theme: Theme) -> Iterator[Shape]:
         yield _band(near, near - 1j * across, _WHITE if (row + column) % 2 else _BLACK)
 
 
+def _cone_mark(cone: Values, theme: Theme) -> Shape:
+    """Shows where a cone belongs, and makes a small one easier to see."""
+    path, radius = QPainterPath(), 0.65 * cone["height"]
+    path.addEllipse(QPointF(cone["x"], cone["y"]), radius, radius)
+    return filled(path, faded(theme.paints["orange"], 0.3))
+
+
 def scenery_with_track(map: Map, theme: Theme) -> list[Shape]:
     track = list(_track(map, theme)) if map["track.points"] else []
-    return [*track, *scenery_of(map, theme), *_bump_shadows(map), *_walls(map)]
+    marks = [_cone_mark(cone, theme) for cone in map["cones"]]
+    return [*track, *scenery_of(map, theme), *marks, *_bump_shadows(map), *_walls(map)]
 
 
 def _bump_shadows(map: Map) -> list[Shape]:
