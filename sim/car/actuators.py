@@ -4,6 +4,7 @@ import math
 
 from sim.car.assists import assisted_steering, control_traction, cornering_limit, released_brake
 from sim.car.model import Model
+from sim.car.stability import control_stability
 from sim.car.state import Car
 from sim.car.wheels import driven_spin
 from sim.compiling import kernel
@@ -11,7 +12,7 @@ from sim.driver import follow_route
 from sim.ground.terrain import Ground
 from sim.inputs import Inputs
 from sim.powertrain.gearbox import select_gear
-from sim.powertrain.power import hold_speed, open_throttle
+from sim.powertrain.power import finish_starting, hold_speed, open_throttle
 from sim.shell import Motion
 from sim.vectors import Vec, clamp, get, to_body, unit
 
@@ -85,7 +86,9 @@ def _brake(model: Model, car: Car, inputs: Inputs, h: float) -> None:
     )
     for i in range(4):
         pressure = car.front_pressure if i < 2 else car.rear_pressure
-        torque = released_brake(model, car, i, pressure * model.mounts[i].brake_torque, h)
+        torque = pressure * model.mounts[i].brake_torque
+        torque += car.stability_torque * (i == car.stability_wheel)
+        torque = released_brake(model, car, i, torque, h)
         if i >= 2:
             torque += 0.5 * brakes.handbrake_torque * inputs.handbrake
         car.corners[i].patch.brake_limit = torque
@@ -101,9 +104,10 @@ def _work_engine(model: Model, car: Car, inputs: Inputs, h: float) -> None:
             off_road_speed = abs(corner.tread.along.slip_velocity)
             slipping |= off_road_speed > max(0.3 * abs(corner.patch.speed), 2.0)
             slipping |= corner.patch.load == 0.0
+    finish_starting(given, car, inputs.gear, spin)
     select_gear(given.gearbox, given.engine, car.gearbox, inputs.gear, pedal, spin, slipping, h)
     control_traction(model, car, inputs.handbrake, h)
-    open_throttle(given, car, pedal, car.traction_cut, spin, h)
+    open_throttle(given, car, pedal, max(car.traction_cut, car.stability_cut), spin, h)
 
 
 @kernel
@@ -113,5 +117,6 @@ def work_actuators(
     velocity = to_body(motion.axes, get(car.velocity))
     _drive(model, car, ground, motion, velocity.x, inputs, h)
     _steer(model, car, ground, velocity, h)
+    control_stability(model, car, ground, velocity)
     _brake(model, car, inputs, h)
     _work_engine(model, car, inputs, h)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from sim.car.body import kinetic_energy
 from sim.car.corners import corner_energy
+from sim.car.linkage import steer_of
 from sim.car.model import Model
 from sim.car.parameters import WHEELS
 from sim.car.slots import EXTERNAL, GRIP, LOAD
@@ -33,6 +34,7 @@ from sim.vectors import GRAVITY, ZERO, angles_of, dot, get, to_body, unwrap
 from sim.world.laps import LapChannels
 
 _SLIDE_ABOVE = 3.0  # m/s; slower than this, sideslip is only the geometry of a tight turn
+_LONGEST_HOP = 0.4  # s that an axle may be off the ground without it being a wheelie or a stoppie
 _TIPPED = 0.35  # the body's up axis has less than this of the vertical when it has fallen over
 
 
@@ -70,7 +72,7 @@ def _record_driver(model: Model, car: Car, inputs: Inputs, row: CarChannels) -> 
 
 
 @kernel
-def _record_wheel(car: Car, wheel: int, ledger: Records, row: WheelChannels) -> None:
+def _record_wheel(model: Model, car: Car, wheel: int, ledger: Records, row: WheelChannels) -> None:
     corner, grip = car.corners[wheel], ledger[GRIP + wheel]
     patch, tread = corner.patch, corner.tread
     row.fx = dot(get(grip.force), get(patch.heading))
@@ -81,7 +83,7 @@ def _record_wheel(car: Car, wheel: int, ledger: Records, row: WheelChannels) -> 
     row.slip_ratio = tread.along.slip_velocity / speed
     row.slip_angle = math.atan(patch.side_speed / speed)
     row.camber = tread.camber
-    row.spin, row.rotation, row.steer = corner.spin, corner.rotation, corner.steer
+    row.spin, row.rotation, row.steer = corner.spin, corner.rotation, steer_of(model, car, wheel)
     row.travel, row.suspension_force = corner.travel, corner.suspension_force
     row.grip_used = grip_used(tread, tread.along.force, tread.across.force)
     row.grip, row.grip_along, row.contact = tread.across.peak, tread.along.peak, row.fz > 0.0
@@ -91,7 +93,9 @@ def _record_wheel(car: Car, wheel: int, ledger: Records, row: WheelChannels) -> 
 
 
 @kernel
-def _record_flags(model: Model, car: Car, ground: Ground, up: float, row: CarChannels) -> None:
+def _record_flags(
+    model: Model, car: Car, ground: Ground, up: float, dt: float, row: CarChannels
+) -> None:
     spinning = locking = releasing = False
     for i in range(4):
         corner, mount = car.corners[i], model.mounts[i]
@@ -113,9 +117,12 @@ def _record_flags(model: Model, car: Car, ground: Ground, up: float, row: CarCha
     )
     flag.wheelspin, flag.lockup, flag.abs = spinning, locking, releasing
     flag.tc, flag.handbrake = car.traction_cut > 0.0, row.handbrake > 0.0
+    flag.esc = car.stability_torque > 0.0
     flag.airborne = not (front or rear)
-    flag.wheelie, flag.stoppie = rear and not front, front and not rear
-    flag.crashed = up < _TIPPED and car.shell.touching
+    car.tipped_for = (car.tipped_for + dt) * (front != rear)
+    lasting = car.tipped_for > _LONGEST_HOP
+    flag.wheelie, flag.stoppie = lasting and rear, lasting and front
+    flag.crashed = car.fallen = up < _TIPPED and (car.shell.touching != 0 or car.fallen != 0)
 
 
 @kernel
@@ -127,6 +134,7 @@ def record(
     near_shell: bool,
     inputs: Inputs,
     ledger: Records,
+    dt: float,
     row: CarChannels,
 ) -> None:
     _record_body(model, car, motion, ledger, row)
@@ -136,10 +144,10 @@ def record(
     row.knocked = car.props.knocked
     potential = model.mass * GRAVITY * motion.centre.z
     for i in range(4):
-        _record_wheel(car, i, ledger, row.wheels[i])
+        _record_wheel(model, car, i, ledger, row.wheels[i])
         potential += corner_energy(model, car, ground, motion, i)
     row.steering_torque = row.wheels[0].mz + row.wheels[1].mz
     if near_shell:
         potential += shell_energy(model.shell, car.shell, ground, motion)
     record_energy(row.energy, row.loss, car.account, kinetic_energy(model, car), potential)
-    _record_flags(model, car, ground, motion.axes.up.z, row)
+    _record_flags(model, car, ground, motion.axes.up.z, dt, row)

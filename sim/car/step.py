@@ -24,7 +24,7 @@ from sim.tape import Tape, begin_tick, end_tick, place_in
 from sim.vectors import ZERO, get
 from sim.world.laps import time_lap
 from sim.world.props import move_props, wake_props
-from sim.world.walls import WALL_SUB_STEPS, press_walls, walls_near
+from sim.world.walls import WALL_SIGHT, WALL_SUB_STEPS, press_walls, walls_near
 
 
 class Near(NamedTuple):
@@ -94,13 +94,12 @@ def advance(models: Records, cars: Records, ground: Ground, tape: Tape) -> None:
         inputs = tape.inputs[place_in(tape, tape.inputs)]
         ledger = tape.ledgers[place_in(tape, tape.ledgers)]
         near_shell = car.shell.touching != 0 or will_touch(model.shell, ground, motion, 1.2 * dt)
-        (travel, sweep), (first, end) = (
-            reach_in(model, motion, dt),
-            walls_near(ground, motion.centre),
-        )
+        travel, sweep = reach_in(model, motion, dt)
+        first, end = walls_near(ground, motion.centre)
+        blind = travel > WALL_SIGHT and len(ground.walls) > 0
         stirring = wake_props(car.props, model.hull, motion, travel, sweep)
-        near, longest = Near(near_shell, first < end, stirring, sweep), model.longest_step
-        if near.walls and not car.clear_of_walls:
+        near, longest = Near(near_shell, first < end or blind, stirring, sweep), model.longest_step
+        if blind or (near.walls and not car.clear_of_walls):
             longest /= IMPACT_SUB_STEPS * WALL_SUB_STEPS
         elif near.shell or near.props or _near_impact(model, car, dt):
             longest /= IMPACT_SUB_STEPS
@@ -113,7 +112,7 @@ def advance(models: Records, cars: Records, ground: Ground, tape: Tape) -> None:
         motion, row = motion_of(model, car, 0.0), tape.rows[place_in(tape, tape.rows)]
         if ground.site[0].timed:
             time_lap(car.laps, ground.route, motion.centre, dt)
-        record(model, car, ground, motion, near_shell, inputs, ledger, row)
+        record(model, car, ground, motion, near_shell, inputs, ledger, dt, row)
         for i in range(tape.props.shape[1]):
             tape.props[(tape.head[0].tick + 1) % len(tape.props), i] = car.props.bodies[i].pose
         end_tick(tape, row)

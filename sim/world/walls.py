@@ -10,6 +10,7 @@ from sim.vectors import UP, Vec, clamp, dot, get, length, to_world
 from sim.world.hull import Hull, touch_hull
 
 WALL_SUB_STEPS = 4  # times as many as the shell takes on the ground
+WALL_SIGHT = 2.0  # m of travel in a tick, beyond which `walls_near` could warn too late
 _DAMPING = 1.6 * WALL_SUB_STEPS  # times the shell's most: c·h over the mass that it moves is 0.5
 _RECOIL = 0.3  # m/s; a wall stops pushing a point that leaves it this fast
 _YIELD = 0.01  # m of crush at which the force is fully built

@@ -79,6 +79,11 @@ def test_no_passing_through_a_wall_at_80_metres_a_second(coupe, thickness, headi
     assert np.abs(run["energy.residual"]).max() < 1e-3 * run["energy.kinetic"][0]
 
 
+def test_a_wall_stops_the_car_however_long_the_tick(coupe):
+    run = wb.simulate(coupe, with_things(walls=[{"points": ACROSS}]), 2, {"speed": 140}, rate=10)
+    assert run["x"].max() < 29 and run["speed"][-1] < 2
+
+
 @pytest.mark.parametrize("points", [[[30, 0], [90, 0]], [[60, 30], [30, 0], [60, -30]]])
 def test_the_end_or_corner_of_a_wall_does_not_slip_between_the_shells_points(coupe, points):
     map = with_things(walls=[{"points": points, "thickness": 0.1}])
