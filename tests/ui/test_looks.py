@@ -66,8 +66,8 @@ def test_a_sliding_tyre_leaves_a_mark_and_reset_clears_it(user):
 
 def test_selecting_a_ledger_line_highlights_its_arrow(user, qtbot):
     assert user.count(user.pixels(user.window.viewport), DARK.highlight) == 0
-    qtbot.mouseClick(user.window.forces.ledger, Qt.LeftButton, pos=QPoint(30, 4 * 19 + 5))
-    name, cells = user.window.forces.ledger.lines[4]
+    qtbot.mouseClick(user.window.forces.ledger, Qt.LeftButton, pos=QPoint(30, 6 * 19 + 5))
+    name, cells = user.window.forces.ledger.lines[6]
     assert (name, float(cells[2])) == ("fl.load", pytest.approx(1400 * 9.81 / 4, abs=1))
     pixels = user.pixels(user.window.viewport)
     assert user.count(around(user, pixels, View.SIDE, (1.31, 0.8, 0.5), 4), DARK.highlight) > 20

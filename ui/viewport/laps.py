@@ -7,7 +7,7 @@ from sim.kind import Row
 from ui.theme import Theme, faded, font
 from ui.viewport.drawing import CENTRE, plate, write_in
 
-_CELL, _TOP = 78, 40  # points
+_CELL, _RISE = 78, 80  # points; it sits above the warning flags
 
 
 def clock(seconds: float) -> str:
@@ -16,7 +16,7 @@ def clock(seconds: float) -> str:
 
 
 def paint_laps(painter: QPainter, rect: QRect, row: Row, theme: Theme) -> None:
-    card = QRectF(rect.center().x() - 1.5 * _CELL, rect.top() + _TOP, 3 * _CELL, 44)
+    card = QRectF(rect.center().x() - 1.5 * _CELL, rect.bottom() - _RISE, 3 * _CELL, 44)
     plate(painter, card, faded(theme.panel, 0.88))
     labels = {"time": f"Lap {row['lap.count'] + 1:.0f}", "last": "Last", "best": "Best"}
     for index, (name, label) in enumerate(labels.items()):
