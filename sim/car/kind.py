@@ -6,7 +6,7 @@ from sim.car.pilot import GEAR_BINDINGS, CarPilot
 from sim.car.recording import CarChannels
 from sim.car.slots import SLOTS
 from sim.channels import channels_of
-from sim.kind import Binding, Presentation, VehicleKind, View
+from sim.kind import NEXT_MAP, Binding, Presentation, VehicleKind, View
 from sim.road_pilot import ROAD_BINDINGS
 from sim.tyres.outline import TYRE_SIZES
 
@@ -40,10 +40,12 @@ CAR = VehicleKind(
             Binding("traction", ("T",), "Traction control", parameter="assists.traction_control"),
             Binding("stability", ("Y",), "Stability control", parameter="assists.stability"),
             Binding("layout", ("G",), "Driven wheels", parameter="drivetrain.layout"),
+            Binding("map", ("B",), "Next map", parameter=NEXT_MAP),
             *GEAR_BINDINGS,
         ),
         pilot=CarPilot,
         home_map="playground",
         hood=shape.hood,
+        maps=("playground", "suspension", "jumps", "skidpad", "circuit"),
     ),
 )

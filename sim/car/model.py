@@ -17,6 +17,7 @@ from sim.records import Record, Records, allocate
 from sim.shell import Shell, size_shell
 from sim.tyres.laws import slip_at_peak
 from sim.vectors import GRAVITY, ZERO, Vec, Vector, get, put
+from sim.world.hull import Hull, wrap_hull
 
 PARAMETERS = parameters_of(CarParameters)
 IMPACT_SUB_STEPS = 4  # times as many while a stop or the shell is pressed
@@ -45,6 +46,7 @@ class Model(Record):
     mounts: Annotated[list[Mount], 4]
     couplings: Annotated[list[Coupling], 3]
     shell: Shell
+    hull: Hull
     mass: float
     sprung_centre: Vector
     sprung_inertia: Vector  # about its own centre; y includes the wheels' spin inertia
@@ -80,6 +82,7 @@ def build(values: Values) -> Records:
     step = model.longest_step / IMPACT_SUB_STEPS
     size_shell(model.shell, points, given.chassis.mass, get(model.sprung_inertia), step)
     model.shell.friction = given.body.friction
+    wrap_hull(model.hull, points, ground_centre.z)
     return models
 
 

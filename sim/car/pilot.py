@@ -5,8 +5,8 @@ from sim.parameters import Values
 from sim.road_pilot import RoadPilot
 
 GEAR_BINDINGS = (
-    Binding("shift_up", ("E",), "Shift up"),
-    Binding("shift_down", ("V",), "Shift down"),
+    Binding("shift_up", ("E",), "Shift up", gamepad="Right bumper"),
+    Binding("shift_down", ("V",), "Shift down", gamepad="Left bumper"),
     Binding("automatic", ("U",), "Automatic gears"),
     Binding("clutch", ("N",), "Clutch pedal"),
 )

@@ -23,6 +23,7 @@ from ui.viewport.figure import Figure, Picture
 from ui.viewport.framing import Director, Framing
 from ui.viewport.ground import GroundLayer, paint_barriers
 from ui.viewport.landscape import Landscape, compile_landscape
+from ui.viewport.laps import paint_laps
 from ui.viewport.loads import paint_loads, place_loads
 from ui.viewport.overlay import arrows_of, paint_overlay, paint_selected
 from ui.viewport.pads import paint_pads, place_pads
@@ -31,6 +32,7 @@ from ui.viewport.rig import Mount
 from ui.viewport.roost import Roost
 from ui.viewport.scenery import heights_at
 from ui.viewport.skids import Skids
+from ui.viewport.standing import Standing
 from ui.viewport.touch import Touch
 
 _TOP_REACH, _LEVEL_REACH = 2.0, 0.9  # vehicle lengths of arrow for a force equal to its weight
@@ -82,6 +84,7 @@ class Viewport(QWidget):
         self._theme, self._waiting_since = theme, time.monotonic()
         self._notice = "", False, 0.0
         self._ground: GroundLayer | None = None
+        self._standing: Standing | None = None
         self._locator: captions.Locator | None = None
         self._figure: tuple[list[object], Figure] | None = None
         self._renderer = ThreadPoolExecutor(1, "renderer")
@@ -104,6 +107,7 @@ class Viewport(QWidget):
     def restart(self, map: Map, view: View) -> None:
         if self._ground is None or self._ground.map is not map or self._ground.view is not view:
             self._ground, self._locator = GroundLayer(map, view, self._theme), None
+            self._standing = None if map.is_course else Standing(map, self._renderer)
         self._ground.clear_marks()
         self._forget_motion()
         self.staged = None
@@ -247,10 +251,14 @@ class Viewport(QWidget):
             if camera.eye is not None and self._landscape is not None:
                 self._landscape.paint(painter)
                 self._landscape.paint_shadow(painter, camera, frame)
-                painter.setOpacity(_HOOD_OPACITY if self.director.rig.mount is Mount.HOOD else 1)
+            nearer = self._standing.paint_behind(painter, camera, frame) if self._standing else []
+            if camera.eye is not None and self.director.rig.mount is Mount.HOOD:
+                painter.setOpacity(_HOOD_OPACITY)
             shadow = QPointF(1, 1) * (0.3 * height * camera.scale)
             picture.paint(painter, shadow if view is View.TOP and camera.eye is None else None)
             painter.setOpacity(1.0)
+            for thing in nearer:
+                thing.paint(painter)
             if self.overlay:
                 paint_overlay(painter, camera, frame, arrows, reach, theme)
             if 0 <= self.selected < len(frame.ledger):
@@ -282,6 +290,8 @@ class Viewport(QWidget):
                 self._locator.paint(
                     painter, QPointF(margin, margin), frame.row["x"], frame.row["y"]
                 )
+        if ground.map.ground.site[0].timed and "lap.time" in frame.row:
+            paint_laps(painter, rect, frame.row, theme)
         if self.overlay:
             captions.paint_legend(painter, rect, frame.vehicle.kind, reach * camera.scale, theme)
         paint_pads(painter, self.touch.pads, self.held, theme)
