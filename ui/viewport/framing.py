@@ -32,6 +32,7 @@ class Director:
     still instead, until the vehicle nears the edge."""
 
     def __init__(self) -> None:
+        self.steady = False  # while dragging, or the camera would carry the pointer along
         self.zoom, self.dead_zone, self.speed_zoom = 0, False, False
         self.rig, self.in_perspective = Rig(), False
         self.restart()
@@ -92,7 +93,7 @@ class Director:
 
         # The lead is kept in the screen's axes, in metres.
         room = np.array([0.27 * rect.width(), 0.22 * rect.height(), 1e-9]) / scale
-        if self.dead_zone:
+        if self.dead_zone or self.steady:
             self._lead = np.clip(
                 self._lead - axes @ (frame.centre - last.centre), -1.3 * room, 1.3 * room
             )

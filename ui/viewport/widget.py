@@ -172,6 +172,7 @@ class Viewport(QWidget):
         ]
         if self._figure is None or self._figure[0] != form:
             self._figure = form, Figure(presentation.parts(vehicle.in_effect), self._renderer)
+        self.director.steady = self.touch.pointer is not None
         framing = self.director.frame(frame, self.size(), ratio)
         poses, shots = presentation.pose(vehicle.model, frame.row), list[Shot]()
         per_newton = (
@@ -283,7 +284,10 @@ class Viewport(QWidget):
         )
         if self.hint:
             hint = captions.key_hint(theme, self.hint, ratio)
+            covered = camera.point(frame.centre).x() < hint.width() / ratio + 70
+            painter.setOpacity(0.35 if covered else 1.0)
             painter.drawImage(QPointF(margin, margin), hint)
+            painter.setOpacity(1.0)
         elif ground.view is View.TOP and ground.shapes:
             self._locator = self._locator or captions.Locator(ground.shapes, theme, ratio)
             if self._locator.extent * camera.scale > rect.width():
