@@ -295,7 +295,8 @@ class Viewport(QWidget):
                     painter, QPointF(margin, margin), frame.row["x"], frame.row["y"]
                 )
         if ground.map.ground.site[0].timed and "lap.time" in frame.row:
-            paint_laps(painter, rect, frame.row, theme)
+            left = margin + (hint.width() / ratio + 6 if self.hint else 0)
+            paint_laps(painter, left, frame.row, theme)
         if self.overlay:
             captions.paint_legend(painter, rect, frame.vehicle.kind, reach * camera.scale, theme)
         paint_pads(painter, self.touch.pads, self.held, theme)
