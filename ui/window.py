@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -35,6 +36,7 @@ from ui.tyres.workspace import TyreWorkspace
 from ui.viewport.widget import Viewport, compile_drawing
 
 _FRAME_TIME = 16  # ms
+_LATE_FRAME = 0.0175  # s
 _HINT_STAYS = 8000  # ms after the first driving key
 
 
@@ -78,7 +80,8 @@ class Window(QMainWindow):
         )
         self.docks.restore(settings)
         self._kind: VehicleKind | None = None
-        self._frames = itertools.count()
+        self._frames, self._dock_turns = itertools.count(), itertools.count()
+        self._last_frame_at = 0.0
         self._timer = QTimer(self, interval=_FRAME_TIME, timerType=Qt.TimerType.PreciseTimer)
         self._hint_timer = QTimer(self, singleShot=True, interval=_HINT_STAYS)
         self._connect()
@@ -158,12 +161,17 @@ class Window(QMainWindow):
             self.status.refresh(self.controller, self.counts(), frame.row["time"] if frame else 0.0)
 
     def _refresh_docks(self, frame: Frame, count: int) -> None:
-        """They take turns, so that no one frame has to paint them all."""
-        if count % 3 == 0 and _seen(self.plots) and self.controller.drive is not None:
+        """They take turns, so that no one frame paints them all, and slow down if frames do."""
+        now = time.perf_counter()
+        late, self._last_frame_at = now - self._last_frame_at > _LATE_FRAME, now
+        if late and count % 2:
+            return
+        turn = next(self._dock_turns)
+        if turn % 4 == 0 and _seen(self.plots) and self.controller.drive is not None:
             self.plots.show_history(self.controller.drive, frame.tick)
-        if count % 3 == 1 and _seen(self.forces):
+        if turn % 4 == 2 and _seen(self.forces):
             self.forces.circles.show_frame(frame)
-        if count % 6 == 2 and _seen(self.forces):
+        if turn % 8 == 1 and _seen(self.forces):
             self.forces.show_numbers(frame)
 
     def _restarted(self) -> None:

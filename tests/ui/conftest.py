@@ -55,7 +55,8 @@ class User:
         end = self["time"] + seconds
         self.until(lambda: self["time"] >= end, 20 + seconds)
 
-    def let_paint(self, frames=8):
+    def let_paint(self, frames=18):
+        """By default, long enough for every dock to have had its turn."""
         end = self.window.viewport.frames_painted + frames
         self.until(lambda: self.window.viewport.frames_painted >= end)
 

@@ -70,7 +70,7 @@ def paint_arrow(painter: QPainter, line: QLineF, colour: str, width: float, edge
     side = [(0, shaft), (neck, shaft), (neck, barb)]
     outline = [*side, (length, 0), *((along, -aside) for along, aside in reversed(side))]
     x, y, cos, sin = line.x1(), line.y1(), line.dx() / line.length(), line.dy() / line.length()
-    painter.setPen(QPen(faded(edge, 0.7), 0))
+    painter.setPen(QPen(faded(edge, 0.7), 0) if width > 3 else Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))
     painter.drawPolygon(
         QPolygonF([QPointF(x + a * cos - b * sin, y + a * sin + b * cos) for a, b in outline])

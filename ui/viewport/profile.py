@@ -62,5 +62,7 @@ def _fill_below(painter: QPainter, camera: Camera, line: Floats, colour: str) ->
     solid.append(QPointF(top.first().x(), bottom))
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # the line over it is smooth
     painter.drawPolygon(solid)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     return top

@@ -75,6 +75,10 @@ class Standing:
 
     def _loose(self, camera: Camera, frame: Frame, ratio: float) -> list[Thing]:
         places, rect, lens = frame.props[:, :3], camera.rect, camera.matrix[3]
+        if camera.eye is None:  # a quick way out, as most frames have none near
+            gaps = places[:, :2] - frame.centre[:2]
+            if (gaps * gaps).sum(axis=1).min() > (rect.width() / camera.scale + _BEYOND) ** 2:
+                return []
         depths, distances = (places - frame.centre) @ camera.axes[2], places @ lens[:3] + lens[3]
         focal = np.linalg.norm(camera.matrix[0, :3] @ camera.axes[0])
         pixels = self._reach * focal / np.maximum(distances, 1e-3)
