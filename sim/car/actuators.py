@@ -117,6 +117,6 @@ def work_actuators(
     velocity = to_body(motion.axes, get(car.velocity))
     _drive(model, car, ground, motion, velocity.x, inputs, h)
     _steer(model, car, ground, velocity, h)
-    control_stability(model, car, ground, velocity)
+    control_stability(model, car, ground, velocity, h)
     _brake(model, car, inputs, h)
     _work_engine(model, car, inputs, h)

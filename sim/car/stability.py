@@ -10,6 +10,7 @@ from sim.ground.terrain import Ground
 from sim.vectors import Vec, clamp
 
 _ABOVE = 5.0  # m/s
+_RESPONSE_TIME = 0.1  # s by which any car's yaw lags its steering
 _GAIN = 12.0  # rad/s² of yaw asked for each rad/s of error
 _SLIDE_WEIGHT = 3.0  # rad/s of error for each rad that the tail is out
 _FULL_CUT = 0.15  # rad/s of error
@@ -22,17 +23,19 @@ def _beyond(value: float, threshold: float) -> float:
 
 
 @kernel
-def control_stability(model: Model, car: Car, ground: Ground, velocity: Vec) -> None:
+def control_stability(model: Model, car: Car, ground: Ground, velocity: Vec, h: float) -> None:
     """Brake the outer front wheel against oversteer, and the inner rear against understeer."""
     given, rate = model.given, car.rates.z
     car.stability_torque = car.stability_cut = 0.0
     if not given.assists.stability or velocity.x < _ABOVE or car.traction_pause > 0.0:
+        car.expected_yaw_rate = rate
         return
     assists, most = given.assists, 0.95 * cornering_limit(model, car, ground) / velocity.x
     wanted = velocity.x * math.tan(car.rack) / given.chassis.wheelbase
     wanted = clamp(wanted / (1.0 + (velocity.x / assists.stability_speed) ** 2), -most, most)
+    car.expected_yaw_rate += (wanted - car.expected_yaw_rate) * h / _RESPONSE_TIME
     tail = math.atan((velocity.y + rate * model.mounts[2].hub.x) / velocity.x)
-    error = _beyond(rate - wanted, assists.stability_yaw)
+    error = _beyond(rate - car.expected_yaw_rate, assists.stability_yaw)
     error -= _SLIDE_WEIGHT * _beyond(tail, assists.stability_slip)
     oversteer = error * rate > 0.0 or abs(tail) > assists.stability_slip
     moment = (

@@ -80,6 +80,7 @@ class Car(Record):
     traction_trim: float  # N·m; the integral part of the cut
     traction_cut: float  # share of combustion
     traction_pause: float  # s left
+    expected_yaw_rate: float
     stability_wheel: int
     stability_torque: float  # N·m of brake on that wheel
     stability_cut: float

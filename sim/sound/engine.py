@@ -85,6 +85,7 @@ def _next_sample(voice: Voice) -> float:
     voice.random = (voice.random * 1664525 + 1013904223) & 0xFFFFFFFF
     voice.noise += (voice.random / 2.0**31 - 1.0 - voice.noise) * 9000.0 / voice.sample_rate
     pulse = 0.5 + 0.5 * math.sin(voice.cylinders * voice.phase)
+    pulse *= min(voice.rpm / 400.0, 1.0)  # a motor at rest is silent
     return tone + voice.noise * pulse * (0.015 + 0.1 * voice.load * min(voice.rpm / 6000.0, 1.0))
 
 

@@ -56,26 +56,16 @@ def test_it_sits_as_a_motocross_bike_does(bike):
 
 
 def test_the_front_lifts_at_the_closed_form_acceleration(bike):
-    steady = {
-        "engine.torque_curve": [[0, 60], [20000, 60]],
-        "engine.redline": 20000,
-        "tyres.rear.rolling_resistance": 0,
-    }
-    inputs = {"time": [0, 6], "throttle": [0.4, 0.85], "gear": 2}
-    run = wb.simulate(
-        bike.with_values(UNASSISTED | steady | {"gearbox.ratios": [2, 0.9]}),
-        duration=9,
-        start={"speed": 12},
-        inputs=inputs | {"throttle": [0.6, 1], "time": [0, 5]},
-    )
+    flat_torque = {"engine.torque_curve": [[0, 60], [20000, 60]], "engine.redline": 20000}
+    one_long_gear = {"gearbox.ratios": [0.9], "tyres.rear.rolling_resistance": 0}
+    steady = bike.with_values(UNASSISTED | flat_torque | one_long_gear)
+    inputs = {"time": [0, 5], "throttle": [0.6, 1]}
+    run = wb.simulate(steady, duration=9, start={"speed": 12}, inputs=inputs)
     tick = int(np.argmax(run["flag.wheelie"]))
     assert tick > 240
     behind, height = run["x"][tick] - entries(run, tick)["rear.load"].point[0], run["z"][tick]
     gained = (run["speed"][tick] - run["speed"][tick - 1]) * 240
-    spinning_up = (
-        0.8 / 0.34 + 0.55 / 0.35 * run["flag.stoppie"][tick]
-    )  # the lifted wheel is not driven
-    assert gained == pytest.approx(WEIGHT * behind / (MASS * height + spinning_up), rel=0.03)
+    assert gained == pytest.approx(WEIGHT * behind / (MASS * height + 0.8 / 0.34), rel=0.03)
 
 
 def test_the_front_brake_lifts_the_rear_and_the_rear_brake_locks_its_wheel(bike):
