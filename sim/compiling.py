@@ -21,6 +21,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 OPTIONS = {"error_model": "numpy", "_nrt": False}
 COMPILED = not numba.config.DISABLE_JIT
 
+# Numba spells out a record's whole layout again and again, which was 6% of a compilation.
+numba.types.Record.__repr__ = functools.cache(numba.types.Record.__repr__)
+
 
 @functools.cache
 def cache_folder() -> Path:

@@ -1,6 +1,7 @@
 """The command line. Results go to standard output, and everything else to standard error."""
 
 import io
+import gc
 import os
 import sys
 import threading
@@ -133,6 +134,7 @@ def open_window(
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(os.environ.get(name) for name in screens):
         raise InputError("there is no display to open the window on; `workbench run` needs none")
+    gc.disable()  # before Qt's imports, which it slows; the window collects on a timer
     try:
         from ui import launch
         from ui.setups import Setup

@@ -104,7 +104,6 @@ class Lifetime(QObject):
 
 
 def open_window(setup: Setup, map: Map, options: Options) -> None:
-    gc.disable()
     application = QApplication(["workbench"])
     application.setApplicationName("Vehicle Workbench")
     window = Window(setup, map, Settings.load())
