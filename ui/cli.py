@@ -1,7 +1,7 @@
 """The command line. Results go to standard output, and everything else to standard error."""
 
-import io
 import gc
+import io
 import os
 import sys
 import threading
