@@ -79,6 +79,22 @@ def kernel(function: Function) -> Function:
     return cast(Function, register(function))
 
 
+def stored_kernel(function: Function) -> Function:
+    """A large kernel with a cache of its own, so that all of its callers share one compilation."""
+    if not COMPILED:
+        return function
+    return cast(Function, _cached(function, forceinline=True))
+
+
+def _cached(function: Callable[..., Any], **options: bool) -> Any:
+    compiled = numba.njit(no_cfunc_wrapper=True, **OPTIONS, **options)(function)
+    if _cache_is_usable():
+        with _our_cache():
+            compiled.enable_caching()
+        _survive_cache_faults(compiled)
+    return compiled
+
+
 def rare_kernel(function: Function) -> Function:
     """A large kernel that few ticks need. It is called, not inlined, which compiles sooner."""
     return cast(Function, register_jitable(no_cfunc_wrapper=True, **OPTIONS)(function))
@@ -92,11 +108,7 @@ def entry_point(function: Function) -> Function:
     """
     if not COMPILED:
         return function
-    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, **OPTIONS)(function)
-    if _cache_is_usable():
-        with _our_cache():
-            compiled.enable_caching()
-        _survive_cache_faults(compiled)
+    compiled = _cached(function, nogil=True)
     machine_code = None
 
     @functools.wraps(function)

@@ -1,4 +1,4 @@
-"""On a first start, a second process compiles the renderer and the sound on another core.
+"""On a first start, a second process compiles tyres, drawing and sound on another core.
 
 Numba compiles one function at a time in a process. The window then finds them in the cache.
 """
@@ -35,8 +35,10 @@ def second_compiler() -> Iterator[None]:
 
 if __name__ == "__main__":
     from presets.library import load_map
+    from presets.tyre import load_tyre
     from ui.live.speaker import compile_callback
     from ui.viewport.widget import compile_drawing
 
+    load_tyre("sport").forces(1.0)  # first, as the vehicle is about to need the full formula
     compile_drawing(load_map("flat"))
     compile_callback()

@@ -7,7 +7,7 @@ gives them instead.
 
 import math
 
-from sim.compiling import kernel
+from sim.compiling import kernel, stored_kernel
 from sim.ground.surfaces import Surface
 from sim.tyres.coefficients import Formula
 from sim.tyres.pure_slip import Conditions, Shape, angle_at, bend, shape_across, shape_along
@@ -99,7 +99,7 @@ def _residual_moment(
     return d * _cos_atan(b * _equivalent(x, slide))
 
 
-@kernel
+@stored_kernel
 def full_forces(f: Formula, pressure: float, surface: Surface, contact: Contact) -> SteadyForces:
     """Load, camber and pressure are held within the file's ranges; the slip curves run on."""
     mirror = -1.0 if contact.side * f.side < 0.0 else 1.0
