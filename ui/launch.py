@@ -115,8 +115,9 @@ def open_window(setup: Setup, map: Map, options: Options) -> None:
     window.show()
     with second_compiler():
         application.exec()
-    if window.controller.compiling:  # LLVM cannot be interrupted, and would crash at exit
-        sys.stdout.flush()
-        os._exit(0)
+    if window.controller.compiling:  # that thread cannot be stopped, and would crash at exit
+        if lifetime.error:
+            print(f"error: {lifetime.error}", file=sys.stderr, flush=True)
+        os._exit(2 if lifetime.error else 0)
     if lifetime.error:
         raise lifetime.error

@@ -14,7 +14,7 @@ from sim.sound.engine import FEED
 from ui.live.drive import Drive, Frame
 from ui.live.gamepad import Gamepad
 from ui.live.keyboard import Keyboard
-from ui.live.speaker import Speaker
+from ui.live.speaker import NOT_STARTED, Speaker
 from workbench.simulation import start_machine
 
 
@@ -92,6 +92,8 @@ class Controller(QObject):
         elif self.vehicle.kind_name in self._compiled:
             self.drive = Drive(self.vehicle, self.map, self._start_from, self.speaker.feed, FEED)
             self._pilot, self._reported = self.vehicle.kind.presentation.pilot(), False
+            if not self.muted and self.speaker.problem == NOT_STARTED:
+                self._work = _in_background(self.speaker.open)  # a device may take a second to wake
             self.restarted.emit()
             self._apply()
         else:
@@ -102,8 +104,6 @@ class Controller(QObject):
         start_machine(vehicle, map)
         if first:
             self._prepare(map)
-            if not self.muted and not self._closed:
-                self.speaker.open()
         self._compiled.add(vehicle.kind_name)
 
     def _steer(self, frame: Frame) -> None:

@@ -13,6 +13,7 @@ from sim.compiling import COMPILED, c_callback
 from sim.records import Floats, Record, allocate, dtype_of
 from sim.sound.engine import FEED, Voice, new_voice, render_block, synthesise
 
+NOT_STARTED = "not started"
 LATENCY = 0.04  # s
 _VOLUME = 0.8
 _SILENT_AFTER = 2.0  # s without a block, after which the device counts as gone
@@ -53,7 +54,7 @@ class Speaker:
         self._records = allocate(Shared)
         self._shared: Shared = self._records[0]
         self.feed: Floats = self._records["feed"][0]
-        self.problem = "not started"
+        self.problem = NOT_STARTED
         self.compiled = False
         self._stream: Any = None
         self._heard = 0, 0.0
