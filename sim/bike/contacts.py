@@ -12,10 +12,10 @@ from sim.ledger import add_force, apply_force
 from sim.records import Records
 from sim.shell import Motion, press_point, velocity_at
 from sim.suspension import overtravel, spring_force, strut_energy, strut_forces
+from sim.tyres.outline import carcass_damping
 from sim.tyres.tread import prepare, stored_energy
 from sim.vectors import ZERO, Vec, cross, dot, get, length, put, to_world
 
-_DAMPING_ONSET = 0.005  # m of squash over which the carcass's damping builds, so force is smooth
 _RIM_LOSS = 0.4  # s/m; the rim's force grows by this share for each m/s of approach
 
 
@@ -48,7 +48,7 @@ def _press_patch(
     point = arm_of(model, bike, motion, wheel) - normal * (tyre.radius - depth)
     velocity = velocity_at(motion, point) + stroke_of(model, bike, motion, wheel, 0.5 * h)
     closing, mass = -dot(velocity, normal), model.slides[wheel].mass
-    damping = tyre.vertical_damping * min(depth / _DAMPING_ONSET, 1.0)
+    damping = carcass_damping(tyre, depth)
     damping += min(on_rim * _RIM_LOSS, 0.3 * mass / model.crash_step)
     load = max(force + damping * closing, 0.0)
     bike.account.loss.tyres += h * (load - force) * closing

@@ -15,11 +15,9 @@ from sim.parameters import look_up
 from sim.records import Records
 from sim.shell import Motion, velocity_at
 from sim.suspension import overtravel, spring_force, strut_energy, strut_forces
-from sim.tyres.outline import wheel_of
+from sim.tyres.outline import carcass_damping, wheel_of
 from sim.tyres.tread import prepare, stored_energy
 from sim.vectors import Vec, clamp, cross, dot, get, put, to_world, unit
-
-_DAMPING_ONSET = 0.005  # m of squash over which the carcass's damping builds, so force is smooth
 
 
 @kernel
@@ -55,7 +53,7 @@ def press_tyre(
     if touch.depth > 0.0:
         closing = -dot(velocity, touch.normal)
         elastic = tyre.vertical_stiffness * touch.depth * touch.leverage
-        damping = tyre.vertical_damping * min(touch.depth / _DAMPING_ONSET, 1.0)
+        damping = carcass_damping(tyre, touch.depth)
         load = max(elastic + damping * closing, 0.0)
         car.account.loss.tyres += h * (load - elastic) * closing
     apply_force(ledger[LOAD + wheel], point, touch.normal * load)
