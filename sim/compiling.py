@@ -4,16 +4,17 @@ With `NUMBA_DISABLE_JIT=1` both decorators leave plain Python, for a debugger.
 """
 
 import functools
-import hashlib
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
 from numba.extending import register_jitable
+
+from sim.sources import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,32 +26,26 @@ COMPILED = not numba.config.DISABLE_JIT
 numba.types.Record.__repr__ = functools.cache(numba.types.Record.__repr__)
 
 
-@functools.cache
-def cache_folder() -> Path:
-    """Named by a hash of `sim/`, because Numba misses an edit to a callee in another file."""
-    digest = hashlib.sha256()
-    for source in sorted(Path(__file__).parent.rglob("*.py")):
-        digest.update(source.read_bytes())
+def cache_folder(module: str) -> Path:
+    """Named by all that the module imports, as Numba misses an edit to a callee in another file."""
     root = os.environ.get("WORKBENCH_CACHE") or platformdirs.user_cache_dir("vehicle-workbench")
-    return Path(root) / "kernels" / digest.hexdigest()[:16]
+    return Path(root) / "kernels" / fingerprint(module)
 
 
-@contextmanager
-def _our_cache() -> Iterator[None]:
-    """Numba reads the folder as it decorates, so a user's own kernels keep theirs."""
+def _keep_on_disk(compiled: Any, module: str) -> None:
+    folder = cache_folder(module)
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    if not os.access(folder, os.W_OK):
+        return  # Numba would fall back to a folder that is not keyed on the source
+    # Numba reads the folder here and now, so a user's own kernels keep theirs.
     config: Any = numba.config
-    previous, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder())
+    previous, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     try:
-        yield
+        compiled.enable_caching()
     finally:
         config.CACHE_DIR = previous
-
-
-def _cache_is_usable() -> bool:
-    """Numba would otherwise fall back to a folder that is not keyed on the hash."""
-    with suppress(OSError):
-        cache_folder().mkdir(parents=True, exist_ok=True)
-    return os.access(cache_folder(), os.W_OK)
+    _survive_cache_faults(compiled)
 
 
 def _survive_cache_faults(compiled: Any) -> None:
@@ -88,10 +83,7 @@ def stored_kernel(function: Function) -> Function:
 
 def _cached(function: Callable[..., Any], **options: bool) -> Any:
     compiled = numba.njit(no_cfunc_wrapper=True, **OPTIONS, **options)(function)
-    if _cache_is_usable():
-        with _our_cache():
-            compiled.enable_caching()
-        _survive_cache_faults(compiled)
+    _keep_on_disk(compiled, function.__module__)
     return compiled
 
 
@@ -127,9 +119,6 @@ def c_callback(function: Callable[..., Any], signature: Any) -> Any:
 
     options = {"error_model": "numpy"}  # viewing a pointer as an array needs Numba's runtime
     callback = CFunc(function, (signature.args, signature.return_type), {}, options)
-    if _cache_is_usable():
-        with _our_cache():
-            callback.enable_caching()
-        _survive_cache_faults(callback)
+    _keep_on_disk(callback, function.__module__)
     callback.compile()
     return callback

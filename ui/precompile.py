@@ -16,7 +16,7 @@ from sim.compiling import COMPILED, cache_folder
 def second_compiler() -> Iterator[None]:
     """It is only a shortcut: if it fails or is late, the window compiles them itself."""
     process = None
-    if COMPILED and not any(cache_folder().glob("*/*rasterise*.nbi")):
+    if COMPILED and not any(cache_folder("ui.viewport.raster").glob("*/*rasterise*.nbi")):
         with suppress(OSError):
             process = subprocess.Popen(
                 [sys.executable, "-m", __name__],
