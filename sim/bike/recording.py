@@ -6,7 +6,8 @@ from sim.bike.body import AXLE, kinetic_energy
 from sim.bike.contacts import elastic_energy
 from sim.bike.model import Bike, Model
 from sim.bike.parameters import REAR, RIDER, WHEELS
-from sim.bike.slots import EXTERNAL, GRIP, LOAD
+from sim.bike.slots import EXTERNAL, GRIP, LOAD, RIDER_SHELL, SHELL, STOP
+from sim.blows import BlowChannels, bump_stop_of, impact_of
 from sim.channels import (
     CRAWL,
     BodyChannels,
@@ -43,7 +44,7 @@ class RideChannels(Record):
     sub_steps: float = channel("", "Steps that this tick was split into")
 
 
-class BikeChannels(BodyChannels, DriverChannels, RideChannels):
+class BikeChannels(BodyChannels, DriverChannels, RideChannels, BlowChannels):
     wheels: Annotated[list[WheelChannels], Each(WHEELS, keep_prefix=False)]
     flag: FlagChannels
     loss: Losses
@@ -105,6 +106,8 @@ def record(
     for i in range(EXTERNAL):
         force = force + get(ledger[i].force)
     row.ax, row.ay, row.az = to_body(motion.axes, force * (1.0 / model.mass))
+    row.impact = impact_of(ledger, SHELL, RIDER_SHELL, model.mass)
+    row.bump_stop = bump_stop_of(ledger, STOP, 2, motion.axes.up)
 
     commands = bike.commands
     record_inputs(row, inputs)

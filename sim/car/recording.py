@@ -3,12 +3,13 @@
 import math
 from typing import Annotated
 
+from sim.blows import BlowChannels, bump_stop_of, impact_of
 from sim.car.body import kinetic_energy
 from sim.car.corners import corner_energy
 from sim.car.linkage import steer_of
 from sim.car.model import Model
 from sim.car.parameters import WHEELS
-from sim.car.slots import EXTERNAL, GRIP, LOAD
+from sim.car.slots import EXTERNAL, GRIP, LOAD, PROPS, SHELL, STOP
 from sim.car.state import Car
 from sim.car.wheels import driven_spin
 from sim.channels import (
@@ -38,7 +39,7 @@ _LONGEST_HOP = 0.4  # s that an axle may be off the ground without it being a wh
 _TIPPED = 0.35  # the body's up axis has less than this of the vertical when it has fallen over
 
 
-class CarChannels(BodyChannels, DriverChannels):
+class CarChannels(BodyChannels, DriverChannels, BlowChannels):
     wheels: Annotated[list[WheelChannels], Each(WHEELS, keep_prefix=False)]
     flag: FlagChannels
     loss: Losses
@@ -60,6 +61,8 @@ def _record_body(model: Model, car: Car, motion: Motion, ledger: Records, row: C
     for i in range(EXTERNAL):
         force = force + get(ledger[i].force)
     row.ax, row.ay, row.az = to_body(motion.axes, force * (1.0 / model.mass))
+    row.impact = impact_of(ledger, SHELL, PROPS, model.mass)
+    row.bump_stop = bump_stop_of(ledger, STOP, 4, motion.axes.up)
 
 
 @kernel

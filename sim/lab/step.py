@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Annotated
 
+from sim.blows import ImpactChannels, impact_of
 from sim.channels import (
     CRAWL,
     BodyChannels,
@@ -20,18 +21,19 @@ from sim.ground.terrain import Ground
 from sim.inputs import Inputs
 from sim.lab.barriers import keep_inside
 from sim.lab.behaviours import apply_forces, take_inputs, wheel_heading
-from sim.lab.model import BARRIER, CAR, GRIP, TYRE_RADIUS, WEIGHT, WHEELS, Body, Model
+from sim.lab.model import BARRIER, CAR, GRIP, SHIP, THRUST, TYRE_RADIUS, WEIGHT, WHEELS, Body, Model
 from sim.ledger import add_to_mean, moment_about_centre
 from sim.records import Each, Records, allocate
 from sim.tape import Tape, begin_tick, end_tick, place_in
 from sim.vectors import GRAVITY, UP, ZERO, Axes, Vec, clamp, cross, dot, flush, get, put, to_body
 
 
-class LabChannels(BodyChannels, DriverChannels):
+class LabChannels(BodyChannels, DriverChannels, ImpactChannels):
     wheels: Annotated[list[WheelChannels], Each(WHEELS, keep_prefix=False)]
     flag: FlagChannels
     loss: Losses
     barriers: float = channel("", "1 while the barriers are on")
+    thruster: float = channel("N", "Force of the ship's thruster")
 
 
 def start(_models: Records, _ground: Ground, how: Mapping[str, float]) -> Records:
@@ -134,6 +136,8 @@ def _record(
     for wheel in range(4):
         _record_wheel(model, body, wheel, ledger, dt, row.wheels[wheel])
     row.barriers = given.world.barriers
+    row.impact = impact_of(ledger, BARRIER, BARRIER, given.chassis.mass)
+    row.thruster = dot(get(ledger[THRUST].force), forward) * (given.chassis.mode == SHIP)
     row.flag.handbrake = inputs.handbrake > 0.0 and given.chassis.mode == CAR
     kinetic = 0.5 * (
         given.chassis.mass * dot(velocity, velocity) + model.inertia * body.yaw_rate**2

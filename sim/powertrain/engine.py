@@ -1,8 +1,10 @@
 """A piston engine with its idle control and limiter, or an electric motor that regenerates."""
 
+import math
+
 from sim.compiling import kernel
 from sim.errors import InputError
-from sim.parameters import CurveRecord, Values, choice, curve, look_up, number, whole_number
+from sim.parameters import CurveRecord, Values, choice, curve, look_up, number, switch, whole_number
 from sim.records import Record
 from sim.vectors import RPM, clamp, flush
 
@@ -38,6 +40,21 @@ class Engine(Record):
     redline_friction: float = number(70, "N*m", 0, 500, "Friction and pumping torque at redline")
     response_time: float = number(0.05, "s", 0.005, 0.5, "Lag from pedal to torque", "ms")
     regeneration: float = number(0, "N*m", 0, 1000, "A motor's braking torque off the pedal")
+    # Only the sound reads the rest.
+    layout: int = choice(
+        "inline",
+        ("inline", "vee", "v-twin", "flat-plane", "cross-plane"),
+        "For the sound. A v-twin needs 2 cylinders and a cross-plane 8, or they fire as a vee",
+    )
+    cycle: int = choice(
+        "four-stroke", ("four-stroke", "two-stroke"), "For the sound: two-strokes fire every turn"
+    )
+    vee_angle: float = number(
+        math.pi / 2, "rad", 0.2, math.pi, "For the sound: between a v-twin's cylinders"
+    )
+    exhaust_length: float = number(2.6, "m", 0.3, 6, "For the sound: sets the pipe's resonances")
+    silencing: float = number(0.5, "", 0, 1, "For the sound: 0 is an open pipe", "%")
+    afterfire: bool = switch(True, "For the sound: the exhaust pops on lifting off")
 
 
 class EngineState(Record):
