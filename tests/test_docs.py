@@ -16,8 +16,8 @@ def test_the_reference_page_matches_the_declarations():
     assert (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == written
 
 
-def test_the_controls_page_names_every_key():
-    page = (ROOT / "docs" / "controls.md").read_text(encoding="utf-8")
+def test_the_manual_names_every_key():
+    page = "".join(each.read_text(encoding="utf-8") for each in PAGES)
     bindings = [binding for kind in KINDS.values() for binding in kind.presentation.bindings]
     keys = {key for each in (*COMMANDS.values(), *bindings) for key in each.keys}
     assert {key for key in keys if f"`{key}`" not in page} == set()

@@ -1,21 +1,17 @@
 """One declaration for each command of the window. Menus, the tool bar and F1 derive from these."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from sim.kind import Binding, VehicleKind
+from ui.analysis.commands import COMMANDS as ANALYSIS
+from ui.bench.commands import COMMANDS as BENCH
+from ui.command import Command
+from ui.lessons.commands import COMMANDS as LESSONS
+from ui.manoeuvres.commands import COMMANDS as MANOEUVRES
+from ui.sound.commands import COMMANDS as SOUND
+from ui.stability.commands import COMMANDS as STABILITY
 
 Keys = Mapping[str, tuple[str, ...]]  # of each command
-
-
-class Command(NamedTuple):
-    menu: str
-    text: str
-    keys: tuple[str, ...] = ()
-    checkable: bool = False
-    button: str = ""  # its text on the tool bar
-    starts_group: bool = False
-    gamepad: str = ""
 
 
 COMMANDS = {
@@ -25,30 +21,35 @@ COMMANDS = {
     "recover": Command("File", "Recover Unsaved Edits"),
     "open_map": Command("File", "Open Map…", starts_group=True),
     "open_tyre": Command("File", "Open Tyre…"),
-    "quit": Command("File", "Quit", ("Ctrl+Q",), starts_group=True),
-    "undo": Command("Edit", "Undo", ("Ctrl+Z",)),
-    "redo": Command("Edit", "Redo", ("Ctrl+Shift+Z", "Ctrl+Y")),
+    "undo": Command("Edit", "Undo", ("Ctrl+Z",), repeats=True),
+    "redo": Command("Edit", "Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), repeats=True),
     "find": Command("Edit", "Find Parameter", ("Ctrl+F",), starts_group=True),
     "rebind": Command("Edit", "Change Keys…"),
     "pause": Command("Drive", "Pause", ("P",), True, "Pause", gamepad="Start"),
-    "step": Command("Drive", "Single Step", (".",), button="Step"),
+    "step": Command("Drive", "Single Step", (".",), button="Step", repeats=True),
     "slower": Command("Drive", "Slower", ("[",)),
     "faster": Command("Drive", "Faster", ("]",)),
     "reset": Command("Drive", "Reset", ("R",), button="Reset", gamepad="Back"),
     "restart": Command("Drive", "Reset to the Spawn", ("Shift+R",)),
     "autopilot": Command("Drive", "Autopilot", ("O",), True, "Autopilot", starts_group=True),
     "swap": Command("Drive", "Swap Set-ups A and B", ("Q",), button="Set-up A"),
-    "mute": Command("Drive", "Mute", ("M",), True, "Mute"),
     "overlay": Command("View", "Force Arrows", ("F",), True, "Forces"),
     "tyre_lab": Command("View", "Tyre Lab", ("Ctrl+T",), True, "Tyre lab"),
     "camera": Command("View", "Next Camera", ("C",), gamepad="Y"),
-    "zoom_in": Command("View", "Zoom In", ("+", "=")),
-    "zoom_out": Command("View", "Zoom Out", ("-",)),
+    "zoom_in": Command("View", "Zoom In", ("+", "="), repeats=True),
+    "zoom_out": Command("View", "Zoom Out", ("-",), repeats=True),
     "dead_zone": Command("View", "Camera Dead Zone", ("Z",), True),
     "speed_zoom": Command("View", "Zoom Out with Speed", ("X",), True),
     "pads": Command("View", "On-screen Controls", ("K",), True),
     "light": Command("View", "Light Theme", ("Ctrl+L",), True, starts_group=True),
     "reset_layout": Command("View", "Reset Layout"),
+    **SOUND,
+    **BENCH,
+    **ANALYSIS,
+    **MANOEUVRES,
+    **STABILITY,
+    **LESSONS,
+    "quit": Command("File", "Quit", ("Ctrl+Q",), starts_group=True),
     "keys": Command("Help", "Controls", ("F1",)),
 }
 _IN_HINT = {

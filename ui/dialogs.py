@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QMessageBox, QW
 
 from ui.panels.widgets import button, label
 
-_SUFFIXES = (".toml", ".tir", ".csv", ".png", ".svg")
+_SUFFIXES = (".toml", ".tir", ".csv", ".png", ".svg")  # as well as those that the dialog lists
 Button = QMessageBox.StandardButton
 
 
@@ -42,13 +42,14 @@ def choose_file(parent: QWidget, title: str, start: Path, suffix: str, saving: b
     )
     if saving:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
+        dialog.setDefaultSuffix(suffix.split()[0])
         dialog.selectFile(start.name)
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
-    if saving and chosen and chosen.suffix.lower() not in _SUFFIXES:  # such as "stiff v1.2"
+    known = (*_SUFFIXES, *(f".{each}" for each in suffix.split()))
+    if saving and chosen and chosen.suffix.lower() not in known:  # such as "stiff v1.2"
         chosen = chosen.with_name(f"{chosen.name}.{suffix.split()[0]}")
         if chosen.exists():  # the dialog's own question was about another name
             return choose_file(parent, title, chosen, suffix, saving)

@@ -107,7 +107,7 @@ def open_window(setup: Setup, map: Map, options: Options) -> None:
     application = QApplication(["workbench"])
     application.setApplicationName("Vehicle Workbench")
     window = Window(setup, map, Settings.load())
-    window.controller.muted |= options.mute
+    window.sound.muted |= options.mute
     window.controller.set_autopilot(options.autopilot)
     lifetime = Lifetime(window, options)
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -115,7 +115,7 @@ def open_window(setup: Setup, map: Map, options: Options) -> None:
     window.show()
     with second_compiler():
         application.exec()
-    if window.controller.compiling:  # that thread cannot be stopped, and would crash at exit
+    if window.busy:  # a compilation cannot be stopped, and would crash at exit
         if lifetime.error:
             print(f"error: {lifetime.error}", file=sys.stderr, flush=True)
         os._exit(2 if lifetime.error else 0)

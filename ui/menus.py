@@ -17,7 +17,6 @@ from ui.panels.editors import ComboBox
 from ui.panels.widgets import commit_typing, label, tooltip
 
 SPEEDS = {1.0: "Real time", 0.5: "½ speed", 0.25: "¼ speed", 0.1: "1/10 speed", 0.02: "1/50 speed"}
-_REPEATING = ("step", "zoom_in", "zoom_out", "undo", "redo")
 
 
 def _action(
@@ -80,7 +79,7 @@ class Menus:
                 window, command.text, command.keys, handlers[name]
             )
             action.setCheckable(command.checkable)
-            action.setAutoRepeat(name in _REPEATING)
+            action.setAutoRepeat(command.repeats)
             action.setIconText(command.button)
             self.menus[command.menu].addAction(action)
         self.recent = QMenu("Open Recent", window)

@@ -52,6 +52,7 @@ class Settings:
     recent: list[str] = field(default_factory=list)
     camera: str = ""
     keys: dict[str, dict[str, Any]] = field(default_factory=dict)  # by kind or "window", and action
+    sections: dict[str, dict[str, Any]] = field(default_factory=dict)  # by feature
     geometry: str = ""  # Qt's own, in base 64
     layout: str = ""
 
@@ -72,6 +73,12 @@ class Settings:
         }
         settings.keys = {name: own for name, own in settings.keys.items() if isinstance(own, dict)}
         return settings
+
+    def section(self, name: str) -> dict[str, Any]:
+        """A feature's own settings, as stored: it must check what it reads."""
+        if not isinstance(self.sections.get(name), dict):
+            self.sections[name] = {}
+        return self.sections[name]
 
     def save(self) -> None:
         """A newer program's settings are left alone."""

@@ -28,13 +28,7 @@ class StatusBar(QStatusBar):
             measured, self._meter = self._meter.read(counts), Meter(counts)
             self.rate.setText(f"Simulation {measured['sim_rate']:.0f} Hz")
             self.frames.setText(f"{measured['fps']:.0f} fps")
-        speaker = controller.speaker
-        silent = bool(speaker.problem) and not controller.muted and not controller.compiling
-        if controller.muted:
-            text = "Sound muted"
-        elif speaker.problem:
-            text = f"No sound: {speaker.problem}" if silent else "Sound starting"
-        else:
-            text = "Sound on" + f", {speaker.underruns} underruns" * bool(speaker.underruns)
+
+    def show_sound(self, text: str, warning: bool) -> None:
         self.sound.setText(text)
-        set_tone(self.sound, "warning" if silent else "dim")
+        set_tone(self.sound, "warning" if warning else "dim")

@@ -14,14 +14,19 @@ from presets.library import Map, load_map
 from sim.errors import InputError
 from sim.kind import NEXT_MAP, Binding, VehicleKind
 from ui import dialogs
+from ui.analysis.feature import Analysis
+from ui.bench.feature import Bench
 from ui.commands import COMMANDS
 from ui.controls import Controls
 from ui.docks import Docks
+from ui.feature import BOTTOM, LEFT, RIGHT, Dock
 from ui.filing import Filing
+from ui.lessons.feature import Lessons
 from ui.live.controller import Controller
 from ui.live.drive import Frame
 from ui.live.keyboard import Keyboard
 from ui.live.meter import Counts
+from ui.manoeuvres.feature import Manoeuvres
 from ui.menus import SPEEDS, Menus
 from ui.panels.editors import value_text
 from ui.panels.forces import ForcesPanel
@@ -30,8 +35,10 @@ from ui.panels.plots import PlotsPanel
 from ui.panels.presets import PresetsPanel
 from ui.settings import Settings
 from ui.setups import LETTERS, Setup, Setups
+from ui.sound.feature import Sound
+from ui.stability.feature import Stability
 from ui.status import StatusBar
-from ui.theme import DARK, LIGHT, THEMES, apply_theme
+from ui.theme import DARK, LIGHT, THEMES, Theme, apply_theme
 from ui.tyres.workspace import TyreWorkspace
 from ui.viewport.widget import Viewport, compile_drawing
 
@@ -62,19 +69,39 @@ class Window(QMainWindow):
         self.setCentralWidget(self.tyres.pages)
         self.keyboard = Keyboard(self)
         self.controller = Controller(setup.vehicle, map, self.keyboard, compile_drawing)
-        self.controller.muted = settings.muted
         self.parameters = ParametersPanel(self.setups)
         self.presets = PresetsPanel(self.setups, self.filing)
         self.forces = ForcesPanel(self.theme)
         self.plots = PlotsPanel(settings, setup.vehicle.kind, self.theme)
+        self.bench = Bench(self)
+        self.analysis = Analysis(self)
+        self.manoeuvres = Manoeuvres(self)
+        self.stability = Stability(self)
+        self.sound = Sound(self)
+        self.lessons = Lessons(self)
+        self.features = (
+            self.bench,
+            self.analysis,
+            self.manoeuvres,
+            self.stability,
+            self.sound,
+            self.lessons,
+        )
         self.menus = Menus(self, self._handlers(), self.filing)
         self.controls = Controls(self, self._cycle)
         self.status = StatusBar(self.counts())
         self.setStatusBar(self.status)
         self.status.insertPermanentWidget(4, self.tyres.warning)
-        panels = self.parameters, self.presets, self.forces, self.tyres.panel, self.plots
-        names = "Parameters", "Presets", "Forces", "Tyres", "Plots"
-        self.docks = Docks(self, dict(zip(names, panels, strict=True)))
+        own = (
+            Dock("Parameters", LEFT, lambda: self.parameters, True),
+            Dock("Presets", LEFT, lambda: self.presets, True),
+            Dock("Forces", RIGHT, lambda: self.forces, True),
+            Dock("Tyres", RIGHT, lambda: self.tyres.panel, True),
+            Dock("Plots", BOTTOM, lambda: self.plots, True),
+        )
+        self.docks = Docks(self, [*own, *(dock for each in self.features for dock in each.docks())])
+        for dock in own:
+            self.docks.contents(dock.name)
         self.menus.menus["View"].addActions(
             [dock.toggleViewAction() for dock in self.docks.by_name.values()]
         )
@@ -86,6 +113,8 @@ class Window(QMainWindow):
         self._hint_timer = QTimer(self, singleShot=True, interval=_HINT_STAYS)
         self._connect()
         self._show_setup()
+        for feature in self.features:
+            feature.start()
         self.viewport.setFocus()
         self._timer.start()
 
@@ -110,7 +139,6 @@ class Window(QMainWindow):
             "reset": controller.reset,
             "autopilot": lambda: controller.set_autopilot(not controller.autopilot),
             "swap": self._swap,
-            "mute": self._toggle_mute,
             "overlay": self._toggle_overlay,
             "zoom_in": lambda: director.zoom_by(1),
             "zoom_out": lambda: director.zoom_by(-1),
@@ -123,6 +151,7 @@ class Window(QMainWindow):
             "keys": lambda: self.controls.show_keys(),
             "rebind": lambda: self.controls.change_keys(),
             "camera": lambda: self.controls.next_camera(),
+            **{name: run for each in self.features for name, run in each.handlers().items()},
         }
 
     def _connect(self) -> None:
@@ -131,20 +160,24 @@ class Window(QMainWindow):
         self.keyboard.changed.connect(self._keys_changed)
         self.viewport.touch.changed.connect(self._touched)
         self.setups.changed.connect(self._show_setup)
-        self.controller.switched.connect(self._show_switches)
+        self.controller.switched.connect(self.show_switches)
         self.controller.restarted.connect(self._restarted)
         self.controller.failed.connect(self._show_failure)
         self.filing.told.connect(self.viewport.tell)
         self.tyres.told.connect(self.viewport.tell)
-        self.tyres.switched.connect(self._show_switches)
+        self.tyres.switched.connect(self.show_switches)
         self.forces.selected.connect(self.viewport.select)
         self.menus.speed.activated.connect(self._choose_speed)
         self.menus.map.chosen.connect(self.open_map)
         self.menus.vehicle.chosen.connect(self.filing.open)
 
     def counts(self) -> Counts:
-        speaker, frames = self.controller.speaker, self.viewport.frames_painted
-        return Counts(*self.controller.tick_counts(), frames, speaker.frames, speaker.underruns)
+        frames = self.viewport.frames_painted
+        return Counts(*self.controller.tick_counts(), frames, *self.sound.counts)
+
+    @property
+    def busy(self) -> bool:
+        return self.controller.compiling or any(each.busy for each in self.features)
 
     def _next_frame(self) -> None:
         self.controller.pointer = self.viewport.pointer  # the camera may have moved under it
@@ -154,10 +187,12 @@ class Window(QMainWindow):
         if frame is not None or count % 4 == 0:  # while compiling, leave the GIL to the compiler
             self.viewport.show_frame(frame)
         self.tyres.show_frame(frame, count)
+        for feature in self.features:
+            feature.show_frame(frame, count)
         if frame is not None:
             self._refresh_docks(frame, count)
         if count % 15 == 0:
-            self.controller.watch_speaker()
+            self.status.show_sound(*self.sound.status)
             self.status.refresh(self.controller, self.counts(), frame.row["time"] if frame else 0.0)
 
     def _refresh_docks(self, frame: Frame, count: int) -> None:
@@ -208,20 +243,20 @@ class Window(QMainWindow):
         )
         fitting = [name for name in Map.names() if Map.load(name).suits(vehicle)]
         self.menus.map.show_choice(self.controller.map, fitting)
-        self._show_switches()
+        self.show_switches()
 
-    def _show_switches(self) -> None:
+    def show_switches(self) -> None:
         controller = self.controller
         for name, on in {
             "pause": controller.paused,
             "autopilot": controller.autopilot,
-            "mute": controller.muted,
             "overlay": self.viewport.overlay,
             "tyre_lab": self.tyres.in_lab,
             "pads": self.viewport.show_pads,
             "dead_zone": self.viewport.director.dead_zone,
             "speed_zoom": self.viewport.director.speed_zoom,
             "light": self.theme is LIGHT,
+            **{name: on for each in self.features for name, on in each.switches().items()},
         }.items():
             self.menus.actions[name].setChecked(on)
         self.status.frames.setVisible(not self.tyres.in_lab)
@@ -275,14 +310,9 @@ class Window(QMainWindow):
 
     def _find_parameter(self) -> None:
         self.tyres.leave_lab()
-        self.docks.by_name["Parameters"].show()
-        self.docks.by_name["Parameters"].raise_()
+        self.docks.show("Parameters")
         self.parameters.search.setFocus()
         self.parameters.search.selectAll()
-
-    def _toggle_mute(self) -> None:
-        self.controller.set_muted(not self.controller.muted)
-        self.settings.muted = self.controller.muted
 
     def _toggle_overlay(self) -> None:
         self.settings.overlay = self.viewport.overlay = not self.viewport.overlay
@@ -296,13 +326,18 @@ class Window(QMainWindow):
         self.viewport.tell(f"{COMMANDS[name].text}: {'on' if on else 'off'}")
 
     def _toggle_theme(self) -> None:
-        self.theme = DARK if self.theme is LIGHT else LIGHT
+        self.set_theme(DARK if self.theme is LIGHT else LIGHT)
         self.settings.theme = self.theme.name
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
         apply_theme(self.theme)
         self.viewport.set_theme(self.theme)
         self.forces.set_theme(self.theme)
         self.tyres.set_theme(self.theme)
         self.plots.set_look(self.setups.vehicle.kind, self.theme)
+        for feature in self.features:
+            feature.set_theme(self.theme)
 
     def _ask_for_map(self) -> None:
         if path := dialogs.choose_file(
@@ -326,9 +361,11 @@ class Window(QMainWindow):
         self.closing.emit()
         self._timer.stop()
         self._hint_timer.stop()
+        for feature in self.features:
+            feature.close()
         self.controller.close()
         self.viewport.finish()
-        self.tyres.close(wait=not self.controller.compiling)
+        self.tyres.close(wait=not self.busy)
         self.filing.close(keep_edits=not self.ask_on_close)
         self.settings.zoom = self.viewport.director.zoom
         self.docks.store(self.settings)

@@ -3,27 +3,31 @@
 import csv
 import numbers
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import IO
 
 import numpy as np
 
-from presets.files import PathLike, as_path, replacing
-from presets.tables import read_table
+from presets.files import PathLike
+from presets.library import Map, Vehicle
 from sim.errors import InputError, quoted, unknown
-from sim.kinds import KINDS
 from sim.records import Floats
+from workbench.files import READ, check_suffix, format_of
 from workbench.forces import Force, forces_of
 from workbench.replay import Replay
 
-MOST_BYTES = 500_000_000
 _FORMULA_STARTS = ("=", "+", "-", "@")  # a spreadsheet would run a heading that starts so
 
 
 class Run:
     def __init__(
-        self, columns: Mapping[str, Floats], units: Mapping[str, str], replay: Replay | None = None
+        self,
+        columns: Mapping[str, Floats],
+        units: Mapping[str, str],
+        replay: Replay | None = None,
+        vehicle: Vehicle | None = None,
+        map: Map | None = None,
     ) -> None:
+        self.vehicle, self.map = vehicle, map  # a bare table has neither
         self._columns, self._units, self._replay = columns, units, replay
 
     @property
@@ -68,8 +72,8 @@ class Run:
 
     def save(self, path: PathLike) -> None:
         """Write atomically, in the format that the suffix names."""
-        with replacing(check_suffix(path)) as stream:
-            self.write_csv(stream)
+        path = check_suffix(path)
+        format_of(path).write(self, path)
 
     def write_csv(self, stream: IO[str]) -> None:
         """Numbers are written in full, so they read back to the same bits."""
@@ -82,15 +86,7 @@ class Run:
             stream.writelines(",".join(map(repr, row)) + "\n" for row in block.tolist())
 
 
-def check_suffix(path: PathLike) -> Path:
-    path = as_path(path)
-    if path.suffix.lower() != ".csv":
-        raise InputError(f"{path}: unknown kind of run file {path.suffix!r}; allowed: .csv")
-    return path
-
-
 def load_run(path: PathLike) -> Run:
-    """Read a saved run. Known channels in other units are converted."""
-    units = {name: each.unit for kind in KINDS.values() for name, each in kind.channels.items()}
-    table = read_table(check_suffix(path), MOST_BYTES, units, others=True)
-    return Run(table.columns, table.units)
+    """Read a saved run, in the format that the suffix names."""
+    path = check_suffix(path, READ)
+    return format_of(path).read(path)

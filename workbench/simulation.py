@@ -80,7 +80,7 @@ def simulate(
             progress(min((done + STRETCH) / max(ticks, 1), 1.0))
     channels = vehicle.kind.channels
     columns = {name: tape.numbers[:, each.column] for name, each in channels.items()}
-    return Run(columns, {name: each.unit for name, each in channels.items()}, replay)
+    return Run(columns, {name: each.unit for name, each in channels.items()}, replay, vehicle, map)
 
 
 class Simulation:

@@ -15,7 +15,7 @@ from PySide6.QtCore import Qt
 RATE = 48000
 PLAYER = """
 import sys, sounddevice
-from ui.live.speaker import Speaker
+from ui.sound.speaker import Speaker
 if sys.argv[1] == "fallback":
     real = sounddevice._StreamBase.__init__
     def without_the_private_door(self, **options):

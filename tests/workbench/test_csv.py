@@ -30,7 +30,7 @@ def test_a_heading_is_never_a_formula(tmp_path):
 
 
 def test_an_unknown_suffix_is_refused(coupe, tmp_path):
-    with pytest.raises(wb.InputError, match=r"'\.xyz'; allowed: \.csv"):
+    with pytest.raises(wb.InputError, match=r"'\.xyz'; allowed: \.run, \.csv"):
         wb.simulate(coupe, duration=0).save(tmp_path / "run.xyz")
 
 

@@ -1,41 +1,26 @@
-"""Keeps a drive going for the present vehicle and map: compiling, pausing, resetting, sound."""
+"""Keeps a drive going for the present vehicle and map: compiling, pausing and resetting."""
 
-import threading
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from presets.library import Map, Vehicle, check_suits, load_map
 from sim.kind import Hands
-from sim.sound.engine import FEED
+from sim.records import Floats
+from ui.live.background import in_background
 from ui.live.drive import Drive, Frame
 from ui.live.gamepad import Gamepad
 from ui.live.keyboard import Keyboard
-from ui.live.speaker import NOT_STARTED, Speaker
 from workbench.simulation import start_machine
-
-
-def _in_background(work: Callable[[], None]) -> "Future[None]":
-    """On a daemon thread, as a compilation cannot be stopped and must not hold up closing."""
-    future: Future[None] = Future()
-
-    def run() -> None:
-        try:
-            work()
-            future.set_result(None)
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, name="compiler", daemon=True).start()
-    return future
 
 
 class Controller(QObject):
     restarted = Signal()
-    switched = Signal()  # paused, speed, autopilot or mute
+    switched = Signal()  # paused, speed or autopilot
     failed = Signal(str)
     could_not_start = Signal(str)
 
@@ -44,10 +29,12 @@ class Controller(QObject):
     ) -> None:
         """`prepare` compiles whatever else the first frame needs."""
         super().__init__(keyboard.parent())
-        self.vehicle, self.map, self.speaker = vehicle, map, Speaker()
+        self.vehicle, self.map = vehicle, map
+        # Where a new drive copies which channels after every tick.
+        self.taps: Callable[[Vehicle], tuple[Floats, Sequence[str]]] = lambda _: (np.zeros(0), ())
         self.drive: Drive | None = None
         self.gamepad = Gamepad(self)
-        self.paused, self.speed, self.autopilot, self.muted = False, 1.0, False, False
+        self.paused, self.speed, self.autopilot = False, 1.0, False
         self.pointer: tuple[float, float] | None = None
         self._start_from: Mapping[str, float] = {}
         self._keyboard, self._prepare = keyboard, prepare
@@ -90,14 +77,12 @@ class Controller(QObject):
             traceback.print_exception(error)
             self.could_not_start.emit(f"the simulation could not start: {str(error)[:200]}")
         elif self.vehicle.kind_name in self._compiled:
-            self.drive = Drive(self.vehicle, self.map, self._start_from, self.speaker.feed, FEED)
+            self.drive = Drive(self.vehicle, self.map, self._start_from, *self.taps(self.vehicle))
             self._pilot, self._reported = self.vehicle.kind.presentation.pilot(), False
-            if not self.muted and self.speaker.problem == NOT_STARTED:
-                self._work = _in_background(self.speaker.open)  # a device may take a second to wake
             self.restarted.emit()
             self._apply()
         else:
-            self._work = _in_background(partial(self._compile, self.vehicle, self.map))
+            self._work = in_background(partial(self._compile, self.vehicle, self.map))
 
     def _compile(self, vehicle: Vehicle, map: Map) -> None:
         first = not self._compiled
@@ -127,17 +112,7 @@ class Controller(QObject):
         if self.drive is not None:
             self._steer(self.drive.frame())
             self.drive.set_speed(0.0 if self.paused else self.speed)
-        self._sound()
         self.switched.emit()
-
-    def _sound(self) -> None:
-        audible = self.drive is not None and not self.paused and not self.muted
-        cylinders = self.vehicle.values.get("engine.cylinders", 0)
-        self.speaker.play(audible and cylinders > 0, max(cylinders, 1))
-
-    def watch_speaker(self) -> None:
-        self.speaker.watch()
-        self._sound()
 
     def set_paused(self, paused: bool) -> None:
         self.paused = paused or bool(self.drive and self.drive.failure)
@@ -149,13 +124,6 @@ class Controller(QObject):
 
     def set_autopilot(self, on: bool) -> None:
         self.autopilot, self._pilot = on, self.vehicle.kind.presentation.pilot()
-        self._apply()
-
-    def set_muted(self, muted: bool) -> None:
-        """Turning the sound on also tries again for a device."""
-        self.muted = muted
-        if not muted and self.speaker.problem and self._compiled and not self.compiling:
-            self._work = _in_background(self.speaker.open)
         self._apply()
 
     def step_once(self) -> None:
@@ -173,7 +141,6 @@ class Controller(QObject):
             self.set_map(self.map if keep else load_map(home))
         elif self.drive is not None:
             self.drive.edit(vehicle)
-        self._sound()
 
     def set_map(self, map: Map) -> None:
         """Raises `InputError` if it does not suit the vehicle."""
@@ -200,5 +167,3 @@ class Controller(QObject):
         self._closed = True
         self._end_drive()
         self.gamepad.close()
-        if not self.compiling:
-            self.speaker.close()

@@ -92,7 +92,7 @@ class TyreWorkspace(QObject):
 
     def _drive(self) -> None:
         self.leave_lab()
-        if dock := self.panel.parentWidget():
+        if dock := self._window.findChild(QDockWidget, "Tyres"):
             dock.show()
             dock.raise_()
 

@@ -1,0 +1,1 @@
+"""Studying a recording, and taking data in and out."""

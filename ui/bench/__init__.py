@@ -1,0 +1,1 @@
+"""The recording: rewinding, comparing and asking what if."""

@@ -1,0 +1,80 @@
+"""What the commands share."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from presets.checking import about
+from presets.documents import parse_value
+from presets.library import Vehicle
+from sim.errors import InputError, quoted
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+VehicleName = Annotated[str, typer.Argument(metavar="VEHICLE", help="A shipped name or a file.")]
+MapName = Annotated[str, typer.Option("--map", metavar="M", help="A shipped name or a file.")]
+Changes = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a parameter; may be repeated."),
+]
+_PROGRESS_AFTER = 1.5  # s
+
+
+def parse_changes(changes: list[str] | None) -> dict[str, object]:
+    values = {}
+    for change in changes or []:
+        key, equals, value = change.partition("=")
+        if not equals:
+            raise InputError(f"--set {quoted(change)}: expected KEY=VALUE")
+        with about(f"--set {key}"):
+            values[key.strip().lower()] = parse_value(value)
+    return values
+
+
+def changed(vehicle: Vehicle, changes: list[str] | None) -> Vehicle:
+    edited = vehicle.with_values(parse_changes(changes)) if changes else vehicle
+    for notice in edited.notices:
+        print(f"notice: {notice}", file=sys.stderr)
+    return edited
+
+
+def check_folder(path: Path | None) -> None:
+    """Before the work, not after it."""
+    if path is not None and (os.path.isdir(path) or not os.path.isdir(path.parent)):
+        raise InputError(f"{path}: cannot save: it is a folder, or its folder does not exist")
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[float], None]]:
+    """Silent unless the work takes a while."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    display = Progress(console=console, transient=True, disable=not console.is_terminal)
+    task, running = display.add_task("Simulating", total=None), threading.Event()
+
+    def show() -> None:
+        if not running.is_set():
+            print("Compiling the simulation; this happens only once.", file=sys.stderr)
+        display.start()
+
+    def report(share: float) -> None:
+        running.set()
+        display.update(task, total=1.0, completed=share)
+
+    timer = threading.Timer(_PROGRESS_AFTER, show)
+    timer.start()
+    try:
+        yield report
+    finally:
+        timer.cancel()
+        timer.join()
+        if console.is_terminal:
+            display.stop()

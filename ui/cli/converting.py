@@ -1,0 +1,1 @@
+"""Converting run files."""

@@ -1,0 +1,1 @@
+"""Lessons without the window."""

@@ -1,0 +1,77 @@
+"""Opening the window, which is also what happens with no command."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from presets.checking import about, check_number
+from presets.library import check_suits, load_map, load_vehicle
+from sim.errors import InputError
+from sim.parameters import number
+from ui.cli.common import (
+    Changes,
+    app,
+    changed,
+    check_folder,
+)
+from workbench.version import __version__
+
+_SECONDS = number(0, "s", 0, 1e6, "")
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Drive a vehicle and see every force that moves it. With no command, open the window."""
+    if version:
+        print(f"Vehicle Workbench {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        open_window()
+
+
+@app.command("open")
+def open_window(
+    vehicle: Annotated[
+        str | None, typer.Argument(metavar="[VEHICLE]", help="A shipped name or a file.")
+    ] = None,
+    map: Annotated[str | None, typer.Option(metavar="M", help="A shipped name or a file.")] = None,
+    changes: Changes = None,
+    autopilot: Annotated[bool, typer.Option("--autopilot", help="Drive the route.")] = False,
+    mute: Annotated[bool, typer.Option("--mute", help="Start without sound.")] = False,
+    quit_after: Annotated[
+        str | None, typer.Option(metavar="S", help="Close after this many seconds of driving.")
+    ] = None,
+    screenshot: Annotated[
+        Path | None, typer.Option(metavar="PNG", help="Save the window on closing.")
+    ] = None,
+    stats: Annotated[
+        Path | None, typer.Option(metavar="JSON", help="Save measured rates on closing.")
+    ] = None,
+) -> None:
+    """Open the window."""
+    saved = load_vehicle(vehicle or "coupe")
+    ground = load_map(map or saved.kind.presentation.home_map)
+    check_suits(ground, saved)
+    edited = changed(saved, changes)
+    with about("--quit-after"):
+        seconds = None if quit_after is None else check_number(_SECONDS, quit_after)
+    check_folder(screenshot)
+    check_folder(stats)
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(os.environ.get(name) for name in screens):
+        raise InputError("there is no display to open the window on; `workbench run` needs none")
+    gc.disable()  # before Qt's imports, which it slows; the window collects on a timer
+    try:
+        from ui import launch
+        from ui.setups import Setup
+    except ImportError as error:
+        raise InputError(f"Qt cannot be loaded: {error}; see Install in the README") from None
+    options = launch.Options(vehicle is not None, autopilot, mute, seconds, screenshot, stats)
+    launch.open_window(Setup(saved, edited), ground, options)

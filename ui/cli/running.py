@@ -1,0 +1,57 @@
+"""Simulating without the window."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from presets.library import load_map, load_vehicle
+from sim.errors import InputError
+from ui.cli.common import Changes, MapName, VehicleName, app, changed, check_folder, progress
+from workbench.files import check_suffix
+from workbench.script import read_script
+from workbench.simulation import RATE, simulate
+
+
+@app.command()
+def run(
+    vehicle: VehicleName,
+    map: MapName = "flat",
+    changes: Changes = None,
+    inputs: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="A time column, and one for each input.")
+    ] = None,
+    duration: Annotated[
+        str | None, typer.Option(metavar="S", help="By default the inputs' length, or 10 s.")
+    ] = None,
+    speed: Annotated[
+        str, typer.Option(metavar="V", help="At the start, in m/s or with a unit.")
+    ] = "0",
+    rate: Annotated[str, typer.Option(metavar="HZ", help="Ticks a second.")] = str(RATE),
+    autopilot: Annotated[bool, typer.Option("--autopilot", help="Drive the route.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A .run, .csv, .mf4 or .wav; or print CSV.")
+    ] = None,
+) -> None:
+    """Simulate without the window, and write every channel."""
+    edited, ground = changed(load_vehicle(vehicle), changes), load_map(map)
+    script = read_script(inputs) if inputs else {}
+    check_folder(out and check_suffix(out))
+    if (
+        out
+        and out.exists()
+        and any(each and os.path.exists(each) and out.samefile(each) for each in (inputs, map))
+    ):
+        raise InputError(f"{out}: this is one of the run's own inputs; choose another --out")
+    length = duration or (script["time"][-1] if script and script["time"][-1] > 0 else 10)
+    driver = {"autopilot": 1} if autopilot else {}
+    with progress() as report:
+        recorded = simulate(
+            edited, ground, length, {"speed": speed}, rate, {**script, **driver}, report
+        )
+    if out:
+        recorded.save(out)
+    else:
+        recorded.write_csv(sys.stdout)

@@ -1,0 +1,49 @@
+"""Studying a tyre."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from presets.tyre import load_tyre
+from ui.cli.common import Changes, app, check_folder, parse_changes
+
+
+@app.command("tyre")
+def study_tyre(
+    source: Annotated[
+        str, typer.Argument(metavar="FILE", help="A .tir file, a shipped tyre or a law.")
+    ],
+    points: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Print the forces at these loads and slips.")
+    ] = None,
+    fit: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Fit the compact formula to these forces.")
+    ] = None,
+    changes: Changes = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="PNG", help="Save the curves; also .svg or .csv.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="TIR", help="Save the tyre.")] = None,
+) -> None:
+    """Check a tyre and print its main figures, or its forces at given points."""
+    from ui.tyres import command
+    from workbench.tyres.fitting import fit_tyre
+
+    tyre = load_tyre(source).with_values(parse_changes(changes))
+    check_folder(plot)
+    check_folder(out)
+    fitted = fit_tyre(fit, tyre) if fit else None
+    for notice in fitted.notices if fitted else tyre.notices:
+        command.tell(f"notice: {notice}")
+    tyre = fitted.tyre if fitted else tyre
+    if plot:
+        command.plot(tyre, fitted, plot)
+    if out:
+        tyre.save(out)
+    if points:
+        command.print_forces(tyre, points)
+    elif fitted:
+        command.print_fit(fitted)
+    else:
+        command.print_figures(tyre)

@@ -1,0 +1,5 @@
+"""Its entries in the menus."""
+
+from ui.command import Command
+
+COMMANDS = {"mute": Command("Drive", "Mute", ("M",), True, "Mute")}

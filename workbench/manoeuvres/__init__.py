@@ -1,0 +1,5 @@
+"""Standard test drives."""
+
+
+def manoeuvre() -> None:
+    raise NotImplementedError

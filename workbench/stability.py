@@ -1,0 +1,5 @@
+"""The modes of straight running."""
+
+
+def modes() -> None:
+    raise NotImplementedError

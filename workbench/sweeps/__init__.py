@@ -1,0 +1,5 @@
+"""A manoeuvre over many set-ups."""
+
+
+def sweep() -> None:
+    raise NotImplementedError
