@@ -29,6 +29,7 @@ class Inputs(Record):
     grab_y: float = number(0, "m", -20, 20, "That point, left of the centre of mass")
     pointer_x: float = number(0, "m", -1e7, 1e7, "The pointer, world x")
     pointer_y: float = number(0, "m", -1e7, 1e7, "The pointer, world y")
+    steer_torque: float = number(0, "N*m", -500, 500, "Added at the handlebars; positive left")
 
 
 class Start(Record):
