@@ -66,29 +66,8 @@ def text(
     return metrics.horizontalAdvance(words)
 
 
-def _span(columns: list[Floats], margin: float, least: float) -> tuple[float, float]:
-    values = np.concatenate([np.zeros(1), *columns])
-    low, high = float(values.min()), float(values.max())
-    if high - low < least:
-        return -least, least
-    return low - margin * (high - low) * (low < 0), high + margin * (high - low)
-
-
 def scale_for(chart: Chart, area: QRectF) -> Scale:
-    """Zero is always in view. Force against force has one scale both ways."""
-    square = chart.x.unit == chart.y.unit
-    if chart.reach:
-        x, y = ((-reach, reach) for reach in chart.reach)
-    else:
-        x = _span([each.x for each in chart.series], 0.05 * square, 1e-6)
-        y = _span([each.y for each in chart.series], 0.07, 1e-3)
-    if square:
-        step = max((x[1] - x[0]) / area.width(), (y[1] - y[0]) / area.height())
-        x, y = (
-            ((low + high - step * size) / 2, (low + high + step * size) / 2)
-            for (low, high), size in ((x, area.width()), (y, area.height()))
-        )
-    return Scale(area, x, y)
+    return Scale(area, *chart.spans(max(area.width(), 1.0) / max(area.height(), 1.0)))
 
 
 def _ticks(span: tuple[float, float], factor: float, count: float) -> list[tuple[float, str]]:

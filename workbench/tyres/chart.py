@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+import numpy as np
+
 from presets.units import in_unit, pretty
 from sim.records import Floats
 
@@ -18,6 +20,8 @@ class Axis(NamedTuple):
 
     @property
     def factor(self) -> float:
+        if self.shown_in == "deg/g":
+            return in_unit(1.0, "rad", "deg") / in_unit(1.0, "m/s^2", "g")
         return in_unit(1.0, self.unit, self.shown_in)
 
     @property
@@ -47,6 +51,18 @@ class Series(NamedTuple):
     listed: bool = True  # in the legend
 
 
+Span = tuple[float, float]
+
+
+def _span(columns: list[Floats], margin: float, least: float, with_zero: bool) -> Span:
+    values = np.concatenate([np.zeros(int(with_zero)), *columns])
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+    if high - low < least:
+        half = max(least, 0.01 * abs(low))
+        return (-least, least) if with_zero else (low - half, low + half)
+    return low - margin * (high - low) * (low < 0 or not with_zero), high + margin * (high - low)
+
+
 @dataclass
 class Chart:
     title: str
@@ -56,6 +72,26 @@ class Chart:
     caption: str = ""
     by_wheel: bool = False
     reach: tuple[float, float] | None = None  # x and y run this far each way; otherwise they fit
+    stretched: bool = False  # each axis fits its data, whatever its unit and wherever zero is
+
+    def spans(self, aspect: float) -> tuple[Span, Span]:
+        """Of x and y, in an area this much wider than high. Unless it is `stretched`, zero is in
+        view, and force against force has one scale both ways."""
+        plain = not self.stretched
+        square = plain and self.x.unit == self.y.unit
+        if self.reach:
+            x, y = ((-reach, reach) for reach in self.reach)
+        else:
+            margin = 0.05 * square if plain else 0.03
+            x = _span([each.x for each in self.series], margin, 1e-6, plain)
+            y = _span([each.y for each in self.series], 0.07, 1e-3 if plain else 1e-9, plain)
+        if square:
+            height = max((x[1] - x[0]) / aspect, y[1] - y[0])
+            x, y = (
+                ((low + high - size) / 2, (low + high + size) / 2)
+                for (low, high), size in ((x, height * aspect), (y, height))
+            )
+        return x, y
 
     def to_csv(self) -> str:
         """One row a point."""

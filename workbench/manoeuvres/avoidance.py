@@ -1,0 +1,193 @@
+"""Through cones, at the highest speed that touches none: lane change, moose test and slalom."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from presets.library import Vehicle
+from sim.parameters import Values, number
+from sim.vectors import GRAVITY
+from workbench.manoeuvres import gates as layouts
+from workbench.manoeuvres.definition import ON_A_SURFACE, Findings, Manoeuvre, Metric
+from workbench.manoeuvres.gates import Gates, outline_of
+from workbench.manoeuvres.line_driver import LineDriver
+from workbench.manoeuvres.plots import line, marks
+from workbench.manoeuvres.signals import level_turn, moving_mean, where_reaching
+from workbench.manoeuvres.steering import steering_input
+from workbench.manoeuvres.traits import STEERED
+from workbench.manoeuvres.trial import Trial, UnfinishedError, grip_of
+from workbench.tyres.chart import Axis, Chart, Style
+
+_SLOWEST, _FASTEST, _RESOLUTION = 15 / 3.6, 80.0, 0.5 / 3.6  # m/s
+_STRIDE = 1.15  # between speeds, until one is clean and one is not
+PRACTICE, LEARNING = 4, 0.6  # drives at a speed, and the share of the last error aimed off
+_RUN_UP, _RUN_OUT = 22.0, 12.0  # m
+_SLALOM_CONES = 8
+_AT_ONE_SPEED = ON_A_SURFACE | {
+    "speed": number(math.nan, "m/s", _SLOWEST, _FASTEST, "Try only this speed", "km/h")
+}
+
+
+class Attempt(NamedTuple):
+    trial: Trial
+    clearance: float  # m; -inf if it did not get through
+    fault: str
+
+
+class Course(NamedTuple):
+    vehicle: Vehicle
+    gates: Gates
+    surface: str
+    coasting: bool
+
+
+def _attempt(course: Course, speed: float, found: Findings) -> Attempt:
+    """The best of a few drives. After each, the driver aims off by some of the error."""
+    vehicle, gates, surface, coasting = course
+    body, place = outline_of(vehicle), layouts.map_of(gates, surface)
+    x, ideal = layouts.straightest_line(gates, body)
+    start, end = {"x": gates[0].start - _RUN_UP, "speed": speed}, gates[-1].end + _RUN_OUT
+    inputs = {steering_input(vehicle): 0.0} | ({} if coasting else {"hold_speed": speed})
+    longest, aim, attempts = 2 * (end - start["x"]) / speed, ideal, []
+    driver: LineDriver | None = None
+    for _ in range(PRACTICE):
+        trial = found.begin(Trial(vehicle, place, longest, start, inputs))
+        try:
+            driver = driver or LineDriver(vehicle, surface, speed)
+            through = driver.follow(trial, x, aim, end)
+            fault = "" if through else "it spun or stopped"
+        except UnfinishedError as error:
+            fault = str(error)
+        if fault:
+            attempts.append(Attempt(trial, -math.inf, fault))
+            break
+        room = layouts.clearance(trial, gates, body)
+        attempts.append(Attempt(trial, room, "" if room >= 0.0 else "it touched a cone"))
+        if room >= 0.0:
+            break
+        aim = aim + LEARNING * (ideal - np.interp(x, trial["x"], trial["y"]))
+    return max(attempts, key=lambda attempt: attempt.clearance)
+
+
+def _fastest(course: Course, found: Findings) -> Attempt:
+    """Starts from the speed at which the line's sharpest bend takes most of the usual grip."""
+    x, y = layouts.straightest_line(course.gates, outline_of(course.vehicle))
+    sharpest = np.abs(np.diff(y, 2)).max() / (x[1] - x[0]) ** 2
+    speed = min(math.sqrt(0.8 * GRAVITY * grip_of(course.surface) / sharpest), _FASTEST)
+    clean, failed, best = 0.0, math.inf, None
+    while failed - clean > _RESOLUTION and clean < _FASTEST:
+        attempt = _attempt(course, speed, found)
+        if attempt.fault:
+            failed = speed
+        else:
+            clean, best = speed, attempt
+        if best is None and speed <= _SLOWEST:
+            return attempt._replace(fault=f"{attempt.fault}, even at {speed * 3.6:.0f} km/h")
+        if best is None or failed == math.inf:
+            speed = min(max(speed * _STRIDE ** (1 if best else -1), _SLOWEST), _FASTEST)
+        else:
+            speed = (clean + failed) / 2
+    assert best is not None
+    return best
+
+
+def _thread(course: Course, speed: float, found: Findings) -> None:
+    attempt = _fastest(course, found) if math.isnan(speed) else _attempt(course, speed, found)
+    trial, gates = found.begin(attempt.trial), course.gates
+    found.charts.append(_plan(trial, gates))
+    if attempt.fault:
+        raise UnfinishedError(attempt.fault)
+    x = trial["x"]
+    (entered, entry), (left, exit) = (
+        [where_reaching(x, place, trial[name]) or 0.0 for name in ("time", "speed")]
+        for place in (gates[0].start, gates[-1].end)
+    )
+    rate, lateral = level_turn(trial)
+    found.metrics |= {
+        "entry_speed": entry,
+        "exit_speed": exit,
+        "time": left - entered,
+        "mean_speed": (gates[-1].end - gates[0].start) / (left - entered),
+        "peak_lateral_acceleration": np.abs(moving_mean(lateral, 0.1)).max(),
+        "peak_yaw_rate": np.abs(rate).max(),
+        "peak_roll": np.abs(trial["roll"]).max(),
+        "peak_sideslip": np.abs(trial["sideslip"]).max(),
+        "clearance": attempt.clearance,
+    }
+
+
+def _plan(trial: Trial, gates: Gates) -> Chart:
+    x, y, yaw, half = trial["x"], trial["y"], trial["yaw"], outline_of(trial.vehicle).width / 2
+    series = [line("centre of mass", x, y), marks("cones", *layouts.cones_of(gates).T.tolist())]
+    for side in (-half, half):
+        series.append(line("", x - side * np.sin(yaw), y + side * np.cos(yaw), 0, Style.FAINT))
+    along, across = Axis("x", "Along", "m", "m"), Axis("y", "Across", "m", "m")
+    return Chart("Path", along, across, series, "stretched across", stretched=True)
+
+
+def _lane_change(vehicle: Vehicle, options: Values, found: Findings) -> None:
+    gates = layouts.lane_change(outline_of(vehicle).width)
+    _thread(Course(vehicle, gates, options["surface"], False), options["speed"], found)
+
+
+def _moose(vehicle: Vehicle, options: Values, found: Findings) -> None:
+    gates = layouts.moose(outline_of(vehicle).width)
+    _thread(Course(vehicle, gates, options["surface"], True), options["speed"], found)
+
+
+def _slalom(vehicle: Vehicle, options: Values, found: Findings) -> None:
+    gates = layouts.slalom(options["spacing"], _SLALOM_CONES)
+    _thread(Course(vehicle, gates, options["surface"], False), options["speed"], found)
+
+
+_METRICS = {
+    "entry_speed": Metric("Clean entry speed", "m/s", "km/h", "The highest, to 0.5 km/h"),
+    "exit_speed": Metric("Exit speed", "m/s", "km/h"),
+    "time": Metric("Time through the cones", "s"),
+    "peak_lateral_acceleration": Metric("Peak lateral acceleration", "m/s^2", "g"),
+    "peak_yaw_rate": Metric("Peak yaw rate", "rad/s", "deg/s"),
+    "peak_roll": Metric("Peak roll", "rad", "deg"),
+    "peak_sideslip": Metric("Peak sideslip", "rad", "deg"),
+    "clearance": Metric("Least clearance", "m", "mm"),
+}
+_PLOTS = ("steer_angle", "yaw_rate", "roll", "*.fz")
+_JUDGED = (
+    "A drive is clean if a rectangle round the body stays in the lanes. The speed is that of "
+    "this driver model, which a person may beat."
+)
+
+LANE_CHANGE = Manoeuvre(
+    "lane-change",
+    "Double lane change",
+    "Out by 3.5 m and back within 110 m, at the highest steady speed that is clean.",
+    f"After ISO 3888-1, without its last 15 m of lane. {_JUDGED}",
+    STEERED,
+    _AT_ONE_SPEED,
+    _METRICS,
+    _PLOTS,
+    _lane_change,
+)
+MOOSE = Manoeuvre(
+    "moose",
+    "Moose test",
+    "Round an obstacle and back within 61 m, off the throttle, from the highest clean speed.",
+    f"After ISO 3888-2. The throttle is shut before the entry, not 2 m past it. {_JUDGED}",
+    STEERED,
+    _AT_ONE_SPEED,
+    _METRICS,
+    _PLOTS,
+    _moose,
+)
+SLALOM = Manoeuvre(
+    "slalom",
+    "Slalom",
+    "Between eight cones 18 m apart, at the highest steady speed that is clean.",
+    "No standard. A drive is clean if a rectangle round the body misses every cone. The speed is "
+    "that of this driver model, which a person may beat.",
+    STEERED,
+    _AT_ONE_SPEED | {"spacing": number(18, "m", 10, 40, "Between the cones")},
+    {"mean_speed": Metric("Mean speed", "m/s", "km/h", "From first cone to last")} | _METRICS,
+    _PLOTS,
+    _slalom,
+)

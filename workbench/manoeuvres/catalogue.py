@@ -1,0 +1,36 @@
+"""Every manoeuvre, by name."""
+
+from presets.library import Vehicle
+from sim.errors import unknown
+from workbench.manoeuvres.avoidance import LANE_CHANGE, MOOSE, SLALOM
+from workbench.manoeuvres.definition import Manoeuvre
+from workbench.manoeuvres.dwell import SINE_WITH_DWELL
+from workbench.manoeuvres.lap import LAP
+from workbench.manoeuvres.skidpad import SKIDPAD
+from workbench.manoeuvres.straight import ACCELERATION, BRAKING, COAST_DOWN
+from workbench.manoeuvres.transient import STEP_STEER, SWEPT_SINE
+from workbench.manoeuvres.vertical import DROP, RIDE
+
+MANOEUVRES = {
+    each.name: each
+    for each in (
+        *(ACCELERATION, BRAKING, SKIDPAD, STEP_STEER, SWEPT_SINE, SINE_WITH_DWELL),
+        *(LANE_CHANGE, MOOSE, SLALOM, COAST_DOWN, RIDE, DROP, LAP),
+    )
+}
+
+
+def manoeuvre_named(name: object) -> Manoeuvre:
+    plain = str(name).strip().lower().replace("_", "-").replace(" ", "-")
+    if plain not in MANOEUVRES:
+        raise unknown("manoeuvre", name, MANOEUVRES)
+    return MANOEUVRES[plain]
+
+
+def suited_to(vehicle: Vehicle) -> list[str]:
+    return [name for name, each in MANOEUVRES.items() if not each.objection(vehicle)]
+
+
+def listing() -> dict[str, str]:
+    """Each name with a line about it."""
+    return {name: each.summary for name, each in MANOEUVRES.items()}

@@ -1,0 +1,98 @@
+"""How a manoeuvre is declared: what it needs, what may be chosen, and what it measures."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from presets.checking import about, check_all, with_defaults
+from presets.library import Vehicle, check_suits, load_map
+from presets.units import pretty
+from sim.errors import InputError
+from sim.ground.layout import SURFACE
+from sim.parameters import Parameter, Text, Values, number
+from workbench.manoeuvres.traits import Need
+from workbench.manoeuvres.trial import Trial
+from workbench.tyres.chart import Axis, Chart
+
+ON_A_SURFACE: dict[str, Parameter] = {"surface": SURFACE}
+MAP = Text(default="", help="A map with a timed lap or a finish", longest=4096)
+
+
+def speed_option(kilometres_an_hour: float) -> Parameter:
+    return number(kilometres_an_hour / 3.6, "m/s", 5, 80, "Held throughout", "km/h")
+
+
+class Metric(NamedTuple):
+    title: str
+    unit: str
+    shown_in: str = ""
+    help: str = ""
+    needs: tuple[Need, ...] = ()
+    verdict: bool = False  # 1 for yes and 0 for no
+
+    def axis(self, name: str) -> Axis:
+        return Axis(name, self.title, self.unit, self.shown_in or self.unit)
+
+    def spelled(self, value: float | None) -> str:
+        """In its friendly unit, to four figures."""
+        if value is None:
+            return "not measured"
+        if self.verdict:
+            return "yes" if value else "no"
+        axis = self.axis("")
+        shown = value * axis.factor
+        places = min(max(3 - math.floor(math.log10(abs(shown) or 1e3)), 0), 3)
+        words = f"{shown:z.{places}f} {pretty(axis.shown_in)}".replace("-", "−")
+        return words.strip().replace(" °", "°")
+
+
+@dataclass
+class Findings:
+    """Filled in as a manoeuvre goes, so that one which ends early keeps what it did measure."""
+
+    trial: Trial | None = None  # the drive to show
+    metrics: dict[str, float] = field(default_factory=dict)
+    charts: list[Chart] = field(default_factory=list)
+
+    def begin(self, trial: Trial) -> Trial:
+        self.trial = trial
+        return trial
+
+
+@dataclass(frozen=True, eq=False)
+class Manoeuvre:
+    name: str
+    title: str
+    summary: str
+    standard: str  # what it follows, and where it departs
+    needs: tuple[Need, ...]
+    options: Mapping[str, Parameter]
+    metrics: Mapping[str, Metric]  # the main one first
+    plots: tuple[str, ...]  # channels to draw against time; `*.fz` is that of every wheel
+    drive: Callable[[Vehicle, Values, Findings], None]  # raises `UnfinishedError`
+
+    def objection(self, vehicle: Vehicle) -> str:
+        """Why it does not suit this vehicle; empty if it does."""
+        lacks = (need.lack for need in self.needs if not need.met_by(vehicle))
+        return next((f"{vehicle.name} {lack}" for lack in lacks), "")
+
+    def metrics_for(self, vehicle: Vehicle) -> dict[str, Metric]:
+        return {
+            name: metric
+            for name, metric in self.metrics.items()
+            if all(need.met_by(vehicle) for need in metric.needs)
+        }
+
+    def checked(self, vehicle: Vehicle, options: Mapping[str, Any]) -> Values:
+        """Every option, in SI. Raises `InputError` for a vehicle that it does not suit."""
+        with about(self.name):
+            if objection := self.objection(vehicle):
+                raise InputError(objection)
+            given = {key: value for key, value in options.items() if value is not None}
+            place = given.pop("map", "") if "map" in self.options else ""
+            values = with_defaults(self.options, check_all(self.options, given, "option"))
+            if place != "":
+                values["map"] = load_map(place)
+                check_suits(values["map"], vehicle)
+            return values

@@ -1,0 +1,97 @@
+"""A timed lap, or a course from start to finish, under the autopilot."""
+
+import functools
+
+import numpy as np
+
+from presets.library import Map, Vehicle, load_map
+from sim.errors import InputError
+from sim.ground.surfaces import SURFACE_NAMES
+from sim.parameters import Values
+from workbench.manoeuvres.definition import MAP, Findings, Manoeuvre, Metric
+from workbench.manoeuvres.plots import SPEED, line
+from workbench.manoeuvres.signals import distance, level_turn, moving_mean
+from workbench.manoeuvres.traits import DRIVER, GEARBOX, TURNS
+from workbench.manoeuvres.trial import Trial, UnfinishedError, ticks_in
+from workbench.tyres.chart import Axis, Chart
+
+_SLOWEST = 5.0  # m/s on average; any slower and the time runs out
+_LONGEST = 1800.0  # s
+_STUCK = 10.0  # s without moving a metre
+_shipped = functools.cache(load_map)
+
+
+def _length(place: Map) -> float:
+    """Metres to be driven."""
+    if place.is_course and place["finish"] > place["spawn.x"]:
+        return float(place["finish"] - place["spawn.x"])
+    if not place.is_course and place["track.points"]:
+        return 2.0 * len(place.ground.route)
+    raise InputError(f"lap: {place.title} has neither a timed track nor a finish")
+
+
+def _check_progress(trial: Trial) -> None:
+    place, moved = trial.map, np.ptp(trial.last("x", _STUCK)) + np.ptp(trial.last("y", _STUCK))
+    if trial.now("time") > _STUCK and moved < 1.0:
+        raise UnfinishedError(f"it was stuck after {distance(trial)[-1]:.0f} m")
+    if not place.is_course and place["surface"] != place["track.surface"]:
+        verge, wheels = SURFACE_NAMES.index(place["surface"]), trial.vehicle.kind.wheels
+        off = np.all([trial.last(f"{wheel}.surface", 2.0) == verge for wheel in wheels], axis=0)
+        if off.any() and trial.now("lap.time") > 2.0:
+            raise UnfinishedError(f"it left the track after {distance(trial)[-1]:.0f} m")
+
+
+def _lap(vehicle: Vehicle, options: Values, found: Findings) -> None:
+    usual = vehicle.kind.presentation.home_map if vehicle.kind.in_section else "circuit"
+    place = options["map"] or _shipped(usual)
+    longest = min(30 + _length(place) / _SLOWEST, _LONGEST)
+    trial = found.begin(Trial(vehicle, place, longest, {}, {"autopilot": 1.0}))
+    counter, needed = ("finished", 1) if place.is_course else ("lap.count", 2)
+
+    def done() -> bool:
+        _check_progress(trial)
+        return trial.now(counter) >= needed
+
+    if not trial.until(done, 2.0):
+        raise UnfinishedError(f"it had not finished after {longest:.0f} s")
+    first, last = (int((trial[counter] >= count).argmax()) for count in (needed - 1, needed))
+    timed = slice(first, last + 1)
+    gone, speed = distance(trial)[timed], trial["speed"][timed]
+    time = trial["time"][last] if place.is_course else trial["lap.last"][last]
+    found.metrics |= {
+        "lap_time": time,
+        "mean_speed": (gone[-1] - gone[0]) / time,
+        "top_speed": speed.max(),
+        "max_lateral_acceleration": np.abs(moving_mean(level_turn(trial)[1][timed], 0.5)).max(),
+        "full_throttle_share": (trial["throttle"][timed] > 0.98).mean(),
+    }
+    along = Axis("distance", "Distance", "m", "m")
+    found.charts.append(Chart("Speed on the lap", along, SPEED, [line("", gone - gone[0], speed)]))
+    if not place.is_course:
+        found.metrics["first_lap_time"] = trial["lap.last"][first]
+        path = line("", trial["x"][timed][:: ticks_in(0.2)], trial["y"][timed][:: ticks_in(0.2)])
+        east, north = Axis("x", "East", "m", "m"), Axis("y", "North", "m", "m")
+        found.charts.append(Chart("Path", east, north, [path]))
+
+
+LAP = Manoeuvre(
+    "lap",
+    "Lap",
+    "A flying lap of the circuit, or a side-view course to its finish, under the autopilot.",
+    "No standard. The autopilot follows the middle of the track at a set share of the tyres' "
+    "grip, so the time compares set-ups and is not the best possible.",
+    (GEARBOX, DRIVER),
+    {"map": MAP},
+    {
+        "lap_time": Metric("Lap time", "s"),
+        "first_lap_time": Metric("First lap", "s", needs=(TURNS,)),
+        "mean_speed": Metric("Mean speed", "m/s", "km/h"),
+        "top_speed": Metric("Top speed", "m/s", "km/h"),
+        "max_lateral_acceleration": Metric(
+            "Most lateral acceleration", "m/s^2", "g", "Over half a second", (TURNS,)
+        ),
+        "full_throttle_share": Metric("Time at full throttle", "", "%"),
+    },
+    ("throttle", "*.grip_used"),
+    _lap,
+)

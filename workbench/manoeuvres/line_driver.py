@@ -1,0 +1,68 @@
+"""A driver who steers along a line, having first learnt how the vehicle answers.
+
+A small step of steering gives the sideways motion Y(t) that any change of steering causes. At each
+look the driver predicts the path from the present position and velocity and from the changes
+already made, and finds by least squares the changes that would bring it to the line. Only the first
+is made. This needs no model of the vehicle, so it also counter-steers a motorcycle.
+"""
+
+import numpy as np
+
+from presets.library import Vehicle
+from sim.records import Floats
+from sim.vectors import GRAVITY
+from workbench.manoeuvres.steering import SPUN, first_guess, most_steering, steering_input
+from workbench.manoeuvres.traits import leans
+from workbench.manoeuvres.trial import Trial, grip_of, plane, ticks_in
+
+_LOOK = 1 / 20  # s between decisions
+_TICKS = ticks_in(_LOOK)
+_RAMP = np.arange(1, _TICKS + 1) / _TICKS
+EFFORT = 0.02  # m of error that is worth a change of steering of 1 m/s²
+EXTRA = 0.1  # rad of road-wheel angle, past that for the tyres' grip, that is ever of use
+
+
+class LineDriver:
+    def __init__(self, vehicle: Vehicle, surface: str, speed: float) -> None:
+        self._input, grip = steering_input(vehicle), grip_of(surface)
+        self._ahead = ahead = round((2.0 if leans(vehicle) else 1.2) / _LOOK)
+        probe = first_guess(vehicle, speed, 2.0 * grip)
+        steering = probe * np.minimum(np.arange(2 * ahead * _TICKS + 2) / _TICKS, 1.0)
+        inputs = {"hold_speed": speed, self._input: steering}
+        trial = Trial(vehicle, plane(surface), (len(steering) - 1) / 240, {"speed": speed}, inputs)
+        trial.finish()
+        # The velocity across the path's first direction, as if the path did not turn away.
+        east, north = np.diff(trial["x"]), np.diff(trial["y"])
+        drift = np.unwrap(np.arctan2(north, east)) * speed / probe
+        answer, drift = np.append(0.0, np.cumsum(drift))[::_TICKS] / 240, drift[::_TICKS]
+        later, ago = np.ogrid[1 : ahead + 1, 1 : ahead + 1]
+        # What a change made some looks ago has still to add to straight-line motion.
+        self._to_come = answer[later + ago] - answer[ago] - drift[ago] * later * _LOOK
+        effect = answer[np.maximum(later - ago + 1, 0)]
+        gain = (drift[-1] - drift[ahead]) / (ahead * _LOOK)  # m/s² for a unit of steering
+        effort = (EFFORT * gain) ** 2 * np.eye(ahead)
+        self._weights = np.linalg.solve(effect.T @ effect + effort, effect.T)[0]
+        self._most = most_steering(vehicle)
+        if not leans(vehicle):
+            useful = first_guess(vehicle, speed, GRAVITY * grip) + EXTRA
+            self._most = min(self._most, useful)
+
+    def follow(self, trial: Trial, x: Floats, y: Floats, until: float) -> bool:
+        """Steers until the vehicle passes x = `until`. False if it spins or is too slow."""
+        times, steering = _LOOK * np.arange(1, self._ahead + 1), 0.0
+        memory, hands = self._weights @ self._to_come, trial.inputs[self._input]
+        recent, older = np.zeros(self._ahead), 0.0  # changes, the newest first
+        trial.advance(_LOOK)
+        while trial.now("x") < until:
+            if trial.tick + _TICKS >= len(hands) or abs(trial.now("sideslip")) > SPUN:
+                return False
+            (before, east), (beside, north) = trial["x"][-2:], trial["y"][-2:]
+            wanted = np.interp(east + (east - before) * 240 * times, x, y)
+            error = wanted - north - (north - beside) * 240 * times
+            change = self._weights @ error - memory @ recent - memory[-1] * older
+            change = min(max(steering + change, -self._most), self._most) - steering
+            hands[trial.tick + 1 : trial.tick + 1 + _TICKS] = steering + change * _RAMP
+            steering, older = steering + change, older + recent[-1]
+            recent[1:], recent[0] = recent[:-1], change
+            trial.advance(_LOOK)
+        return True

@@ -1,0 +1,86 @@
+"""A manoeuvre's result as one HTML page, with no scripts and nothing to fetch."""
+
+import math
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from presets.library import Map
+from presets.units import pretty, spelled
+from sim.parameters import Number, Parameter, Value
+from workbench.manoeuvres.result import Result
+from workbench.manoeuvres.svg import svg_of
+from workbench.simulation import RATE
+from workbench.version import __version__
+
+_STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; color: #1d232b; background: #fff; max-width: 1080px;
+  margin: 2em auto; padding: 0 1em }
+h1 { margin-bottom: 0 } h2 { font-size: 1.15em; margin-top: 1.8em }
+table { border-collapse: collapse; width: 100% }
+th, td { text-align: left; padding: .3em 1em .3em 0; border-bottom: 1px solid #e2e5ea }
+td:nth-child(2) { font-weight: 600 } td:nth-child(n+3), .dim { color: #5a6472 }
+.unfinished { border-left: 4px solid #b45309; background: #fdf3e3; padding: .6em 1em }
+.charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(420px, 1fr)); gap: 1em }
+svg { border: 1px solid #e2e5ea; break-inside: avoid } svg text { font-size: 11px; fill: #5a6472 }
+svg .title { font-size: 14px; font-weight: 600; fill: #1d232b } .grid { stroke: #e2e5ea }
+pre { font-size: 12px; overflow-x: auto }
+"""
+
+
+def in_words(parameter: Parameter, value: Value) -> str:
+    if isinstance(value, Map):
+        return value.name
+    if isinstance(parameter, Number):
+        return spelled(value, parameter.unit, parameter.shown_in)
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    def row(cells: Sequence[str], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>\n"
+
+    return f"<table>{row(headings, 'th')}{''.join(row(each, 'td') for each in rows)}</table>"
+
+
+def _metrics(result: Result) -> str:
+    rows = []
+    for name, value in result.metrics.items():
+        metric = result.manoeuvre.metrics[name]
+        exact = name if value is None else f"{name} = {value:.6g} {pretty(metric.unit)}"
+        rows.append((metric.title, metric.spelled(value), metric.help, exact))
+    return _table(("Metric", "Value", "Note", "In scripts"), rows)
+
+
+def _conditions(result: Result) -> str:
+    given = [
+        f"{name.replace('_', ' ')} {in_words(result.manoeuvre.options[name], value)}"
+        for name, value in result.options.items()
+        if value != "" and not (isinstance(value, float) and math.isnan(value))
+    ]
+    return ", ".join([f"Total mass {result.vehicle.total_mass:.0f} kg", *given]) + "."
+
+
+def report(result: Result) -> str:
+    manoeuvre, vehicle = result.manoeuvre, result.vehicle
+    title = escape(f"{manoeuvre.title}: {vehicle.name}")
+    warning = f'<p class="unfinished"><b>Not finished:</b> {escape(result.reason)}.</p>'
+    notices = "".join(f"<p>{escape(notice)}</p>" for notice in vehicle.notices)
+    return f"""<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title><style>{_STYLE}</style></head><body>
+<h1>{title}</h1>
+<p class="dim">{escape(vehicle.description)}</p>
+<p>{escape(manoeuvre.summary)} {escape(_conditions(result))}</p>
+{"" if result.finished else warning}
+<h2>Results</h2>
+{_metrics(result)}
+<h2>Plots</h2>
+<div class="charts">{"".join(map(svg_of, result.charts))}</div>
+<h2>Method</h2>
+<p>{escape(manoeuvre.standard)}</p>{notices}
+<p>Simulated at {RATE} Hz by Vehicle Workbench {__version__}. This is not a certification.</p>
+<details><summary>Every parameter of the vehicle, as a preset</summary>
+<pre>{escape(vehicle.to_toml())}</pre></details>
+</body></html>
+"""
