@@ -18,10 +18,10 @@ from sim.errors import InputError, quoted, unknown
 from sim.records import Floats
 
 _HEADER_WITHIN = 50  # lines
-_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$|#+$)")  # but not a spreadsheet's #DIV/0!
+COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$|#+$)")  # but not a spreadsheet's #DIV/0!
 _WITH_UNIT = re.compile(r"(.*?)\s*[\[(]([^\[(]*)[\])]")
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
-_NUMBER_START = re.compile(r"[+−-]?[.,]?\d")
+NUMBER_START = re.compile(r"[+−-]?[.,]?\d")
 _MAY_BE_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -48,7 +48,7 @@ def read_table(
     with about(path):
         start, delimiter, header = _find_header(lines, key, aliases)
         rows = list(_rows(lines, start, delimiter))
-        names, stated = map(list, zip(*map(_name_and_unit, header), strict=True))
+        names, stated = map(list, zip(*map(name_and_unit, header), strict=True))
         names = [aliases.get(name, name) for name in names]
         if rows and _is_units_row(rows[0][1]):
             below = [cell.strip("[]() ") for cell in rows.pop(0)[1]] + [""] * len(names)
@@ -56,14 +56,14 @@ def read_table(
         if not rows:
             raise InputError("no rows of numbers under the header")
         _check_widths(rows, names)
-        mark = _decimal_mark(rows, delimiter)
+        mark = decimal_mark(rows, delimiter)
         table = Table({}, {}, [line for line, _ in rows])
         for index, (name, unit) in enumerate(zip(names, stated, strict=True)):
             if others is None and name not in known and not _misspelt(name, known, names):
                 continue
             if name in table.columns:
                 raise InputError(f"line {start}: column {name!r} is given twice")
-            if name not in known and not any(_NUMBER_START.match(row[index]) for _, row in rows):
+            if name not in known and not any(NUMBER_START.match(row[index]) for _, row in rows):
                 continue  # remarks
             if name and name not in known and not others:
                 raise InputError(f"line {start}: {unknown('column', name, known)}")
@@ -102,21 +102,21 @@ def read_pairs(path: Path, most_bytes: int, units: Sequence[tuple[str, str]]) ->
         rows = [
             (number, cells)
             for number, line in enumerate(lines[start:], start + 1)
-            if any(cells := _split(line, delimiter))
-            and not _COMMENT.match(cells[0])
+            if any(cells := split_line(line, delimiter))
+            and not COMMENT.match(cells[0])
             and line not in above
         ]
         used = sorted({index for _, cells in rows for index, cell in enumerate(cells) if cell})
         pair = [*used, used[-1] + 1][:2]
         for number, cells in rows:
-            if any(_NUMBER_START.match(cell) for cell in cells[pair[1] + 1 :]):
+            if any(NUMBER_START.match(cell) for cell in cells[pair[1] + 1 :]):
                 raise InputError(
                     f"line {number}: more than two columns of numbers; "
                     "with decimal commas, separate the columns by semicolons"
                 )
         rows = [(number, _picked(cells, pair)) for number, cells in rows]
-        headings = [_picked(_split(line, delimiter), pair) for line in above]
-        mark, table = _decimal_mark(rows, delimiter), Table({}, {}, [line for line, _ in rows])
+        headings = [_picked(split_line(line, delimiter), pair) for line in above]
+        mark, table = decimal_mark(rows, delimiter), Table({}, {}, [line for line, _ in rows])
         for index, (name, (kept_in, assumed)) in enumerate(zip("xy", units, strict=True)):
             with about(f"the heading of {name}"):
                 unit = _stated_unit([cells[index] for cells in headings if all(cells)], kept_in)
@@ -130,7 +130,7 @@ def _picked(cells: list[str], indices: list[int]) -> list[str]:
 
 
 def _holds_number(line: str, delimiter: str) -> bool:
-    cells = _split(line, delimiter)
+    cells = split_line(line, delimiter)
     return len(cells) == 2 and delimiter != " " and any(map(_PLAIN_NUMBER.fullmatch, cells))
 
 
@@ -139,11 +139,11 @@ def _find_numbers(lines: list[str]) -> tuple[int, str]:
     them. A comma comes late, as it may be a decimal mark."""
     for index, line in enumerate(lines[:_HEADER_WITHIN]):
         for delimiter in (";", "\t", "|", ",", " "):
-            cells = [cell for cell in _split(line, delimiter) if cell]
+            cells = [cell for cell in split_line(line, delimiter) if cell]
             if delimiter == "," and re.fullmatch(r"\s*\S*\d +[-+−]?\d\S*\s*", line):
                 continue
-            if len(cells) > 1 and _NUMBER_START.match(cells[0]):
-                if delimiter != " " or _NUMBER_START.match(cells[1]):  # or it is a title
+            if len(cells) > 1 and NUMBER_START.match(cells[0]):
+                if delimiter != " " or NUMBER_START.match(cells[1]):  # or it is a title
                     return index, delimiter
                 break
     raise InputError(f"no row of two numbers in the first {_HEADER_WITHIN} lines")
@@ -152,7 +152,7 @@ def _find_numbers(lines: list[str]) -> tuple[int, str]:
 def _stated_unit(headings: list[str], kept_in: str) -> str | None:
     """From `Torque (Nm)`, `torque_Nm`, `Torque / Nm`, or a row of units."""
     for heading in reversed(headings):
-        if unit := _name_and_unit(heading)[1]:
+        if unit := name_and_unit(heading)[1]:
             size_of(unit, kept_in)
             return unit
         words = re.split(r"_|\s+/?\s*", heading[:200].strip("# "))
@@ -173,7 +173,7 @@ def check_time(time: Floats, labels: list[int] | range, noun: str) -> None:
         )
 
 
-def _split(line: str, delimiter: str) -> list[str]:
+def split_line(line: str, delimiter: str) -> list[str]:
     if delimiter == " ":
         return re.findall(r"[^\s\[(]+(?:\s*[\[(][^\])]*[\])])?", line)
     try:
@@ -183,7 +183,7 @@ def _split(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _name_and_unit(heading: str) -> tuple[str, str | None]:
+def name_and_unit(heading: str) -> tuple[str, str | None]:
     found = _WITH_UNIT.fullmatch(heading[:200])
     name, unit = (found[1], found[2].strip()) if found else (heading, None)
     return re.sub(r"[\s-]+", "_", name.strip("# '").lower()), "" if unit == "-" else unit
@@ -198,8 +198,8 @@ def _find_header(
         if found and re.match(r"[\s,;|\"]*[+-]?[.,]?\d", line):
             break
         delimiter = max(" ,;\t|", key=lambda each: 0.5 if each == " " else line.count(each))
-        cells = _split(line, delimiter)
-        if any(aliases.get(name, name) == key for name, _ in map(_name_and_unit, cells)):
+        cells = split_line(line, delimiter)
+        if any(aliases.get(name, name) == key for name, _ in map(name_and_unit, cells)):
             found = number, delimiter, cells
     if found is None:
         raise InputError(f"no header with a {key!r} column in the first {_HEADER_WITHIN} lines")
@@ -208,8 +208,8 @@ def _find_header(
 
 def _rows(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     for number, line in enumerate(lines[start:], start + 1):
-        cells = _split(line, delimiter)
-        if any(cells) and not _COMMENT.match(cells[0]) and line != lines[start - 1]:
+        cells = split_line(line, delimiter)
+        if any(cells) and not COMMENT.match(cells[0]) and line != lines[start - 1]:
             yield number, cells
 
 
@@ -230,7 +230,7 @@ def _check_widths(rows: list[tuple[int, list[str]]], names: list[str]) -> None:
             )
 
 
-def _decimal_mark(rows: list[tuple[int, list[str]]], delimiter: str) -> str:
+def decimal_mark(rows: list[tuple[int, list[str]]], delimiter: str) -> str:
     """Settled by the first number whose mark cannot be a thousands separator."""
     for _, cells in rows:
         for cell in cells:

@@ -1,5 +1,6 @@
 """Numbers as people type them, with either decimal mark and perhaps a unit."""
 
+import functools
 import math
 import re
 import unicodedata
@@ -16,7 +17,7 @@ _FAMILIES: dict[str, dict[str, Decimal | str]] = {
     "": {"%": "0.01"},
     "m": {"mm": "0.001", "cm": "0.01", "km": "1000", "in": _INCH, "ft": _FOOT},
     "m^2": {"cm^2": "0.0001", "ft^2": _FOOT**2},
-    "s": {"ms": "0.001", "min": "60"},
+    "s": {"ms": "0.001", "us": "0.000001", "ns": "0.000000001", "min": "60", "h": "3600"},
     "kg": {"g": "0.001", "t": "1000", "lb": "0.45359237"},
     "kg*m^2": {},
     "kg/m^3": {},
@@ -40,13 +41,44 @@ _QUANTITY = re.compile(r"([+-]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][+-]?\d+)?)\s*(.*)", 
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '’_](?=\d{3}(?!\d))")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
 _LONGEST = 80
+# Other spellings, as `_plain` leaves them.
+_SPELLINGS = {
+    **dict.fromkeys(("meter", "meters", "metre", "metres"), "m"),
+    **dict.fromkeys(("kmh", "km/hr", "kmph"), "km/h"),
+    **dict.fromkeys(("m/s/s", "mps2"), "m/s2"),
+    **dict.fromkeys(("r/min", "rev/min", "u/min"), "rpm"),
+    **dict.fromkeys(("percent", "pct"), "%"),
+    "millis": "ms",
+    "μs": "us",
+    "mps": "m/s",
+    "mi/h": "mph",
+    "dps": "deg/s",
+}
 
 
+@functools.lru_cache(maxsize=1000)
 def _plain(unit: str) -> str:
     """One spelling for `N·m`, `Nm` and `n m`."""
     unit = unicodedata.normalize("NFKC", unit.replace("º", "°")).lower().replace("°", "deg")
     unit = re.sub(r"[\s*·⋅.^-]", "", unit)
-    return re.sub(r"^(deg|rad)(ree|ian)s?", r"\1", unit).replace("sec", "s")
+    unit = re.sub(r"^(deg|rad)(ree|ian)s?", r"\1", unit)
+    unit = re.sub("sec(ond)?s?", "s", unit)
+    return _SPELLINGS.get(unit, unit)
+
+
+def units_for(kept_in: str) -> list[str]:
+    """Those that convert to this one, itself first."""
+    return [kept_in, *_FAMILIES.get(kept_in, {})]
+
+
+def unit_named(spelling: str, kept_in: str) -> str | None:
+    """Our spelling of a unit, if it converts to `kept_in`."""
+    plain = _plain(spelling)
+    return next((name for name in units_for(kept_in) if _plain(name) == plain), None)
+
+
+def is_unit(spelling: str) -> bool:
+    return any(unit_named(spelling, kept_in) for kept_in in _FAMILIES)
 
 
 def size_of(unit: str, kept_in: str) -> Decimal:

@@ -1,1 +1,51 @@
 """Converting run files."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sim.errors import InputError, quoted
+from ui.cli.common import app, check_folder
+from workbench.files import READ, check_suffix
+from workbench.run import Run, load_run
+
+
+def _parse_columns(columns: list[str]) -> dict[str, str | None]:
+    if bad := [each for each in columns if "=" not in each]:
+        raise InputError(f"--column {quoted(bad[0])}: expected HEADING=CHANNEL")
+    return {heading: match for heading, _, match in (each.rpartition("=") for each in columns)}
+
+
+@app.command()
+def convert(
+    source: Annotated[Path, typer.Argument(metavar="IN", help="A .run, .csv or .mf4.")],
+    target: Annotated[Path, typer.Argument(metavar="OUT", help="A .run, .csv, .mf4 or .wav.")],
+    columns: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--column",
+            metavar="HEADING=CHANNEL",
+            help="Match a logger's column, as in 'G Lat=-ay [g]'; may be repeated.",
+        ),
+    ] = None,
+    rate: Annotated[
+        str | None, typer.Option(metavar="HZ", help="Resample a log to even steps from t = 0.")
+    ] = None,
+) -> None:
+    """Convert a run or a logger's file to another format."""
+    from workbench.files.logger import load_log
+
+    check_folder(check_suffix(target))
+    if target.exists() and source.exists() and target.samefile(source):
+        raise InputError(f"{target}: this is the file being read; choose another OUT")
+    if columns or rate:
+        if check_suffix(source, READ).suffix.lower() == ".run":
+            raise InputError("--column and --rate are for .csv and .mf4 files")
+        run: Run = load_log(source, _parse_columns(columns or []), rate)
+    else:
+        run = load_run(source)
+    for notice in getattr(run, "notices", ()):
+        print(f"notice: {notice}", file=sys.stderr)
+    run.save(target)

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from presets.files import replacing
-from presets.tables import read_table
-from sim.kinds import KINDS
+from workbench.files.logger import run_of
+from workbench.files.logger_csv import read_csv
+from workbench.files.matching import guess_matches
 from workbench.run import Run
-
-MOST_BYTES = 500_000_000
 
 
 def write(run: Run, path: Path) -> None:
@@ -16,7 +15,6 @@ def write(run: Run, path: Path) -> None:
 
 
 def read(path: Path) -> Run:
-    """Known channels in other units are converted."""
-    units = {name: each.unit for kind in KINDS.values() for name, each in kind.channels.items()}
-    table = read_table(path, MOST_BYTES, units, others=True)
-    return Run(table.columns, table.units)
+    """Our own files, and a logger's as far as its columns can be guessed."""
+    log = read_csv(path)
+    return run_of(log, guess_matches(log))

@@ -1,1 +1,154 @@
-"""ASAM MDF4."""
+"""ASAM MDF4, through asammdf."""
+
+import io
+import logging
+from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from presets.checking import about
+from presets.files import replacing
+from presets.tables import check_time
+from sim.errors import InputError, quoted
+from sim.records import Floats
+from workbench.files.log import CHANNELS, MOST_BYTES, Column, Log, unused
+from workbench.files.logger import run_of
+from workbench.files.matching import guess_matches
+from workbench.files.mdf_blocks import check_blocks
+from workbench.run import Run
+from workbench.version import __version__
+
+_TIME = 1  # what a group's master channel counts
+_TO_TEXT = (7, 8, 11)  # conversions from a number to the name of a state
+
+
+def _asammdf(path: Path) -> ModuleType:
+    try:
+        import asammdf
+    except ImportError:
+        raise InputError(
+            f"{path}: MDF files need asammdf; install it with: pip install 'vehicle-workbench[mdf]'"
+        ) from None
+    logging.getLogger("asammdf").setLevel(logging.CRITICAL)  # faults are raised or become notices
+    return asammdf
+
+
+def write(run: Run, path: Path) -> None:
+    """One group of 64-bit channels, with each one's unit and meaning. NaN is marked invalid."""
+    asammdf, time = _asammdf(path), run["time"]
+    if run.channels == ["time"]:
+        raise InputError(f"{path}: cannot save: the run has no channel but time")
+    signals = []
+    for name in run:
+        if name != "time":
+            missing = np.isnan(values := run[name])
+            signals.append(
+                asammdf.Signal(
+                    values,
+                    time,
+                    name=name,
+                    unit=run.unit(name),
+                    comment=CHANNELS[name].help if name in CHANNELS else "",
+                    invalidation_bits=missing if missing.any() else None,
+                )
+            )
+    with asammdf.MDF(version="4.10") as file, replacing(path) as stream:
+        file.header.description = f"Vehicle Workbench {__version__}"
+        if run.vehicle is not None:
+            file.header.subject = run.vehicle.name
+        file.append(signals, common_timebase=True)
+        file.save(stream.buffer, compression=2)  # type: ignore[attr-defined]
+
+
+def _add_group(log: Log, file: Any, index: int, skipped: dict[str, list[str]]) -> None:
+    group, master = file.groups[index], file.masters_db.get(index)
+    numbers = [number for number in range(len(group.channels)) if number != master]
+    if master is None or group.channels[master].sync_type != _TIME:
+        skipped["not recorded against time"] += [group.channels[each].name for each in numbers]
+        return
+    wanted = [(None, index, number) for number in numbers]
+    signals = file.select(wanted, copy_master=False, ignore_value2text_conversions=True)
+    time: Floats | None = None
+    names = {each.name for each in log.columns}
+    for number, signal in zip(numbers, signals, strict=True):
+        samples, channel = signal.samples, group.channels[number]
+        if samples.dtype.kind not in "biuf" or samples.ndim != 1:
+            skipped["text or arrays, not numbers"].append(signal.name)
+            continue
+        values = samples.astype(float)
+        values[np.isinf(values)] = np.nan
+        if signal.invalidation_bits is not None:
+            values[np.asarray(signal.invalidation_bits, bool)] = np.nan
+        if np.isnan(values).all():
+            skipped["no values"].append(signal.name)
+            continue
+        if time is None:
+            time = _checked_time(log, signal)
+        stepped = getattr(channel.conversion, "conversion_type", 0) in _TO_TEXT
+        name = unused(signal.name or "unnamed", names)
+        names.add(name)
+        unit = signal.unit.strip() or None
+        stepped |= channel.bit_count == 1
+        log.columns.append(
+            Column(signal.name, name, "" if unit == "-" else unit, values, time, stepped)
+        )
+
+
+def _checked_time(log: Log, signal: Any) -> Floats:
+    """Groups with the same times share one array."""
+    time = np.array(signal.timestamps, float)
+    with about(quoted(signal.name)):
+        if len(time) != len(signal.samples) or not (np.abs(time) < 1e15).all():
+            raise InputError("its times are damaged")
+        check_time(time, range(len(time)), "sample")
+    clocks = {id(each.time): each.time for each in log.columns if each.time is not None}
+    return next((each for each in clocks.values() if np.array_equal(each, time)), time)
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            path.stat()
+            raise InputError("not a file")
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(f"larger than the limit of {MOST_BYTES / 1e6:g} MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}") from None
+
+
+def read_mdf(path: Path) -> Log:
+    log, asammdf = Log(path), _asammdf(path)
+    reasons = ("text or arrays, not numbers", "not recorded against time", "no values")
+    skipped: dict[str, list[str]] = {reason: [] for reason in reasons}
+    with about(path):
+        check_blocks(data := _read_bytes(path))
+        try:
+            with (
+                np.errstate(all="ignore"),
+                asammdf.MDF(io.BytesIO(data), process_bus_logging=False) as file,
+            ):
+                for index in range(len(file.groups)):
+                    _add_group(log, file, index, skipped)
+                for key in ("author", "project", "subject", "description"):
+                    with suppress(AttributeError):
+                        if value := getattr(file.header, key):
+                            log.metadata[key.capitalize()] = str(value)[:200]
+        except InputError:
+            raise
+        except Exception as error:  # whatever a damaged file makes it raise
+            raise InputError(f"cannot read this MDF file: {quoted(str(error))}") from None
+        if not log.columns:
+            raise InputError("it has no channel of numbers against time")
+    for reason, names in skipped.items():
+        log.skip(names, reason)
+    return log
+
+
+def read(path: Path) -> Run:
+    """Several rates are resampled to the fastest."""
+    log = read_mdf(path)
+    return run_of(log, guess_matches(log))

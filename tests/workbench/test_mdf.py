@@ -1,0 +1,149 @@
+import struct
+import sys
+
+import numpy as np
+import pytest
+from asammdf import MDF, Signal
+from hypothesis import given
+from hypothesis import strategies as st
+
+import workbench as wb
+from ui.cli.converting import convert
+from workbench.files.logger import load_log
+
+FAST, SLOW = np.arange(201) / 100, np.arange(21) / 10
+
+
+def save(path, *groups, version="4.10"):
+    with MDF(version=version) as file:
+        for signals in groups:
+            file.append(signals)
+        return file.save(path, overwrite=True)
+
+
+@pytest.fixture(scope="module")
+def foreign(tmp_path_factory):
+    """Two rates, other units, raw counts with a factor, named states and a text."""
+    states = {"val_0": 0, "text_0": "off", "val_1": 2, "text_1": "sport"}
+    counts = (3600 + 18 * np.arange(201)).astype(np.uint16)
+    fast = [
+        Signal(counts, FAST, name="VehicleSpeed", unit="km/h", conversion={"a": 0.01, "b": 0}),
+        Signal(FAST * 10, FAST, name="YawRate", unit="°/s", invalidation_bits=FAST == 0.5),
+    ]
+    slow = [
+        Signal(1000 + 1000 * SLOW, SLOW, name="EngineSpeed", unit="1/min"),
+        Signal(2 * (SLOW >= 1).astype(np.uint8), SLOW, name="Mode", conversion=states),
+        Signal(np.array([b"note"] * 21), SLOW, name="Remark", encoding="utf-8"),
+        Signal(SLOW, SLOW, name="Squared", conversion={"formula": "X * X + 1.5e0"}),
+    ]
+    return save(tmp_path_factory.mktemp("mdf") / "foreign.mf4", fast, slow)
+
+
+def test_a_run_reads_back_to_the_bit_and_other_programs_can_read_it(coupe, tmp_path):
+    run = wb.simulate(coupe, duration=1, start={"speed": 20}, inputs={"steer": 1})
+    run.save(tmp_path / "run.mf4")
+    again = wb.load_run(tmp_path / "run.mf4")
+    assert sorted(again.channels) == sorted(run.channels) and not again.notices
+    assert all(np.array_equal(again[n], run[n]) and again.unit(n) == run.unit(n) for n in run)
+    with MDF(tmp_path / "run.mf4") as file:
+        speed = file.get("speed")
+    assert (speed.unit, speed.comment) == ("m/s", "Speed of the centre of mass")
+    assert np.array_equal(speed.timestamps, run["time"])
+    assert [each.name for each in tmp_path.iterdir()] == ["run.mf4"]
+
+
+def test_a_foreign_file_comes_onto_its_fastest_rate_in_our_units(foreign):
+    run = wb.load_run(foreign)
+    assert run["time"] == pytest.approx(FAST)
+    assert run["speed"] == pytest.approx(10 + 5 * FAST)
+    assert run["yaw_rate"] == pytest.approx(np.radians(10 * FAST))
+    assert run["rpm"] == pytest.approx(1000 + 1000 * FAST)
+    assert np.array_equal(run["Mode"], 2 * (FAST >= 1))
+    assert run["Squared"][::10] == pytest.approx(SLOW**2 + 1.5)
+    assert run.unit("VehicleSpeed") == "km/h" and "Remark" not in run
+    assert "skipped 'Remark': text" in run.notices[0] and "to 100 Hz" in run.notices[-1]
+    assert load_log(foreign, {"YawRate": "-roll_rate"}, rate=10)["roll_rate"][10] < -0.17
+
+
+def test_gaps_survive_both_formats(tmp_path):
+    rows = "".join(f"{i / 10},{'' if 10 < i < 40 else i}\n" for i in range(50))
+    (tmp_path / "a.csv").write_text("time,x\n" + rows)
+    run = wb.load_run(tmp_path / "a.csv")
+    assert np.isnan(run["x"]).sum() == 29
+    for name in ("b.csv", "b.mf4"):
+        run.save(tmp_path / name)
+        assert np.array_equal(wb.load_run(tmp_path / name)["x"], run["x"], equal_nan=True)
+
+
+def test_without_asammdf_the_message_names_the_extra(foreign, samples, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "asammdf", None)
+    with pytest.raises(wb.InputError, match=r"need asammdf.*vehicle-workbench\[mdf\]"):
+        wb.load_run(foreign)
+    with pytest.raises(wb.InputError, match="need asammdf"):
+        wb.load_run(samples / "run-1.csv").save(tmp_path / "run.mf4")
+    assert not list(tmp_path.iterdir())
+
+
+def patched(data, block, offset, value):
+    at = data.index(block)
+    value = struct.pack("<Q", at if value is None else value)
+    return data[: at + offset] + value + data[at + offset + 8 :]
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: b"time,x\n0,1", "not an MDF file"),
+        (lambda data: data[: len(data) // 2], "cut short"),
+        (lambda data: data.replace(b"4.10", b"3.30", 1), "only version 4"),
+        (lambda data: patched(data, b"##DG", 24, None), "runs in a circle"),
+        (lambda data: patched(data, b"##CG", 80, 10**12), "more samples than it holds"),
+        (lambda data: patched(data, b"##CN", 92, 2**38 + 5000), "outside its record"),
+        (lambda data: data.replace(b"X * X + 1.5e0", b"X.real + 1.50"), "not plain arithmetic"),
+    ],
+)
+def test_a_damaged_file_is_refused_with_its_cause(foreign, tmp_path, damage, message):
+    (tmp_path / "bad.mf4").write_bytes(damage(foreign.read_bytes()))
+    with pytest.raises(wb.InputError, match=f"bad.mf4: .*{message}"):
+        wb.load_run(tmp_path / "bad.mf4")
+
+
+@pytest.mark.parametrize("name", ["big.mf4", "big.csv"])
+def test_an_oversized_file_is_refused_unread(tmp_path, name):
+    with (tmp_path / name).open("wb") as file:
+        file.truncate(600_000_000)
+    with pytest.raises(wb.InputError, match="larger than the limit of 500 MB"):
+        wb.load_run(tmp_path / name)
+
+
+def test_time_that_runs_backwards_is_reported(tmp_path):
+    path = save(tmp_path / "a.mf4", [Signal(SLOW, SLOW, name="x")])
+    path.write_bytes(path.read_bytes().replace(struct.pack("<d", 0.5), struct.pack("<d", 0.1)))
+    with pytest.raises(wb.InputError, match="'x': sample 5: time runs backwards"):
+        wb.load_run(path)
+
+
+@given(st.lists(st.tuples(st.floats(0, 1, exclude_max=True), st.integers(0, 255)), max_size=20))
+def test_any_damage_gives_a_run_or_an_input_error(foreign, changes):
+    data, path = bytearray(foreign.read_bytes()), foreign.with_name("fuzz.mf4")
+    for place, value in changes:
+        data[int(place * len(data))] = value
+    path.write_bytes(data)
+    try:
+        run = load_log(path, rate=0.01)
+    except wb.InputError:
+        return
+    assert all(len(run[name]) == len(run) for name in run)
+
+
+def test_convert_carries_a_log_through_mdf_and_back(samples, tmp_path, capsys):
+    convert(samples / "logger-motec.csv", tmp_path / "a.mf4")
+    assert "notice: 'Steered Angle' as steer_angle" in capsys.readouterr().err
+    convert(tmp_path / "a.mf4", tmp_path / "b.csv")
+    first, last = wb.load_run(samples / "logger-motec.csv"), wb.load_run(tmp_path / "b.csv")
+    assert first.channels == last.channels
+    assert all(np.array_equal(first[n], last[n]) and first.unit(n) == last.unit(n) for n in first)
+    convert(samples / "logger-motec.csv", tmp_path / "c.csv", ["G Force Lat=-ay"], "20")
+    assert wb.load_run(tmp_path / "c.csv")["ay"][1] == pytest.approx(-0.125 * 9.81)
+    with pytest.raises(wb.InputError, match="the file being read"):
+        convert(tmp_path / "b.csv", tmp_path / "b.csv")

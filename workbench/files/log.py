@@ -1,0 +1,79 @@
+"""What a logger's file holds, before its columns are matched to channels."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.channels import Channel
+from sim.errors import quoted
+from sim.kinds import KINDS
+from sim.records import Floats
+
+MOST_BYTES = 500_000_000
+CHANNELS: dict[str, Channel] = {
+    name: each for kind in reversed(KINDS.values()) for name, each in kind.channels.items()
+}
+
+
+class Column(NamedTuple):
+    heading: str  # as the file has it, without the unit
+    name: str  # in a run; no two columns share one
+    unit: str | None  # None if the file gives none
+    values: Floats  # NaN where there is none
+    time: Floats | None = None  # None in a table, where time is one of the columns
+    stepped: bool = False  # its values are states, which are held and never interpolated
+
+    @property
+    def peak(self) -> float:
+        return float(np.nanmax(np.abs(self.values), initial=0.0))
+
+
+@dataclass
+class Log:
+    path: Path
+    columns: list[Column] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)  # of a table's file, for each row
+    metadata: dict[str, str] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+    rate: float | None = None  # Hz, if the metadata gives it
+
+    @property
+    def is_table(self) -> bool:
+        return bool(self.lines)
+
+    def skip(self, headings: list[str], reason: str) -> None:
+        if headings:
+            self.notices.append(f"skipped {listed(headings)}: {reason}")
+
+
+def listed(names: Iterable[str], most: int = 6) -> str:
+    names = list(names)
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(map(quoted, names[:most])) + more
+
+
+def unused(name: str, taken: Iterable[str]) -> str:
+    """`name`, or else `name_2`, `name_3` and so on."""
+    taken = set(taken)
+    choices = (f"{name}_{count}" if count > 1 else name for count in range(1, len(taken) + 2))
+    return next(each for each in choices if each not in taken)
+
+
+def words_of(heading: str) -> list[str]:
+    """`WheelSpeed_FL` as wheel, speed, fl."""
+    return re.findall(r"[a-z]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:200]).lower())
+
+
+_TIME = re.compile(
+    r"(gps|utc|session|elapsed|log|sample|run|running|relative|device|sim|date|unix)?"
+    r"(t|time|timestamps?|zeit|temps|tiempo|tempo|secs?|seconds|millis|elapsed|utc)"
+    r"(elapsed|utc|s|secs?|seconds|ms|millis|us|ns|min)?"
+)
+
+
+def names_time(heading: str) -> bool:
+    return _TIME.fullmatch("".join(words_of(heading))) is not None

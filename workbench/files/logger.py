@@ -1,0 +1,197 @@
+"""A logger's file as a run."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+
+from presets.checking import about, check_number
+from presets.files import PathLike, as_path
+from presets.tables import check_time
+from sim.errors import InputError, quoted
+from sim.parameters import number
+from sim.records import Floats
+from workbench.files.log import CHANNELS, Column, Log, listed, unused, words_of
+from workbench.files.logger_csv import read_csv
+from workbench.files.matching import Matches, choose_matches
+from workbench.files.resampling import LONGEST_BRIDGED, gaps_in, resampled, usual_step
+from workbench.run import Run
+
+_RATE = number(100, "Hz", 0.01, 100e3, "Samples a second")
+_MOST_VALUES = 100_000_000  # 800 MB
+_STATES = ("gear", "autopilot", "contact", "surface", "count")
+_OPPOSED = -0.7  # a correlation below this means that a sign is the other way round
+
+
+class LoggedRun(Run):
+    """With the file's `metadata`, and `notices` of whatever was skipped, assumed or filled in."""
+
+    def __init__(
+        self, columns: Mapping[str, Floats], units: Mapping[str, str], log: Log, notices: list[str]
+    ) -> None:
+        super().__init__(columns, units)
+        self.metadata, self.notices = log.metadata, (*log.notices, *notices)
+
+
+def read_log(path: PathLike) -> Log:
+    """MDF by its suffix, and anything else as a table."""
+    path = as_path(path)
+    if path.suffix.lower() in (".mf4", ".mdf"):
+        from workbench.files.mdf import read_mdf
+
+        return read_mdf(path)
+    return read_csv(path)
+
+
+def load_log(
+    path: PathLike, columns: Mapping[str, str | None] | None = None, rate: float | str | None = None
+) -> LoggedRun:
+    """A logger's CSV or MDF4 file as a run with even steps from t = 0, at the file's own rate
+    unless `rate` is given. `columns` overrules the guess of which column is which channel:
+    `{"G Lat": "-ay [g]", "Steering": "steer_angle [deg] / 14", "Speed": None}`."""
+    log = read_log(path)
+    with about(log.path):
+        matches = choose_matches(log, {} if columns is None else columns)
+    return run_of(log, matches, rate, even=True)
+
+
+def row_times(log: Log, matches: Matches, rate: float | None = None) -> Floats:
+    """Of a table's rows, with NaN for a row that has none."""
+    for column in log.columns:
+        if (match := matches.get(column.name)) and match.channel == "time":
+            time = match.convert(column.values)
+            time[np.abs(time) > 1e15] = np.nan
+            if np.isnan(time).all():
+                raise InputError(f"{quoted(column.heading)} holds no times")
+            return time
+    if (rate := log.rate or rate) is None:
+        raise InputError(
+            f"no 'time' column among {listed(each.heading for each in log.columns)}; "
+            "say which one it is, or give the rate"
+        )
+    return np.arange(len(log.lines)) / rate
+
+
+def _timed(log: Log, matches: Matches, rate: float | None, notices: list[str]) -> list[Column]:
+    """The columns, each with its times."""
+    if not log.is_table:
+        return log.columns
+    time, lines = row_times(log, matches, rate), np.array(log.lines)
+    kept = np.isfinite(time)
+    if not kept.all():
+        notices.append(f"skipped {(~kept).sum()} row(s) with no time, from line {lines[~kept][0]}")
+    rows = slice(None) if kept.all() else kept
+    time, lines = time[rows], lines[rows]
+    check_time(time, lines.tolist(), "line")
+    if gaps := gaps_in(time):
+        index, length = max(gaps, key=lambda gap: gap[1])
+        notices.append(
+            f"{len(gaps)} gap(s) in time; the longest is {length:.3g} s, before line {lines[index]}"
+        )
+    return [each._replace(values=each.values[rows], time=time) for each in log.columns]
+
+
+def _even_steps(clocks: list[Floats], rate: float | None, width: int) -> tuple[float, Floats]:
+    """The first time of all, and the times since then. The rate is the fastest unless given."""
+    if rate is None:
+        steps = [step for each in clocks if (step := usual_step(each)) > 1e-9]
+        rate = float(f"{1 / min(steps):.4g}") if steps else 1.0
+    start, end = min(each[0] for each in clocks), max(each[-1] for each in clocks)
+    count = math.floor((end - start) * rate + 0.1) + 1
+    if count * width > _MOST_VALUES:
+        raise InputError(
+            f"{end - start:g} s of {width} channels at {rate:g} Hz is more than "
+            f"{_MOST_VALUES:,} values; give a lower rate"
+        )
+    return start, np.arange(count) / rate
+
+
+def _opposed(first: Floats, second: Floats) -> bool:
+    both = np.isfinite(first) & np.isfinite(second)
+    if both.sum() < 10:
+        return False
+    with np.errstate(all="ignore"):
+        return bool(np.corrcoef(first[both], second[both])[0, 1] < _OPPOSED)
+
+
+def _sign_notices(columns: Mapping[str, Floats], foreign: set[str]) -> list[str]:
+    """Loggers differ on which way is positive, and no file says."""
+    notices = []
+    for first, second in (("steer_angle", "ay"), ("steer", "ay"), ("yaw_rate", "ay")):
+        doubtful = {first, second} <= columns.keys() and {first, second} & foreign
+        if doubtful and _opposed(columns[first], columns[second]):
+            notices.append(f"{first} and {second} have opposite signs; left should be positive")
+    if "ax" in foreign and "speed" in columns:
+        reach = max(round(0.25 / (usual_step(columns["time"]) or 1)), 1)
+        gained = columns["speed"][2 * reach :] - columns["speed"][: -2 * reach]
+        if _opposed(columns["ax"][reach:-reach], gained):
+            notices.append("ax is negative when speed rises; forward should be positive")
+    if "az" in foreign and abs(np.median(np.nan_to_num(columns["az"]))) > 7:
+        notices.append("az seems to include gravity; here it is zero at rest")
+    return notices
+
+
+def run_of(
+    log: Log, matches: Matches, rate: float | str | None = None, even: bool = False
+) -> LoggedRun:
+    """A matched column becomes its channel, in SI, and stays under its own name too. The file's
+    own times are kept, unless `even` is asked for or it has several rates."""
+    with about(log.path):
+        with about("rate"):
+            rate = None if rate is None else check_number(_RATE, rate)
+        if twice := [n for n, k in Counter(m.channel for m in matches.values()).items() if k > 1]:
+            raise InputError(f"more than one column is matched to {listed(twice)}")
+        if not log.is_table and any(match.channel == "time" for match in matches.values()):
+            raise InputError("this file's channels carry their own time")
+        notices: list[str] = []
+        timed = _timed(log, matches, rate, notices)
+        clocks = list(
+            {id(each.time): each.time for each in timed if each.time is not None}.values()
+        )
+        time = at = clocks[0]
+        if even or len(clocks) > 1:
+            start, time = _even_steps(clocks, rate, len(timed) + len(matches))
+            at = start + time
+    columns, units, foreign = dict[str, Floats](), dict[str, str](), set[str]()
+    holed, bridged, misfits = [], [], []
+    if not log.is_table or all(match.channel != "time" for match in matches.values()):
+        columns["time"], units["time"] = time if even else at, "s"
+    for column in timed:
+        assert column.time is not None
+        match = matches.get(column.name)
+        channel = match.channel if match else ""
+        if match and match.doubt:
+            notices.append(f"{quoted(column.heading)} as {channel}: {match.doubt}")
+        if channel == "time":
+            columns["time"], units["time"] = time if even else at, "s"
+            continue
+        held = column.stepped or channel.startswith("flag.") or channel.endswith(_STATES)
+        values = resampled(column.time, column.values, at, held)
+        if np.isnan(values).any():
+            holed.append(column.heading)
+        elif np.isnan(column.values).any():
+            bridged.append(column.heading)
+        if match:
+            columns[channel], units[channel] = match.convert(values), CHANNELS[channel].unit
+            if column.name == channel and match.scale == 1:
+                if match.unit != units[channel]:
+                    foreign.add(channel)
+                continue
+            foreign.add(channel)
+        name = column.name
+        if name in CHANNELS:  # a channel's name promises its unit and its meaning
+            stem = "_".join([name, *(words_of(column.unit or "") or ["logged"])])
+            name = unused(stem, [*CHANNELS, *(each.name for each in timed)])
+            misfits += [f"{quoted(column.heading)} is kept as {quoted(name)}"] * (not match)
+        columns[name], units[name] = values, column.unit or ""
+    notices += [f"{each}: it is not matched to our channel of that name" for each in misfits]
+    if bridged:
+        notices.append(f"filled in the missing values of {listed(bridged)} from their neighbours")
+    if holed:
+        notices.append(f"gaps over {LONGEST_BRIDGED:g} s are left empty (NaN) in {listed(holed)}")
+    if len(clocks) > 1:
+        notices.append(
+            f"{len(clocks)} time bases are resampled to {1 / (usual_step(at) or 1):g} Hz"
+        )
+    return LoggedRun(columns, units, log, notices + _sign_notices(columns, foreign))

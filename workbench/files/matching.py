@@ -1,0 +1,213 @@
+"""Which channel each of a log's columns is, and in what unit: guessed, or as the user says."""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from presets.checking import about
+from presets.units import parse_quantity, size_of, unit_named
+from sim.errors import InputError, quoted, unknown
+from sim.records import Floats
+from workbench.files.log import CHANNELS, Column, Log, names_time, words_of
+
+STEERING_RATIO = 15.0  # of a road car; no log states its own
+_MOST_LOCK = 0.8  # rad; an angle beyond this is the steering wheel's
+_PEDALS = ("throttle", "brake", "rear_brake", "handbrake", "clutch")
+_FILLERS = {"gps", "corr", "corrected", "ecu", "can", "imu", "obd", "calc", "sensor", "filtered"}
+_FILLERS |= {"vehicle", "veh", "car", "chassis", "actual", "current", "value", "of", "cg"}
+_ACC, _POS = "(g|gforce|acc|accel|acceleration|accelerometer)", "(pedal)?(pos|position|input)?"
+_PRESSURE = "(p|pres|press|pressure)"
+# Loggers' names for a channel, with their words run together and the fillers left out.
+_NAMES = {
+    "speed": "(ground|road)?(speed|spd|velocity|vel)|v|vss|geschwindigkeit",
+    "rpm": "(engine|eng|motor)?(rpms?|revs)|(engine|eng|motor)(speed|spd)|n(engine|mot)|drehzahl",
+    "throttle": f"r?(throttle|accelerator|gas){_POS}|tps?|pps|aps|(acc|accel)?pedal(pos|position)?",
+    "brake": f"(front|f|p)?brakes?({_POS}|{_PRESSURE})(front|f)?",
+    "rear_brake": f"(rear|r)brake({_POS}|{_PRESSURE})|p?brake({_POS}|{_PRESSURE})(rear|r)",
+    "handbrake": f"(hand|parking)brake{_POS}",
+    "clutch": f"clutch{_POS}",
+    "gear": "n?gear(pos|position|number)?|gang",
+    "steer_angle": "(steer|steering|steered)(wheel)?(angle|ang|pos)?|swa|roadwheelangle|lenkwinkel",
+    "ax": f"{_ACC}(x|lon|long|longitudinal)|(x|lon|long|longitudinal|inline){_ACC}",
+    "ay": f"{_ACC}(y|lat|lateral)|(y|lat|lateral){_ACC}",
+    "az": f"{_ACC}(z|vert|vertical)|(z|vert|vertical){_ACC}",
+    "yaw_rate": "(gyro)?yaw(rate|velocity|speed)|gyro(z|yaw)?|zgyro|nyaw|gierrate",
+    "roll_rate": "(gyro)?roll(rate|velocity)|gyro(x|roll)|xgyro",
+    "pitch_rate": "(gyro)?pitch(rate|velocity)|gyro(y|pitch)|ygyro",
+    "roll": "(roll|lean|bank)(angle)?",
+    "pitch": "pitch(angle)?",
+    "yaw": "yaw(angle)?",
+    "sideslip": "(side|body)slip(angle)?|slipangle|beta",
+    "engine_torque": "(engine|eng|motor)torque",
+    "x": "pos(ition)?x|xpos(ition)?",
+    "y": "pos(ition)?y|ypos(ition)?",
+}
+_AT_A_WHEEL = {
+    "travel": "(sus|susp|suspension|damper|shock)(pos|position|travel)|travel",
+    "spin": "wheel(rot)?(speed|spd)",
+    "fz": "(tyre|tire|wheel)load|fz",
+    "slip_angle": "(tyre|tire)?slipangle",
+    "slip_ratio": "(tyre|tire)?slipratio",
+    "camber": "camber(angle)?",
+}
+_WHEELS = {
+    "fl": "fl|lf|frontleft|leftfront",
+    "fr": "fr|rf|frontright|rightfront",
+    "rl": "rl|lr|rearleft|leftrear",
+    "rr": "rr|rearright|rightrear",
+    "front": "front",
+    "rear": "rear",
+}
+_PATTERNS = {name: re.compile(pattern) for name, pattern in _NAMES.items()} | {
+    f"{wheel}.{name}": re.compile(f"({place})({pattern})|({pattern})({place})")
+    for wheel, place in _WHEELS.items()
+    for name, pattern in _AT_A_WHEEL.items()
+}
+_SPELLED = re.compile(r"(-?)\s*([\w.]+)\s*(?:\[([^\]]*)\])?\s*(?:([*/])\s*(\S+))?")
+
+
+class Match(NamedTuple):
+    """The channel is the column's values, taken to be in `unit`, times `scale`."""
+
+    channel: str
+    unit: str
+    scale: float = 1.0
+    doubt: str = ""  # what was assumed
+
+    def convert(self, values: Floats) -> Floats:
+        size = size_of(self.unit, CHANNELS[self.channel].unit)
+        with np.errstate(over="ignore"):
+            return (values * float(size) if size >= 1 else values / float(1 / size)) * self.scale
+
+
+Matches = dict[str, Match]  # by the column's name
+
+
+def _assumed_unit(column: Column, channel: str) -> str:
+    """For a column that states none, from the size of its numbers."""
+    kept_in, peak, ours = CHANNELS[channel].unit, column.peak, column.name == channel
+    if channel == "time":
+        epochs = (("ns", 1e17), ("us", 1e14), ("ms", 1e11))  # since 1970
+        counted = "ms" if column.name == "millis" else "s"
+        return next((unit for unit, least in epochs if peak > least), counted)
+    if channel in (*_PEDALS, "steer"):
+        return "%" if peak > 1.5 else ""
+    if channel == "speed":
+        return "km/h" if peak > (150 if ours else 70) else "m/s"
+    if ours:
+        return kept_in
+    larger = {"rad": ("deg", 1.6), "rad/s": ("deg/s", 3.0), "m": ("mm", 1.0)}
+    if kept_in in larger and peak > larger[kept_in][1] and channel not in "xy":
+        return kept_in if channel.endswith(".spin") else larger[kept_in][0]
+    return "g" if kept_in == "m/s^2" and "g" in words_of(column.heading) else kept_in
+
+
+def match_to(column: Column, channel: str, unit: str | None = None) -> Match | None:
+    """The likeliest way in which a column is this channel; None if its unit forbids it."""
+    kept_in, doubts, scale = CHANNELS[channel].unit, [], 1.0
+    stated = column.unit if unit is None else unit
+    if stated is None or (not stated and kept_in):
+        unit = _assumed_unit(column, channel)
+        if unit != kept_in or (unit and column.name != channel) or channel == "speed":
+            doubts.append(f"no unit is given, so it is taken as {unit}")
+    else:
+        unit = unit_named(stated, kept_in)
+    if channel in _PEDALS and (unit_named(stated or "?", "Pa") or column.peak > 110):
+        size = f"{column.peak:g} {stated or ''}".strip()
+        if column.peak == 0 or not (unit is not None or channel.endswith("brake")):
+            return None
+        return Match(channel, "", 1 / column.peak, f"its peak of {size} is taken as full pedal")
+    if unit is None:
+        return None
+    if channel == "steer_angle" and column.name != channel:
+        words = words_of(column.heading)
+        wheel = "swa" in words or ("wheel" in words and "road" not in words)
+        if wheel or column.peak * float(size_of(unit, kept_in)) > _MOST_LOCK:
+            scale = 1 / STEERING_RATIO
+            doubts.append(f"taken as the steering wheel's, at a ratio of {STEERING_RATIO:g}")
+        elif "road" not in words:
+            doubts.append("taken as the road wheels' angle, not the steering wheel's")
+    return Match(channel, unit, scale, "; ".join(doubts))
+
+
+def _candidates(column: Column) -> list[tuple[int, Match]]:
+    """Each with its rank; 0 is surest."""
+    words, own = words_of(column.heading), column.name.lower()
+    readings: list[tuple[list[str], str | None]] = [(words, None)]
+    if column.unit is None:  # it may end the name, as in speed_kmh
+        readings += [(words[:-n], "".join(words[-n:])) for n in (1, 2) if len(words) > n]
+    found = [(0, match_to(column, own))] if own in CHANNELS else []
+    if found and found[0][1]:
+        return [(0, found[0][1])]
+    for stem, unit in readings:
+        kept = [word for word in stem if word not in _FILLERS]
+        rank, name = 1 + len(stem) - len(kept), "".join(kept)
+        channels = [each for each, pattern in _PATTERNS.items() if pattern.fullmatch(name)]
+        channels += ["_".join(stem)] * ("_".join(stem) in CHANNELS)
+        channels += ["time"] * names_time(" ".join(stem))
+        if "steer_angle" in channels and (column.unit or unit) in ("%", "pct", "percent"):
+            channels = ["steer"]
+        for channel in channels:
+            if (unit is None or unit_named(unit, CHANNELS[channel].unit)) and channel in CHANNELS:
+                found.append((rank, match_to(column, channel, unit)))
+    return [(rank, match) for rank, match in found if match]
+
+
+def guess_matches(log: Log) -> Matches:
+    """A channel goes to the column whose name fits it best."""
+    offers = [
+        (rank, bool(match.doubt), index, match)
+        for index, column in enumerate(log.columns)
+        for rank, match in _candidates(column)
+        if log.is_table or match.channel != "time"
+    ]
+    matches: Matches = {}
+    taken = set()
+    for *_, index, match in sorted(offers, key=lambda offer: offer[:3]):
+        if (name := log.columns[index].name) not in matches and match.channel not in taken:
+            matches[name] = match
+            taken.add(match.channel)
+    return matches
+
+
+def _parse_match(column: Column, text: object) -> Match:
+    found = _SPELLED.fullmatch(text.strip()[:200]) if isinstance(text, str) else None
+    if not found:
+        raise InputError(f"expected such as 'ay' or 'steer_angle [deg] / 14', not {quoted(text)}")
+    sign, channel, unit, operator, number = found.groups()
+    if (channel := channel.lower()) not in CHANNELS:
+        raise unknown("channel", channel, CHANNELS)
+    scale = parse_quantity(number, "") if operator else 1.0
+    if scale == 0 or not math.isfinite(scale) or not math.isfinite(1 / scale):
+        raise InputError(f"cannot scale by {number}")
+    scale = (1 / scale if operator == "/" else scale) * (-1 if sign else 1)
+    if unit is None and not operator and (guessed := match_to(column, channel)):
+        return guessed._replace(scale=guessed.scale * scale)
+    kept_in = CHANNELS[channel].unit
+    if unit is None:
+        unit = column.unit or kept_in
+        unit = kept_in if operator and unit_named(unit, kept_in) is None else unit
+    size_of(unit, kept_in)
+    return Match(channel, unit, scale)
+
+
+def choose_matches(log: Log, columns: Mapping[str, str | None]) -> Matches:
+    """The guesses, overruled by the user's own words."""
+    if not isinstance(columns, Mapping):
+        raise InputError(f"columns: expected a dict, not {quoted(columns)}")
+    matches = guess_matches(log)
+    known = {each.heading.lower(): each for each in reversed(log.columns)}
+    known |= {each.name.lower(): each for each in log.columns}
+    chosen: Matches = {}
+    for heading, text in columns.items():
+        if (column := known.get(str(heading).strip().lower())) is None:
+            raise unknown("column", heading, (each.heading for each in log.columns))
+        matches.pop(column.name, None)
+        if text:
+            with about(f"column {quoted(heading)}"):
+                chosen[column.name] = _parse_match(column, text)
+    taken = {match.channel for match in chosen.values()}
+    return {name: each for name, each in matches.items() if each.channel not in taken} | chosen
