@@ -1,1 +1,136 @@
 """Manoeuvres and sweeps."""
+
+import json
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from presets.checking import about
+from presets.files import write_text
+from presets.library import load_vehicle
+from sim.errors import InputError, quoted
+from sim.parameters import Value
+from ui.cli.common import Changes, VehicleName, app, changed, check_folder, progress
+from workbench.files import check_suffix
+from workbench.manoeuvres.result import perform
+from workbench.sweeps.cases import Job
+from workbench.sweeps.cluster import cluster_at
+from workbench.sweeps.ranking import nudges, ranked
+from workbench.sweeps.running import run_cases
+from workbench.sweeps.table import parse_range, ranking_csv, sweep_csv
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="`workbench list` names them.")]
+Options = Annotated[
+    list[str] | None,
+    typer.Option("--option", metavar="KEY=VALUE", help="Such as surface=wet; may be repeated."),
+]
+
+
+def _pairs(flag: str, given: list[str] | None, form: str) -> dict[str, str]:
+    pairs = {}
+    for each in given or []:
+        key, equals, value = each.partition("=")
+        key = key.strip().lower()
+        if not equals:
+            raise InputError(f"{flag} {quoted(each)}: expected {form}")
+        if key in pairs:
+            raise InputError(f"{flag} {key}: given twice")
+        pairs[key] = value.strip()
+    return pairs
+
+
+def _job(vehicle: str, changes: list[str] | None, name: str, options: list[str] | None) -> Job:
+    edited = changed(load_vehicle(vehicle), changes)
+    return Job.of(edited, name, _pairs("--option", options, "KEY=VALUE"))
+
+
+def _check_output(path: Path | None, *suffixes: str) -> None:
+    """So that a slip of the hand never overwrites a preset."""
+    check_folder(path)
+    if path and path.suffix.lower() not in suffixes:
+        raise InputError(f"{path}: unknown format; allowed: {', '.join(suffixes)}")
+
+
+@app.command()
+def manoeuvre(
+    vehicle: VehicleName,
+    name: Name,
+    changes: Changes = None,
+    options: Options = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the metrics as JSON, in SI.")] = (
+        False
+    ),
+    report: Annotated[
+        Path | None, typer.Option(metavar="HTML", help="Save a report with plots.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the run.")] = None,
+) -> None:
+    """Drive a manoeuvre and print its metrics. Exits with 1 if the vehicle cannot finish it."""
+    job = _job(vehicle, changes, name, options)
+    _check_output(report, ".html", ".htm")
+    check_folder(out and check_suffix(out))
+    with progress():
+        result = perform(job.manoeuvre, job.vehicle, job.options)
+    if report:
+        result.save_report(report)
+    if out:
+        result.run.save(out)
+    if as_json:
+        error = {} if result.finished else {"error": result.reason}
+        print(json.dumps({**result.metrics, **error}, indent=2))
+    else:
+        for key, metric in job.metrics.items():
+            print(f"{metric.title:34}{metric.spelled(result.metrics[key]):>14}   {key}")
+    if not result.finished:
+        print(f"not finished: {result.reason}", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def _ranges(job: Job, vary: list[str] | None) -> dict[str, list[Value]]:
+    ranges = {}
+    for key, text in _pairs("--vary", vary, "KEY=LOW:HIGH:COUNT").items():
+        with about(f"--vary {key}"):
+            ranges[key] = parse_range(job.variable(key), text)
+    return ranges
+
+
+@app.command()
+def sweep(
+    vehicle: VehicleName,
+    name: Name,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=LOW:HIGH:COUNT", help="Or KEY=A,B,C; may be repeated."),
+    ] = None,
+    rank: Annotated[
+        str | None, typer.Option(metavar="METRIC", help="Instead, rank what it is sensitive to.")
+    ] = None,
+    changes: Changes = None,
+    options: Options = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="CSV", help="Or print it.")] = None,
+) -> None:
+    """Drive a manoeuvre with each combination of values. Exits with 1 if every case fails."""
+    job = _job(vehicle, changes, name, options)
+    if bool(vary) == bool(rank):
+        raise InputError("give either --vary KEY=LOW:HIGH:COUNT or --rank METRIC")
+    if rank:
+        job.metric(rank)
+    cases = nudges(job) if rank else job.grid(_ranges(job, vary))
+    _check_output(out, ".csv")
+    with cluster_at(scheduler) if scheduler else nullcontext() as executor, progress() as report:
+        rows = run_cases(job, cases, executor, report)
+    table = ranking_csv(job, rank, ranked(job, rank, cases, rows)) if rank else sweep_csv(job, rows)
+    if out:
+        write_text(out, table)
+    else:
+        sys.stdout.write(table)
+    failed = sum(row["error"] is not None for row in rows)
+    print(f"{len(rows)} cases, of which {failed} failed", file=sys.stderr)
+    if failed == len(rows):
+        raise typer.Exit(1)

@@ -1,5 +1,43 @@
 """A manoeuvre over many set-ups."""
 
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
+from typing import Any
 
-def sweep() -> None:
-    raise NotImplementedError
+from presets.files import PathLike
+from presets.library import Vehicle
+from workbench.sweeps.cases import Job, Row
+from workbench.sweeps.ranking import nudges, ranked
+from workbench.sweeps.running import run_cases
+
+
+def sweep(
+    vehicle: Vehicle | PathLike,
+    name: str,
+    vary: Mapping[str, Iterable[Any]],
+    executor: Executor | None = None,
+    progress: Callable[[float], None] | None = None,
+    **options: Any,
+) -> list[Row]:
+    """One row for each combination of values, the last key changing fastest. A row has the values,
+    the metrics and `error`, which is None or the reason why the case failed. With no `executor`
+    it uses every core. `progress` is called now and then with the share that is done."""
+    job = Job.of(vehicle, name, options)
+    return run_cases(job, job.grid(vary), executor, progress)
+
+
+def sensitivity(
+    vehicle: Vehicle | PathLike,
+    name: str,
+    metric: str,
+    keys: Iterable[str] | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[float], None] | None = None,
+    **options: Any,
+) -> list[Row]:
+    """The parameters, or these `keys`, with the one that moves the metric most first. A row has
+    `key`, `value`, `step` (5% of the value), the metric's `change` for that step, and `error`."""
+    job = Job.of(vehicle, name, options)
+    job.metric(metric)
+    cases = nudges(job, keys)
+    return ranked(job, metric, cases, run_cases(job, cases, executor, progress))

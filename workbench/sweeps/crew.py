@@ -1,0 +1,100 @@
+"""Shares a sweep among this machine's cores.
+
+Stepping frees the GIL, but building a vehicle and reading its metrics do not, so a long sweep uses
+worker processes. A short one would be over before they had started, and uses threads.
+"""
+
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from workbench.manoeuvres.trial import plane
+from workbench.simulation import start_machine
+from workbench.sweeps.cases import Case, Job, Row
+from workbench.sweeps.worker import Worker, WorkerError
+
+Batch = tuple[int, list[Row]]  # the index of its first case, and the rows; none while waiting
+PATIENCE = 0.1  # s between chances to cancel
+_BATCH_TIME = 0.1  # s
+_WORTH_A_PROCESS = 1.0  # s of work
+
+
+def cores() -> int:
+    usable = getattr(os, "sched_getaffinity", None)
+    return len(usable(0)) if usable else os.cpu_count() or 1
+
+
+class _Shift:
+    """One sweep's cases, which threads take a batch at a time."""
+
+    def __init__(self, job: Job, cases: Sequence[Case]) -> None:
+        self.job, self.cases, self.size, self.stopped = job, cases, 1, False
+        self.finished: queue.SimpleQueue[Batch] = queue.SimpleQueue()
+        self._next, self._lock = 1, threading.Lock()
+
+    def work(self, run: Callable[[Sequence[Case]], list[Row]]) -> None:
+        while not self.stopped:
+            with self._lock:
+                first, self._next = self._next, self._next + self.size
+            if not (batch := self.cases[first : first + self.size]):
+                return
+            self.finished.put((first, run(batch)))
+
+    def supervise(self, worker: Worker) -> None:
+        def run(batch: Sequence[Case]) -> list[Row]:
+            try:
+                return worker.run(batch)
+            except WorkerError as error:
+                with suppress(WorkerError):
+                    worker.start()
+                return [self.job.row(case, {}, str(error)) for case in batch]
+
+        try:
+            worker.start()
+        except WorkerError:  # this machine will not start one, so the thread does the work
+            self.work(self.job.run)
+        else:
+            self.work(run)
+
+
+@dataclass(frozen=True)
+class Crew:
+    size: int = 0  # every core, unless given
+    polite: bool = False  # leaves this process free, and gives way to it
+
+    def run(self, job: Job, cases: Sequence[Case]) -> Generator[Batch, None, None]:
+        """The first case runs here, to find what one costs. Closing the generator stops all."""
+        start_machine(job.vehicle, plane("asphalt"))  # compiled once, for all to load
+        shift, began = _Shift(job, cases), time.thread_time()
+        yield 0, job.run(cases[:1])
+        cost, left = max(time.thread_time() - began, 0.005), len(cases) - 1
+        hands = min(self.size or cores(), left)
+        shift.size = max(min(int(_BATCH_TIME / cost), left // (4 * hands or 1)), 1)
+        apart = (hands - (not self.polite)) * (cost * left > _WORTH_A_PROCESS)
+        workers = [Worker(job, self.polite) for _ in range(apart)]
+        threads = [threading.Thread(target=shift.supervise, args=[each]) for each in workers]
+        threads += [
+            threading.Thread(target=shift.work, args=[job.run]) for _ in range(apart, hands)
+        ]
+        try:
+            for thread in threads:
+                thread.name, thread.daemon = "sweep", True
+                thread.start()
+            while left:
+                batch: Batch = 0, []
+                with suppress(queue.Empty):
+                    batch = shift.finished.get(timeout=PATIENCE)
+                left -= len(batch[1])
+                yield batch
+        finally:
+            shift.stopped = True
+            for worker in workers:
+                worker.kill()
+            for thread in filter(threading.Thread.is_alive, threads):
+                thread.join()
+            for worker in workers:
+                worker.close()

@@ -1,0 +1,50 @@
+"""Which parameters a metric is most sensitive to, by a small step each way in each."""
+
+from collections.abc import Iterable, Sequence
+
+from sim.errors import InputError
+from sim.parameters import Number
+from workbench.sweeps.cases import Case, Job, Row
+
+STEP = 0.05  # of the value
+STEP_FROM_ZERO = 0.01  # of the allowed range
+
+
+def _step(parameter: Number, value: float) -> float:
+    return STEP * abs(value) or STEP_FROM_ZERO * (parameter.high - parameter.low)
+
+
+def nudges(job: Job, keys: Iterable[str] | None = None) -> list[Case]:
+    """The vehicle as it is, and then each parameter lowered and raised, within its range."""
+    vehicle = job.vehicle
+    smooth = {
+        key: each
+        for key, each in vehicle.parameters.items()
+        if isinstance(each, Number) and not each.whole and key not in vehicle.overruled
+    }
+    cases: list[Case] = [{}]
+    for key in dict.fromkeys(smooth if keys is None else [keys] if isinstance(keys, str) else keys):
+        value = vehicle[key]
+        if key not in smooth:
+            raise InputError(f"{key}: only a number that can change smoothly has a sensitivity")
+        low, high, step = smooth[key].low, smooth[key].high, _step(smooth[key], value)
+        cases += [{key: max(value - step, low)}, {key: min(value + step, high)}]
+    return cases
+
+
+def ranked(job: Job, metric: str, cases: Sequence[Case], rows: Sequence[Row]) -> list[Row]:
+    """The slope is central, or from one side where the other has no value."""
+    ranking = []
+    for index in range(1, len(cases), 2):
+        (key,) = cases[index]
+        value, parameter, sides = job.vehicle[key], job.variable(key), rows[index : index + 2]
+        assert isinstance(parameter, Number)
+        points = {row[key]: row[metric] for row in (sides[0], {**rows[0], key: value}, sides[1])}
+        known = [(x, y) for x, y in points.items() if y is not None]
+        step, change, error = _step(parameter, value), None, None
+        if len(known) > 1:
+            change = step * (known[-1][1] - known[0][1]) / (known[-1][0] - known[0][0])
+        else:
+            error = sides[0]["error"] or sides[1]["error"] or f"{metric} was not measured"
+        ranking.append({"key": key, "value": value, "step": step, "change": change, "error": error})
+    return sorted(ranking, key=lambda row: 1.0 if row["change"] is None else -abs(row["change"]))
