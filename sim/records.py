@@ -28,6 +28,18 @@ class Each:
     keep_prefix: bool = True
 
 
+class _Item(np.void):  # type: ignore[misc]
+    """One record, with its fields as attributes. `np.record` is three times as slow."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except (IndexError, ValueError):
+            raise AttributeError(name) from None
+
+    __setattr__ = np.void.__setitem__
+
+
 def _fields(layout: type) -> dict[str, Any]:
     return get_type_hints(layout, include_extras=True)
 
@@ -43,10 +55,10 @@ def dtype_of(annotation: Any) -> np.dtype[Any]:
         count = len(size.names) if isinstance(size, Each) else size
         return np.dtype((dtype_of(get_args(container)[0]), (count,)))
     fields = _fields(annotation)
-    if hidden := [name for name in fields if hasattr(np.record, name)]:
+    if hidden := [name for name in fields if hasattr(_Item, name)]:
         raise TypeError(f"{annotation.__name__}: NumPy's own attributes would hide {hidden}")
     members = [(name, dtype_of(member)) for name, member in fields.items()]
-    return np.dtype((np.record, np.dtype(members, align=True)))
+    return np.dtype((_Item, np.dtype(members, align=True)))
 
 
 def allocate(layout: type, count: int = 1) -> Records:

@@ -3,6 +3,7 @@
 import math
 
 from sim.car.assists import assisted_steering, control_traction, cornering_limit, released_brake
+from sim.car.linkage import side_of
 from sim.car.model import Model
 from sim.car.stability import control_stability
 from sim.car.state import Car
@@ -61,7 +62,9 @@ def set_rack(model: Model, car: Car, rack: float) -> None:
         turned = math.acos(math.cos(2.0 * rack) / math.sqrt(1.0 + slope * slope))
         half_difference = 0.5 * model.given.steering.ackermann * (turned - math.atan(slope))
     car.rack = rack
-    car.corners[0].steer, car.corners[1].steer = rack + half_difference, rack - half_difference
+    for i in range(2):
+        corner, steer = car.corners[i], rack + side_of(i) * half_difference
+        corner.steered, corner.steer = steer - corner.steer, steer
 
 
 @kernel
@@ -72,6 +75,7 @@ def _steer(model: Model, car: Car, ground: Ground, velocity: Vec, h: float) -> N
     else:
         target, rate = clamp(commands.steer_angle, -steering.lock, steering.lock), steering.rate
         commands.steer = target / steering.lock
+    car.corners[0].steered = car.corners[1].steered = 0.0
     if target != car.rack:
         set_rack(model, car, clamp(target, car.rack - rate * h, car.rack + rate * h))
 

@@ -56,6 +56,9 @@ def press_tyre(
         damping = carcass_damping(tyre, touch.depth)
         load = max(elastic + damping * closing, 0.0)
         car.account.loss.tyres += h * (load - elastic) * closing
+        # Steering a leaning wheel presses it into the ground, and the rack does that work.
+        pressed = -corner.steered * dot(cross(motion.axes.up, point - hub), touch.normal)
+        car.account.input += elastic * pressed
     apply_force(ledger[LOAD + wheel], point, touch.normal * load)
 
     patch, surface = corner.patch, ground.surfaces[touch.surface]
@@ -73,7 +76,9 @@ def press_tyre(
     corner.tread.camber = math.asin(clamp(dot(axle, touch.normal), -1.0, 1.0))
     corner.tread.side = side_of(wheel)
     corner.tread.across.slip_velocity = -patch.side_speed
-    give = h * model.mounts[wheel].patch_mobility
+    # On a car that is tipped over, grip also pushes the wheel, which is light, along its strut.
+    mount, tipped = model.mounts[wheel], 1.0 - dot(motion.axes.up, touch.normal) ** 2
+    give = h * (mount.patch_mobility + tipped * mount.strut_mobility)
     prepare(corner.tread, tyre, surface, load, patch.speed, give, h)
     patch.rolling_limit = corner.tread.rolling
 

@@ -46,6 +46,6 @@ CAR = VehicleKind(
         pilot=CarPilot,
         home_map="playground",
         hood=shape.hood,
-        maps=("playground", "suspension", "jumps", "skidpad", "circuit"),
+        maps=("playground", "suspension", "jumps", "skidpad", "circuit", "bowl"),
     ),
 )

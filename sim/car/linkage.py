@@ -10,7 +10,7 @@ import math
 from sim.car.model import Model
 from sim.car.state import Car
 from sim.compiling import kernel
-from sim.parameters import look_up
+from sim.parameters import CurveRecord, look_up
 from sim.vectors import Axes, Vec, cross, dot
 
 _NUDGE = 1e-4  # m of travel, over which a curve's slope is taken
@@ -44,12 +44,17 @@ def axle_of(model: Model, car: Car, axes: Axes, wheel: int) -> Vec:
 
 
 @kernel
+def _slope(curve: CurveRecord, travel: float) -> float:
+    return (look_up(curve, travel + _NUDGE) - look_up(curve, travel - _NUDGE)) / (2 * _NUDGE)
+
+
+@kernel
 def scrub_of(model: Model, car: Car, axes: Axes, wheel: int, spoke: Vec, normal: Vec) -> Vec:
     """`spoke` runs from the hub to the patch."""
     mount, travel = model.mounts[wheel], car.corners[wheel].travel
     along_ground = axes.forward * mount.scrub_forward + axes.left * mount.scrub_left
-    gain = (_lean(model, wheel, travel + _NUDGE) - _lean(model, wheel, travel - _NUDGE)) / (
-        2 * _NUDGE
-    )
-    sinking = gain * dot(cross(axes.forward, spoke), normal)  # as the tread rolls onto its edge
+    axle = model.given.suspension[wheel // 2]
+    turning = axes.forward * _slope(axle.camber_curve, travel)
+    turning = (turning + axes.up * _slope(axle.toe_curve, travel)) * -side_of(wheel)
+    sinking = dot(cross(turning, spoke), normal)  # as the tread rolls onto its edge
     return along_ground + normal * (sinking - dot(along_ground, normal))

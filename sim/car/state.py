@@ -39,6 +39,7 @@ class Corner(Record):
     spin: float  # rad/s, relative to the chassis
     rotation: float  # rad
     steer: float  # rad
+    steered: float  # rad, in this step
     tread: Tread
     abs_trim: float  # N·m; the integral part of the release
     abs_release: float  # N·m

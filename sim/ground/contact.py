@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from sim.compiling import entry_point, kernel
+from sim.compiling import entry_point, kernel, rare_kernel
 from sim.ground.terrain import REACH, Cell, Ground, Triangle
 from sim.records import Floats
 from sim.vectors import UP, Vec, dot, get, length, unit
@@ -47,9 +47,9 @@ def _covers(triangle: Triangle, x: float, y: float) -> bool:
 
 
 @kernel
-def _relief_height(ground: Ground, cell: Cell, x: float, y: float) -> float:
+def _relief_height(ground: Ground, first: int, end: int, x: float, y: float) -> float:
     height = -FAR
-    for i in range(cell.first, cell.first_zone):
+    for i in range(first, end):
         triangle = ground.triangles[ground.listings[i]]
         if triangle.low.x <= x <= triangle.high.x and _covers(triangle, x, y):
             a, normal = triangle.a, triangle.normal
@@ -88,12 +88,14 @@ def _from_triangle(triangle: Triangle, point: Vec) -> Vec:
 
 
 @kernel
-def _nearest_relief(ground: Ground, cell: Cell, point: Vec, reach: float) -> tuple[float, Vec, int]:
-    """Distance (negative inside), outward normal and surface; FAR with nothing in reach."""
-    buried = _relief_height(ground, cell, point.x, point.y) - point.z
-    nearest, normal, surface = (buried + 1e-9 if buried > 0.0 else reach), UP, -1
+def _nearest_relief(
+    ground: Ground, first: int, end: int, point: Vec, reach: float
+) -> tuple[float, Vec, int]:
+    """Distance (negative inside), outward normal and triangle; FAR with nothing in reach."""
+    buried = _relief_height(ground, first, end, point.x, point.y) - point.z
+    nearest, normal, found = (buried + 1e-9 if buried > 0.0 else reach), UP, -1
     side = -1.0 if buried > 0.0 else 1.0
-    for i in range(cell.first, cell.first_zone):
+    for i in range(first, end):
         triangle = ground.triangles[ground.listings[i]]
         low, high = triangle.low, triangle.high
         gap_x = max(low.x - point.x, point.x - high.x, 0.0)
@@ -103,9 +105,9 @@ def _nearest_relief(ground: Ground, cell: Cell, point: Vec, reach: float) -> tup
             offset = _from_triangle(triangle, point)
             distance = length(offset)
             if distance < nearest:
-                nearest, surface = distance, triangle.surface
+                nearest, found = distance, ground.listings[i]
                 normal = offset * (side / distance) if distance > 1e-9 else get(triangle.normal)
-    return (side * nearest if surface >= 0 else FAR), normal, surface
+    return (side * nearest if found >= 0 else FAR), normal, found
 
 
 @kernel
@@ -126,13 +128,29 @@ def _wheel_on_plane(
     return Touch(depth, normal, hub + lowest + normal * depth, 1.0, surface)
 
 
+@rare_kernel
+def _on_edge(touch: Touch, triangle: Triangle, hub: Vec, distance: float) -> Touch:
+    """Round an edge or a corner the normal n turns as the hub moves, by P/distance, where P
+    projects off n and off the edge. So the depth's gradient, which the force must follow to
+    conserve energy, is n + P·spoke/distance, and the force passes through the edge."""
+    spoke, normal = touch.point - hub, touch.normal
+    aside = spoke - normal * dot(spoke, normal)
+    a, b, c = get(triangle.a), get(triangle.b), get(triangle.c)
+    for edge in (unit(b - a), unit(c - b), unit(a - c)):
+        if abs(dot(edge, normal)) < 1e-9:
+            aside = aside - edge * dot(aside, edge)
+            break
+    gradient = normal + aside * (1.0 / math.copysign(max(abs(distance), 0.02), distance))
+    return Touch(touch.depth, unit(gradient), touch.point - aside, length(gradient), touch.surface)
+
+
 @kernel
 def _blend(a: Touch, b: Touch) -> Touch:
     """Two contacts as one, with depth (a⁸ + b⁸)^⅛. Its gradient is the force's direction, so a
     wheel in the corner of a kerb neither chatters nor gains energy."""
     depth = (a.depth**8 + b.depth**8) ** 0.125
     share_a, share_b = (a.depth / depth) ** 7, (b.depth / depth) ** 7
-    gradient = a.normal * share_a + b.normal * share_b
+    gradient = a.normal * (share_a * a.leverage) + b.normal * (share_b * b.leverage)
     point = (a.point * share_a + b.point * share_b) * (1.0 / (share_a + share_b))
     surface = a.surface if a.depth > b.depth else b.surface
     return Touch(depth, unit(gradient), point, length(gradient), surface)
@@ -140,20 +158,28 @@ def _blend(a: Touch, b: Touch) -> Touch:
 
 @kernel
 def touch_wheel(ground: Ground, hub: Vec, axle: Vec, wheel: Wheel) -> Touch:
-    """A round wheel meets the nearest ground, so it bridges gaps and climbs kerbs early."""
+    """A round wheel meets the nearest point of the plane and of each bump, so it bridges gaps and
+    climbs kerbs early."""
     cell, normal = _cell_at(ground, hub.x, hub.y), get(ground.site[0].normal)
     surface = _plane_surface(ground, cell, hub.x, hub.y)
-    plane = _wheel_on_plane(hub, axle, wheel, dot(hub, normal), normal, surface)
-    reach = min(wheel.radius + 0.05, REACH)
-    if hub.z - reach > cell.top:
-        return plane
-    distance, normal, surface = _nearest_relief(ground, cell, hub, reach)
-    if distance == FAR:
-        return plane
-    relief = _wheel_on_plane(hub, axle, wheel, distance, normal, surface)
-    if min(plane.depth, relief.depth) > 1e-9:
-        return _blend(plane, relief)
-    return plane if plane.depth > relief.depth else relief
+    touch = _wheel_on_plane(hub, axle, wheel, dot(hub, normal), normal, surface)
+    reach, end = min(wheel.radius + 0.05, REACH), cell.first
+    while end < cell.first_zone and hub.z - reach <= cell.top:
+        first, patch_end = end, ground.triangles[ground.listings[end]].patch_end
+        while end < cell.first_zone and ground.listings[end] < patch_end:
+            end += 1
+        distance, normal, found = _nearest_relief(ground, first, end, hub, reach)
+        if distance == FAR:
+            continue
+        triangle = ground.triangles[found]
+        relief = _wheel_on_plane(hub, axle, wheel, distance, normal, triangle.surface)
+        if relief.depth > 0.0 and dot(normal, get(triangle.normal)) < 1.0 - 1e-12:
+            relief = _on_edge(relief, triangle, hub, distance)
+        if min(touch.depth, relief.depth) > 1e-9:
+            touch = _blend(touch, relief)
+        elif relief.depth >= touch.depth:
+            touch = relief
+    return touch
 
 
 @kernel
@@ -162,7 +188,7 @@ def touch_point(ground: Ground, point: Vec) -> tuple[float, Vec]:
     cell, normal = _cell_at(ground, point.x, point.y), get(ground.site[0].normal)
     depth = -dot(point, normal)
     if point.z < cell.top:
-        distance, outward, _ = _nearest_relief(ground, cell, point, 0.0)
+        distance, outward, _ = _nearest_relief(ground, cell.first, cell.first_zone, point, 0.0)
         if -distance > depth:
             return -distance, outward
     return depth, normal
@@ -171,10 +197,12 @@ def touch_point(ground: Ground, point: Vec) -> tuple[float, Vec]:
 @entry_point
 def measure_heights(ground: Ground, x: Floats, y: Floats, heights: Floats) -> None:
     for i in range(len(heights)):
-        relief = _relief_height(ground, _cell_at(ground, x[i], y[i]), x[i], y[i])
+        cell = _cell_at(ground, x[i], y[i])
+        relief = _relief_height(ground, cell.first, cell.first_zone, x[i], y[i])
         heights[i] = max(relief, ground.site[0].gradient * x[i])
 
 
 def height_at(ground: Ground, x: float, y: float) -> float:
-    relief = _relief_height(ground, _cell_at(ground, x, y), x, y)
+    cell = _cell_at(ground, x, y)
+    relief = _relief_height(ground, cell.first, cell.first_zone, x, y)
     return float(max(relief, ground.site[0].gradient * x)) if math.isfinite(x + y) else 0.0

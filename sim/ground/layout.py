@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sim.errors import InputError
+from sim.ground.bowls import bowl_grid
 from sim.ground.contact import height_at
 from sim.ground.fixtures import MOST_PROPS, MOST_WALLS, Prop, index_walls, stand_prop, walls_of
 from sim.ground.route import build_route, smooth_loop
@@ -107,6 +108,17 @@ _DECLARED: dict[str, Parameter] = {
         surface=SURFACE,
         striped=switch(False, "Painted with warning stripes"),
     ),
+    "bowls": items(
+        "Round hollows whose banking steepens to a wall",
+        most=4,
+        x=EAST,
+        y=NORTH,
+        radius=number(12, "m", 3, 60, "Of the level floor"),
+        curve=number(8, "m", 3, 40, "Radius of the arc from the floor to the wall"),
+        steepest=number(1.4, "rad", 0.1, 1.5, "Slope of the wall"),
+        height=number(10, "m", 0.1, 40, "Of the rim"),
+        surface=SURFACE,
+    ),
     "zones": items(
         "Rectangles of another surface; later ones lie on top",
         x=EAST,
@@ -190,6 +202,10 @@ def _bump(item: Values) -> Patch:
     return Patch(_triangles(bump_grid(item)), SURFACE_NAMES.index(item["surface"]), solid=True)
 
 
+def _bowl(item: Values) -> Patch:
+    return Patch(_triangles(bowl_grid(item)), SURFACE_NAMES.index(item["surface"]), solid=True)
+
+
 def _zone(item: Values) -> Patch:
     corners = np.column_stack([footprint(item), np.zeros(4)])[[(0, 1, 2), (0, 2, 3)], :]
     return Patch(corners, SURFACE_NAMES.index(item["surface"]), solid=False)
@@ -250,7 +266,12 @@ def ground_of(values: Values) -> Ground:
         values["slope"],
         SURFACE_NAMES.index(values["surface"]),
         Vec(values["spawn.x"], values["spawn.y"], values["spawn.heading"]),
-        [*track, *map(_bump, values["bumps"]), *map(_zone, values["zones"])],
+        [
+            *track,
+            *map(_bump, values["bumps"]),
+            *map(_bowl, values["bowls"]),
+            *map(_zone, values["zones"]),
+        ],
         route,
     )
     for axis, key in (("x", "barriers.length"), ("y", "barriers.width")):

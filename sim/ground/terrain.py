@@ -44,6 +44,7 @@ class Triangle(Record):
     low: Vector
     high: Vector
     surface: int
+    patch_end: int  # the index after the last triangle of its patch
 
 
 class Cell(Record):
@@ -114,6 +115,8 @@ def _triangles(patches: list[Patch], gradient: float) -> tuple[Records, int]:
     }.items():
         triangles[field]["x"], triangles[field]["y"], triangles[field]["z"] = values.T
     triangles["surface"] = np.repeat([patch.surface for patch in patches], counts)[keep]
+    owner = np.repeat(np.arange(len(patches)), counts)[keep]
+    triangles["patch_end"] = np.searchsorted(owner, owner, side="right")
     return triangles, int(np.repeat([patch.solid for patch in patches], counts)[keep].sum())
 
 

@@ -75,3 +75,59 @@ def test_a_route_through_points_on_a_circle_is_that_circle():
 def test_a_wheel_on_its_side_lies_half_its_width_from_the_ground():
     touch = touch_wheel(with_bumps().ground, Vec(0.0, 0.0, 0.1), Vec(0.0, 0.0, 1.0), WHEEL)
     assert touch.depth == pytest.approx(0.02)
+
+
+def test_the_force_on_a_wheel_at_any_edge_or_gap_is_the_gradient_of_its_depth():
+    """Otherwise a wheel that went round a loop against the ground would gain energy."""
+    ground = with_bumps(block(-1.2, 2, 0.4), block(1.2, 2, 0.6) | {"heading": 0.2}).ground
+    random, touching = np.random.default_rng(1), 0
+    while touching < 60:
+        hub = random.uniform((-0.15, -4.6, 0.5), (0.15, 4.6, 0.9))
+        axle = Vec(*(each := random.normal(size=3)) / np.linalg.norm(each))
+        touch = touch_wheel(ground, Vec(*hub), axle, WHEEL)
+        if 0 < touch.depth < 0.1:
+            touching += 1
+            moved = [
+                touch_wheel(ground, Vec(*hub + step), axle, WHEEL) for step in 1e-7 * np.eye(3)
+            ]
+            slope = [(touch.depth - each.depth) / 1e-7 for each in moved]
+            assert touch.normal * touch.leverage == pytest.approx(slope, abs=1e-4)
+
+
+def test_a_wheel_between_two_bumps_sinks_in_without_a_jump():
+    ground = with_bumps(block(-1.1, 2, 0.4), block(1.1, 2, 0.8)).ground
+    across = Vec(0.96, 0.28, 0.0)
+    xs = np.linspace(-0.2, 0.1, 301)
+    depths = [touch_wheel(ground, Vec(x, 0.0, 0.62), across, WHEEL).depth for x in xs]
+    assert np.abs(np.diff(depths)).max() < 0.003 < max(depths)
+
+
+@pytest.mark.parametrize("steer", [-1, 1])
+def test_steering_a_car_on_its_side_lifts_it_with_the_racks_own_work(steer):
+    inputs = {"time": [0, 2, 3], "steer": [0, 0, steer], "gear": 0}
+    run = wb.simulate("commonroad-sedan", "flat", 4, {"roll": 1.5, "height": 0.4}, inputs=inputs)
+    lifted = run["energy.potential"][480:].max() - run["energy.potential"][480]
+    assert lifted > 100
+    assert np.ptp(run["energy.residual"][480:]) < 0.02 * lifted
+
+
+def test_the_bowl_has_the_section_that_its_file_gives():
+    ground = wb.load_map("bowl").ground
+    for angle in np.radians([0, 20, 45, 70]):
+        radius = 14 + 9 * math.sin(angle)
+        height = height_at(ground, 0.6 * radius, -0.8 * radius)
+        assert height == pytest.approx(9 * (1 - math.cos(angle)), abs=0.01)
+
+
+def test_on_the_banking_the_tyres_carry_weight_and_turn_together(coupe):
+    run = wb.simulate(coupe, "bowl", 25, inputs={"autopilot": 1})
+    x, y, speed = (run[name][-1200:] for name in ("x", "y", "speed"))
+    grip = sum(each.force for each in run.forces(-1) if each.external and each.name != "weight")
+    inward = speed[-1] ** 2 / np.hypot(x, y).mean()
+    assert run["z"][-1] > 1 and np.ptp(np.hypot(x, y)) < 0.1
+    assert np.linalg.norm(grip) == pytest.approx(coupe.total_mass * math.hypot(9.81, inward), 0.03)
+
+
+def test_a_bowl_lower_than_its_curve_is_refused():
+    with pytest.raises(wb.InputError, match=r"bowls: height: below the end of the curve"):
+        wb.load_map("flat").with_values({"bowls": [{"height": 1}]})

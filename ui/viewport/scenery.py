@@ -1,6 +1,7 @@
 """A map as it looks from above: shapes in metres, from the lowest layer to the highest."""
 
 import functools
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -9,15 +10,18 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
+    QConicalGradient,
     QImage,
     QPainter,
     QPainterPath,
     QPainterPathStroker,
+    QPen,
     QPolygonF,
     QTransform,
 )
 
 from presets.library import Map
+from sim.ground.bowls import bowl_section
 from sim.ground.contact import measure_heights
 from sim.ground.layout import footprint, placed
 from sim.ground.route import smooth_loop
@@ -122,6 +126,30 @@ def _relief(ground: Ground, item: Values, theme: Theme) -> Shape:
     return Shape(path_through(footprint(item)).boundingRect(), paint)
 
 
+def _bowl(item: Values, theme: Theme) -> Shape:
+    """A ring for each step of its section, lit as other relief is."""
+    section, centre = bowl_section(item), QPointF(item["x"], item["y"])
+
+    def paint(painter: QPainter) -> None:
+        painter.save()
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for (inner, low), (outer, high) in itertools.pairwise(section):
+            facing = math.sin(math.atan2(high - low, outer - inner))
+            shades = QConicalGradient(centre, 45)  # from the side that faces the sun
+            for share in np.linspace(0, 1, 13):
+                light = 0.3 * facing * math.cos(math.tau * share) + 0.12 * math.tanh(low / 4)
+                colour = np.array(QColor(theme.surfaces[item["surface"]]).getRgbF())[:3]
+                colour += 0.6 * light * (1 - colour) if light > 0 else light * colour
+                shades.setColorAt(share, QColor.fromRgbF(*colour))
+            width = outer - inner + (0.1 if high > 0 else 0.0)  # under the next, to leave no seam
+            painter.setPen(QPen(shades, width))
+            painter.drawEllipse(centre, inner + width / 2, inner + width / 2)
+        painter.restore()
+
+    reach = QPointF(section[-1, 0], section[-1, 0])
+    return Shape(QRectF(centre - reach, centre + reach), paint)
+
+
 def lettering(text: str, x: float, y: float, heading: float, size: float, colour: QColor) -> Shape:
     letters = QPainterPath()
     letters.addText(0, 0, font(100, bold=True), text)
@@ -133,7 +161,7 @@ def lettering(text: str, x: float, y: float, heading: float, size: float, colour
 
 
 def scenery_of(map: Map, theme: Theme) -> list[Shape]:
-    shapes: list[Shape] = []
+    shapes = [_bowl(bowl, theme) for bowl in map["bowls"]]
     for road in map["roads"]:
         shapes += _road(road, theme)
     other_ground = [bump for bump in map["bumps"] if bump["surface"] != map["surface"]]

@@ -1,0 +1,34 @@
+"""A bowl: a level floor, an arc that steepens to a straight wall, a rim, and a bank outside."""
+
+import math
+
+import numpy as np
+
+from sim.errors import InputError
+from sim.parameters import Values
+from sim.records import Floats
+
+_SIDES = 360  # a wall of 20 m radius is then within 1 mm of round
+_ARC_STEP = math.radians(2.5)
+_RIM = 1.5  # m wide
+
+
+def bowl_section(item: Values) -> Floats:
+    """Points (radius, height), from the floor's edge to the outer foot."""
+    steepest, curve, top = item["steepest"], item["curve"], item["height"]
+    angle = np.linspace(0.0, steepest, math.ceil(steepest / _ARC_STEP) + 1)
+    arc = np.column_stack([item["radius"] + curve * np.sin(angle), curve * (1 - np.cos(angle))])
+    if top <= arc[-1, 1]:
+        raise InputError(
+            f"bowls: height: below the end of the curve; allowed: over {arc[-1, 1]:.2f} m"
+        )
+    lip = arc[-1, 0] + (top - arc[-1, 1]) / math.tan(steepest)
+    return np.concatenate([arc, [(lip, top), (lip + _RIM, top), (lip + _RIM + top / 2, 0.0)]])
+
+
+def bowl_grid(item: Values) -> Floats:
+    """Points [round, outward, xyz], with heights above the plane."""
+    radius, height = bowl_section(item).T
+    angle = (np.arange(_SIDES + 1) % _SIDES)[:, None] * math.tau / _SIDES
+    x, y = item["x"] + radius * np.cos(angle), item["y"] + radius * np.sin(angle)
+    return np.stack(np.broadcast_arrays(x, y, height), axis=-1)
