@@ -94,18 +94,19 @@ def _clip(matrix: Floats, corners: Floats, outline: Floats) -> int:
 def _draw(lens: Lens, world: World, canvas: Canvas, triangle: int) -> None:
     corners, outline = world.corners[triangle], canvas.outline
     height, width = canvas.owner.shape
-    count, top, bottom = _clip(lens.matrix, corners, outline), math.inf, -math.inf
+    count = _clip(lens.matrix, corners, outline)
+    top, bottom, left, right = math.inf, -math.inf, math.inf, -math.inf
     for i in range(count):
+        left, right = min(left, outline[i, 0]), max(right, outline[i, 0])
         top, bottom = min(top, outline[i, 1]), max(bottom, outline[i, 1])
     first, end = math.ceil(clamp(top, 0.0, height)), math.ceil(clamp(bottom, 0.0, height))
-    if first >= end:
+    if first >= end or right < 0.0 or left > width:
         return
     a = _vec(corners, 0)
     normal = cross(_vec(corners, 1) - a, _vec(corners, 2) - a)
-    facing = dot(normal, _vec(lens.rays, 0) - a)
-    if abs(facing) < 1e-12:
+    if dot(normal, _vec(lens.rays, 0) - a) < 1e-12:  # seen from beneath
         return
-    normal = unit(normal) * math.copysign(1.0, facing)
+    normal = unit(normal)
     plane = _nearness(lens.rays, normal, a)
     canvas.light[triangle] = int(256 * clamp(1 + dot(normal, _SUN) - _SUN.z, 0.5, 2))
     for row in range(first, end):

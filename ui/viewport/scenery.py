@@ -1,7 +1,6 @@
 """A map as it looks from above: shapes in metres, from the lowest layer to the highest."""
 
 import functools
-import itertools
 import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -10,7 +9,6 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
-    QConicalGradient,
     QImage,
     QPainter,
     QPainterPath,
@@ -89,6 +87,14 @@ def _road(road: Values, theme: Theme) -> Iterator[Shape]:
         yield from stroked(np.column_stack([line.real, line.imag]), thickness, 0.0, colour)
 
 
+def _shading(light: Floats) -> QImage:
+    """White where `light` is positive and black where it is negative, as opaque as it is large."""
+    alpha = np.clip(np.abs(light) * np.where(light > 0, 150, 255), 0, 255).astype(np.uint32)
+    pixels = alpha * np.where(light > 0, 0x01010101, 0x01000000).astype(np.uint32)
+    height, width = pixels.shape
+    return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied).copy()
+
+
 def _relief(ground: Ground, item: Values, theme: Theme) -> Shape:
     """Lit from the north-west, lighter with height, and with contour lines."""
     half = np.array([item["length"] / 2, item["width"] / 2 + item["bank"]])
@@ -105,10 +111,7 @@ def _relief(ground: Ground, item: Values, theme: Theme) -> Shape:
         step = np.maximum(np.hypot(*np.gradient(height)), 1e-9)
         off_contour = np.abs(height - np.round(height / _CONTOUR) * _CONTOUR) / step
         light -= 0.22 * np.clip(1.1 - off_contour, 0, 1) * (height > _CONTOUR / 2)
-        alpha = np.clip(np.abs(light) * np.where(light > 0, 150, 255), 0, 255).astype(np.uint32)
-        pixels = alpha * np.where(light > 0, 0x01010101, 0x01000000).astype(np.uint32)
-        size = _RELIEF_PIXELS
-        return QImage(pixels.data, size, size, QImage.Format.Format_ARGB32_Premultiplied).copy()
+        return _shading(light)
 
     def paint(painter: QPainter) -> None:
         whole = QRectF(QPointF(*-half), QPointF(*half))
@@ -127,27 +130,26 @@ def _relief(ground: Ground, item: Values, theme: Theme) -> Shape:
 
 
 def _bowl(item: Values, theme: Theme) -> Shape:
-    """A ring for each step of its section, lit as other relief is."""
-    section, centre = bowl_section(item), QPointF(item["x"], item["y"])
+    """Lit as other relief is. It is too steep for contour lines."""
+    section = bowl_section(item)
+    reach, colour = section[-1, 0], QColor(theme.surfaces[item["surface"]])
+    whole = QRectF(item["x"] - reach, item["y"] - reach, 2 * reach, 2 * reach)
 
-    def paint(painter: QPainter) -> None:
-        painter.save()
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        for (inner, low), (outer, high) in itertools.pairwise(section):
-            facing = math.sin(math.atan2(high - low, outer - inner))
-            shades = QConicalGradient(centre, 45)  # from the side that faces the sun
-            for share in np.linspace(0, 1, 13):
-                light = 0.3 * facing * math.cos(math.tau * share) + 0.12 * math.tanh(low / 4)
-                colour = np.array(QColor(theme.surfaces[item["surface"]]).getRgbF())[:3]
-                colour += 0.6 * light * (1 - colour) if light > 0 else light * colour
-                shades.setColorAt(share, QColor.fromRgbF(*colour))
-            width = outer - inner + (0.1 if high > 0 else 0.0)  # under the next, to leave no seam
-            painter.setPen(QPen(shades, width))
-            painter.drawEllipse(centre, inner + width / 2, inner + width / 2)
-        painter.restore()
+    @functools.cache
+    def picture() -> QImage:
+        x, y = np.meshgrid(*[np.linspace(-reach, reach, 2 * _RELIEF_PIXELS)] * 2)
+        height = np.interp(np.hypot(x, y), *section.T)
+        north, east = np.gradient(height, y[:, 0], x[0])
+        light = 0.2 * (east - north) / np.sqrt(1 + east**2 + north**2) + 0.12 * np.tanh(height / 4)
+        image = _shading(light)
+        with QPainter(image) as painter:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
+            painter.setPen(QPen(colour, (1 - section[0, 0] / reach) * _RELIEF_PIXELS))
+            middle = (1 + section[0, 0] / reach) * _RELIEF_PIXELS / 2
+            painter.drawEllipse(QRectF(image.rect()).center(), middle, middle)
+        return image
 
-    reach = QPointF(section[-1, 0], section[-1, 0])
-    return Shape(QRectF(centre - reach, centre + reach), paint)
+    return Shape(whole, lambda painter: painter.drawImage(whole, picture()))
 
 
 def lettering(text: str, x: float, y: float, heading: float, size: float, colour: QColor) -> Shape:
