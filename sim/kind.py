@@ -10,6 +10,7 @@ from sim.channels import Channel
 from sim.drawing.mesh import Part
 from sim.ground.terrain import Ground
 from sim.ledger import ForceSlot
+from sim.modes import Modes
 from sim.parameters import Parameter, Values
 from sim.records import Floats, Record, Records
 from sim.tape import Tape
@@ -104,6 +105,8 @@ class VehicleKind:
     advance: Callable[[Records, Records, Ground, Tape], None]
     presentation: Presentation
     in_section: bool = False  # it rides on the ground's section, not on its plane
+    # Its sideways modes at each of some rising speeds, given the model and a level plane.
+    modes: Callable[[Records, Ground, Sequence[float]], list[Modes]] | None = None
 
     def __reduce__(self) -> tuple[Callable[[str], "VehicleKind"], tuple[str]]:
         return _kind_named, (self.name,)

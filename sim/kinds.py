@@ -3,5 +3,6 @@
 from sim.bike.kind import DIRT_BIKE
 from sim.car.kind import CAR
 from sim.lab.kind import LAB
+from sim.moto.kind import MOTORCYCLE
 
-KINDS = {kind.name: kind for kind in (CAR, DIRT_BIKE, LAB)}
+KINDS = {kind.name: kind for kind in (CAR, DIRT_BIKE, MOTORCYCLE, LAB)}

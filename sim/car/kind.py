@@ -1,6 +1,6 @@
 """The car, as a plug-in."""
 
-from sim.car import model, shape, start, step
+from sim.car import model, modes, shape, start, step
 from sim.car.parameters import WHEELS
 from sim.car.pilot import GEAR_BINDINGS, CarPilot
 from sim.car.recording import CarChannels
@@ -27,6 +27,7 @@ CAR = VehicleKind(
     start=start.start,
     carry_over=start.carry_over,
     advance=step.advance,
+    modes=modes.modes,
     presentation=Presentation(
         parts=shape.parts,
         shaped_by=("body.", "chassis.wheelbase", *TYRE_SIZES),

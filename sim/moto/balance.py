@@ -1,0 +1,94 @@
+"""The assisted mode: an authored roll torque, side force and steering servo.
+
+The gains are in per cent of the toppling moment m·g·h, so they suit a bike of any size:
+
+    torque = multiplier · m·g·h / 100 · (P·error + I·∫error dt - D·roll rate)
+
+With P = 4, a multiplier of 25 only just matches gravity.
+"""
+
+import math
+
+from sim.compiling import kernel, rare_kernel
+from sim.ledger import apply
+from sim.moto.model import Model
+from sim.moto.parameters import FRONT, REAR
+from sim.moto.slots import BALANCE, PARKING
+from sim.moto.state import Moto
+from sim.records import Records
+from sim.shell import Motion
+from sim.vectors import GRAVITY, ZERO, clamp, get, length
+
+_PARKS_BELOW, _LEAVES_ABOVE = 0.25, 0.6  # m/s
+_PARKS_WITHIN = 0.35  # rad of upright
+_PARKING_SPRING = 6.0  # times m·g·h, for each radian
+_PARKING_DAMPING = 1.2  # times critical
+_SIDE_FORCE_BY = 1.5  # m/s; it fades out below this walking pace
+_CLOSING = 0.35  # s; the integral waits while the lean would reach its target this soon
+_COUNTER_STEER = 0.6  # share of the rear's slip angle by which the bars follow a slide
+
+
+@kernel
+def _bearable(model: Model, damping: float) -> float:
+    """No more damping than a torque that is held for a step can give."""
+    return min(damping, model.frame_inertia.xx / model.longest_step)
+
+
+@kernel
+def _roll_torque(model: Model, bike: Moto, error: float, limit: float, h: float) -> float:
+    balance, rider, rate = model.given.balance, bike.rider, bike.now.rates.x
+    scale = 0.01 * balance.multiplier * model.mass * GRAVITY * model.height
+    torque = scale * balance.proportional * error
+    torque += rider.integral - _bearable(model, scale * balance.derivative) * rate
+    # No wind-up: it rests while saturated, while the target runs away, and while closing fast.
+    saturated = abs(torque) > limit and torque * error > 0.0
+    chasing = rider.target_rate * error > abs(error) or rate * error * _CLOSING > 0.5 * error**2
+    if not (saturated or chasing):
+        rider.integral += scale * balance.integral * error * h
+    most = balance.integral_limit * balance.torque_limit
+    rider.integral = clamp(rider.integral, -most, most)
+    return clamp(torque, -limit, limit)
+
+
+@kernel
+def _path_angle(model: Model, bike: Moto, speed: float) -> float:
+    """The bars' angle for the path that the authored force and the slope bend."""
+    given, rear, pull = model.given, bike.patches[REAR], 0.0
+    for i in range(2):
+        patch = bike.patches[i]
+        pull += patch.thrust / model.mass - 0.5 * GRAVITY * patch.across.z * (patch.load > 0.0)
+    slope = given.chassis.wheelbase * pull / max(speed * speed, 1.0)
+    slope += _COUNTER_STEER * rear.side_speed / max(rear.speed, 3.0) * (rear.load > 0.0)
+    return math.atan(slope * math.cos(bike.rider.camber) / model.axis.z)
+
+
+@rare_kernel
+def hold_up(
+    model: Model, bike: Moto, motion: Motion, speed: float, ledger: Records, h: float
+) -> None:
+    balance, rider, axes = model.given.balance, bike.rider, motion.axes
+    pace, grounded = length(get(bike.now.velocity)), bike.patches[REAR].load > 0.0
+    if pace > _LEAVES_ABOVE or bike.fallen or not balance.parking:
+        rider.parked = False
+    elif pace < _PARKS_BELOW and abs(rider.lean) < _PARKS_WITHIN and grounded:
+        rider.parked = True
+
+    if rider.parked:
+        spring = _PARKING_SPRING * model.mass * GRAVITY * model.height
+        damping = _bearable(model, 2.0 * _PARKING_DAMPING * math.sqrt(spring * model.roll_inertia))
+        torque, rider.integral = -spring * rider.lean - damping * bike.now.rates.x, 0.0
+        apply(ledger[PARKING], ZERO, ZERO, axes.forward * torque)
+    else:
+        error, limit = rider.target - rider.lean, balance.torque_limit
+        if bike.fallen:
+            error, limit = -math.atan2(axes.left.z, axes.up.z), limit * balance.self_righting
+            rider.integral = 0.0
+        apply(
+            ledger[BALANCE], ZERO, ZERO, axes.forward * _roll_torque(model, bike, error, limit, h)
+        )
+
+    if not bike.fallen:
+        rider.side_share, rider.servo = clamp(speed / _SIDE_FORCE_BY, 0.0, 1.0), True
+        angle = _path_angle(model, bike, speed) * (bike.patches[FRONT].load > 0.0)
+        angle = rider.walking_angle + rider.riding * (angle - rider.walking_angle)
+        rider.servo_angle = clamp(angle, -model.given.steering.lock, model.given.steering.lock)

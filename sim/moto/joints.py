@@ -1,0 +1,118 @@
+"""What acts across the joints: struts, the steering's damper and stops, brakes and the drive."""
+
+from sim.compiling import kernel, rare_kernel
+from sim.ledger import apply, apply_force, moment_about_centre
+from sim.moto.model import FORK, Model
+from sim.moto.parameters import REAR
+from sim.moto.posture import relative_spin
+from sim.moto.slots import (
+    BARS,
+    BRAKE,
+    CORNERING,
+    DAMPER,
+    DRIVE,
+    GRIP,
+    LOAD,
+    ROLLING,
+    SPRING,
+    STEERING_DAMPER,
+    STEERING_STOP,
+    STOP,
+)
+from sim.moto.state import STEER, Moto, Phase
+from sim.powertrain.driveline import solve_driveline
+from sim.powertrain.power import gearing_of
+from sim.records import Records
+from sim.suspension import strut_energy, strut_forces
+from sim.vectors import ZERO, Axes, clamp, cross, dot, get, to_world
+
+_LOCK_RESPONSE = 150.0  # rad/s at which the bars would ring on a stop
+_LOCK_LOSS = 0.1  # s/rad; the stop's torque grows by this share for each rad/s
+
+
+@kernel
+def _past_lock(model: Model, phase: Phase) -> float:
+    lock = model.given.steering.lock
+    return phase.joints[STEER] - clamp(phase.joints[STEER], -lock, lock)
+
+
+@rare_kernel
+def press_joints(
+    model: Model, bike: Moto, phase: Phase, axes: Axes, added: float, ledger: Records, dt: float
+) -> None:
+    """`added` is the input's torque at the bars."""
+    for i in range(2):
+        strut, hub, rate = model.given.suspension[i], get(bike.patches[i].hub), phase.joint_rates[i]
+        forces = strut_forces(strut, model.mounts[i].preload, phase.joints[i], rate, 0.0, 1.0)
+        along = to_world(axes, get(bike.posture.lumps[i].levers[i]))
+        apply_force(ledger[SPRING + i], hub, along * forces.spring)
+        apply_force(ledger[DAMPER + i], hub, along * forces.damper)
+        apply_force(ledger[STOP + i], hub, along * forces.stop)
+        bike.account.loss.dampers += dt * forces.heat
+
+    axis, rate = to_world(axes, get(model.axis)), phase.joint_rates[STEER]
+    point = to_world(axes, get(bike.posture.lumps[FORK].place))
+    hands = bike.rider.torque - bike.rider.damping * rate
+    hands = clamp(hands, -model.given.rider.strength, model.given.rider.strength) + added
+    damper, past = -model.given.steering.damper * rate, _past_lock(model, phase)
+    elastic = -model.steer_inertia * _LOCK_RESPONSE**2 * past
+    stop = elastic * clamp(1.0 + _LOCK_LOSS * (rate if past > 0.0 else -rate), 0.0, 2.0)
+    apply(ledger[BARS], point, ZERO, axis * hands)
+    apply(ledger[STEERING_DAMPER], point, ZERO, axis * damper)
+    apply(ledger[STEERING_STOP], point, ZERO, axis * stop)
+    bike.account.input += dt * hands * rate
+    bike.account.loss.dampers -= dt * (damper + stop - elastic) * rate
+
+
+@kernel
+def joint_energy(model: Model, phase: Phase) -> float:
+    energy = 0.5 * model.steer_inertia * (_LOCK_RESPONSE * _past_lock(model, phase)) ** 2
+    for i in range(2):
+        energy += strut_energy(model.given.suspension[i], model.mounts[i].preload, phase.joints[i])
+    return energy
+
+
+@rare_kernel
+def turn_wheels(
+    model: Model, bike: Moto, phase: Phase, clutch_pedal: float, ledger: Records, dt: float
+) -> None:
+    """The brakes and the clutch take whatever torque would end their slip within a step, up to
+    their limits. So they hold, and never reverse a wheel."""
+    given, slope, account, step = model.given, bike.slope, bike.account, model.longest_step
+    for i in range(2):
+        patch, shaft, torque = bike.patches[i], bike.shafts[i], bike.rig_torque * (i == REAR)
+        for slot in (LOAD + i, GRIP + i, CORNERING + i):
+            about_hub = moment_about_centre(ledger[slot])
+            about_hub = about_hub - cross(get(patch.hub), get(ledger[slot].force))
+            torque += dot(about_hub, get(patch.axle))
+        inertia = given.tyres[i].spin_inertia
+        slope.wheels[i].spin = torque / inertia
+        slope.wheels[i].rotation = relative_spin(phase, bike.posture, i)
+        gaining = torque / inertia - dot(get(slope.rates), get(bike.posture.axles[i]))
+        shaft.coasting, shaft.yielding = slope.wheels[i].rotation + step * gaining, step / inertia
+        shaft.share, shaft.friction_limit = (
+            1.0 * (i == REAR),
+            patch.brake_limit + patch.rolling_limit,
+        )
+
+    engine, spin = bike.engine, slope.wheels[REAR].rotation
+    engine.speed = phase.engine_speed
+    gearing = gearing_of(given, bike, model.clutch_capacity, clutch_pedal, spin, step)
+    clutch = bike.clutch_torque = solve_driveline(bike.shafts, gearing, bike.clutch_torque)
+    slope.engine_speed = (engine.combustion - engine.friction - clutch) / given.engine.inertia
+    account.input += dt * engine.combustion * engine.speed
+    account.loss.engine += dt * engine.friction * engine.speed
+    account.loss.driveline += dt * (clutch * engine.speed - bike.shafts[REAR].drive * spin)
+
+    for i in range(2):
+        patch, shaft = bike.patches[i], bike.shafts[i]
+        hub, axle = get(patch.hub), get(patch.axle)
+        rolling = shaft.friction * patch.rolling_limit / max(shaft.friction_limit, 1e-12)
+        braking = shaft.friction - rolling
+        apply(ledger[ROLLING + i], get(patch.point), ZERO, axle * rolling)
+        apply(ledger[BRAKE + i], hub, ZERO, axle * braking)
+        if i == REAR:
+            apply(ledger[DRIVE], hub, ZERO, axle * shaft.drive)
+        slope.wheels[i].spin += (shaft.friction + shaft.drive) / given.tyres[i].spin_inertia
+        account.loss.rolling -= dt * rolling * phase.wheels[i].spin
+        account.loss.brakes -= dt * braking * slope.wheels[i].rotation

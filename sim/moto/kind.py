@@ -1,0 +1,90 @@
+"""The motorcycle, as a plug-in."""
+
+from sim.car.pilot import GEAR_BINDINGS, CarPilot
+from sim.channels import channels_of
+from sim.kind import NEXT_MAP, Binding, Hands, Presentation, Readout, Row, VehicleKind, View
+from sim.moto import model, modes, shape, start, step
+from sim.moto.parameters import PARAMETERS, WHEELS
+from sim.moto.recording import MotoChannels
+from sim.moto.slots import SLOTS
+from sim.parameters import Values
+
+_KICK, _KICK_TIME = 0.012, 0.08  # m, for a torque that is this times the weight; and s
+
+
+class MotoPilot:
+    """The car's hands, with a rear brake for its handbrake and no reverse."""
+
+    def __init__(self) -> None:
+        self._gears = CarPilot()
+        self._kicked_at = -1.0
+
+    def inputs(self, hands: Hands, row: Row, values: Values) -> dict[str, float]:
+        inputs = self._gears.inputs(hands._replace(pressed=hands.pressed - {"stop"}), row, values)
+        if "kick" in hands.pressed:
+            self._kicked_at = row["time"]
+        kicking = 0.0 <= row["time"] - self._kicked_at < _KICK_TIME
+        return inputs | {
+            "rear_brake": hands.amount("rear"),
+            "steer_torque": kicking * _KICK * 9.81 * model.total_mass(values),
+        }
+
+
+def _readout(row: Row, _values: Values) -> Readout:
+    return Readout(alert="Down. R starts again." * bool(row["flag.crashed"] and row["speed"] < 3))
+
+
+MOTORCYCLE = VehicleKind(
+    name="motorcycle",
+    parameters=PARAMETERS,
+    row=MotoChannels,
+    channels=channels_of(MotoChannels),
+    slots=SLOTS,
+    wheels=WHEELS,
+    total_mass=model.total_mass,
+    build=model.build,
+    start=start.start,
+    carry_over=start.carry_over,
+    advance=step.advance,
+    modes=modes.modes,
+    presentation=Presentation(
+        parts=shape.parts,
+        shaped_by=shape.SHAPED_BY,
+        pose=shape.pose,
+        length=lambda values: float(values["chassis.wheelbase"] + 1.0),
+        views=(View.TOP, View.SIDE, View.REAR),
+        plots=(
+            ("lean_angle", "lean_target"),
+            ("steer_angle",),
+            ("bar_torque",),
+            ("front.slip_angle", "rear.slip_angle"),
+        ),
+        gauges=(
+            ("Throttle", "throttle"),
+            ("Brake", "brake"),
+            ("Rear", "rear_brake"),
+            ("Steering", "steer"),
+        ),
+        bindings=(
+            Binding("go", ("W", "Up"), "Throttle", "Go", gamepad="Right trigger"),
+            Binding("stop", ("S", "Down"), "Brakes", "Brake", gamepad="Left trigger"),
+            Binding("left", ("A", "Left"), "Lean left", "◀", gamepad="Stick left"),
+            Binding("right", ("D", "Right"), "Lean right", "▶", gamepad="Stick right"),
+            Binding("rear", ("Space",), "Rear brake", "Rear", gamepad="A"),
+            Binding("rider", ("Y",), "Rider", parameter="rider.mode", gamepad="X"),
+            Binding("kick", ("I",), "Kick the bars"),
+            Binding("grip", ("L",), "Grip-limited cornering", parameter="balance.grip_limited"),
+            Binding("traction", ("T",), "Traction control", parameter="assists.traction_control"),
+            Binding("wheelie", ("G",), "Wheelie control", parameter="assists.wheelie_control"),
+            Binding("map", ("B",), "Next map", parameter=NEXT_MAP),
+            *GEAR_BINDINGS,
+        ),
+        pilot=MotoPilot,
+        home_map="circuit",
+        maps=("circuit", "playground", "suspension", "jumps", "skidpad"),
+        span=9.0,
+        arrow_scale=0.6,
+        hood=shape.hood,
+        readout=_readout,
+    ),
+)

@@ -1,0 +1,198 @@
+"""A motorcycle's channels, and the kernel that fills a row of them."""
+
+import math
+from typing import Annotated
+
+from sim.blows import BlowChannels, bump_stop_of, impact_of
+from sim.channels import (
+    CRAWL,
+    BodyChannels,
+    ChassisChannels,
+    DriverChannels,
+    FlagChannels,
+    WheelChannels,
+    channel,
+    record_inputs,
+    record_velocity,
+)
+from sim.compiling import kernel, rare_kernel
+from sim.energy import Losses, record_energy
+from sim.ground.terrain import Ground
+from sim.inputs import Inputs
+from sim.moto.joints import joint_energy
+from sim.moto.model import Model
+from sim.moto.parameters import FRONT, REAR, WHEELS
+from sim.moto.posture import energy_and_momentum, relative_spin
+from sim.moto.slots import (
+    BALANCE,
+    BARS,
+    CORNERING,
+    EXTERNAL,
+    FOOT,
+    GRIP,
+    LOAD,
+    PARKING,
+    PROPS,
+    SERVO,
+    SHELL,
+    SPRING,
+    STOP,
+)
+from sim.moto.state import STEER, Moto
+from sim.moto.tyres import touch_of
+from sim.powertrain.power import record_power
+from sim.records import Each, Record, Records
+from sim.shell import Motion, shell_energy
+from sim.vectors import GRAVITY, ZERO, angles_of, dot, get, length, to_body, to_world, unwrap
+from sim.world.laps import LapChannels
+
+_SLIDE_ABOVE, _SLIDE_ANGLE = 3.0, 0.12  # m/s, and rad of the rear's slip angle
+_SPIN_ABOVE = 0.08  # slip ratio
+_LONGEST_HOP = 0.25  # s that a wheel may be off the ground without it being a wheelie or a stoppie
+_DOWN, _UP_AGAIN = 0.42, 0.94  # cosines of the tilt from the ground's normal
+
+
+class LeaningWheelChannels(WheelChannels):
+    camber_thrust: float = channel("N", "The part of fy that leaning gives, real or authored")
+
+
+class MomentumChannels(Record):
+    x: float = channel("kg*m^2/s", "Angular momentum about the centre of mass, world x")
+    y: float = channel("kg*m^2/s", "Angular momentum about the centre of mass, world y")
+    z: float = channel("kg*m^2/s", "Angular momentum about the centre of mass, world z")
+
+
+class MotoChannels(BodyChannels, DriverChannels, BlowChannels):
+    wheels: Annotated[list[LeaningWheelChannels], Each(WHEELS, keep_prefix=False)]
+    flag: FlagChannels
+    loss: Losses
+    chassis: ChassisChannels
+    lap: LapChannels
+    momentum: MomentumChannels
+    knocked: float = channel("", "Cones and crates knocked since the reset")
+    lean_angle: float = channel("rad", "Lean from the rider's reference; positive right")
+    lean_target: float = channel("rad", "The lean that the rider or the controller aims at")
+    steer_torque: float = channel("N*m", "Torque added at the handlebars by the input")
+    bar_torque: float = channel("N*m", "Torque at the bars from hands, input and servo; + is left")
+    balance_torque: float = channel("N*m", "Authored roll torque of the controller, or of parking")
+    balance_integral: float = channel("N*m", "The integral term of the controller or of the rider")
+    foot_force: float = channel("N", "The ground's push on the rider's foot")
+    grounded: float = channel("", "1 while both tyres carry load")
+    parked: float = channel("", "1 while the authored spring holds it upright")
+
+
+@kernel
+def _record_wheel(
+    model: Model, bike: Moto, ground: Ground, i: int, ledger: Records, row: LeaningWheelChannels
+) -> None:
+    patch, now, grip = bike.patches[i], bike.now, ledger[GRIP + i]
+    force, speed = get(grip.force) + get(ledger[CORNERING + i].force), max(abs(patch.speed), CRAWL)
+    row.fx, row.fy = dot(force, get(patch.heading)), dot(force, get(patch.across))
+    row.fz = max(dot(get(ledger[LOAD + i].force), get(patch.normal)), 0.0)
+    row.mz, row.camber_thrust = dot(get(grip.moment), get(patch.normal)), patch.thrust
+    row.slip_ratio, row.slip_angle = patch.slip_speed / speed, math.atan(patch.side_speed / speed)
+    row.camber, row.steer = patch.camber, now.joints[STEER] * (i == FRONT)
+    row.spin, row.rotation = relative_spin(now, bike.posture, i), now.wheels[i].rotation
+    row.travel, row.contact = now.joints[i], row.fz > 0.0
+    row.grip, row.grip_along, row.grip_used = patch.peak_y, patch.peak_x, 0.0
+    if patch.peak_x > 0.0:
+        used = (patch.fx / patch.peak_x) ** 2 + (patch.fy / patch.peak_y) ** 2
+        row.grip_used = math.sqrt(used)
+    row.sliding = patch.past_peak * math.sqrt(patch.slip_speed**2 + patch.side_speed**2)
+    row.surface, row.surface_grip = patch.surface, ground.surfaces[patch.surface].grip
+    row.ground_speed, row.rolling_radius = patch.speed, patch.radius
+    row.side, row.out_of_range = 0.0, patch.out_of_range
+
+
+@kernel
+def _record_flags(bike: Moto, motion: Motion, dt: float, row: MotoChannels) -> None:
+    flag, front, rear = row.flag, row.wheels[FRONT].contact > 0.0, row.wheels[REAR].contact > 0.0
+    flag.wheelspin = flag.lockup = 0.0
+    for i in range(2):
+        patch = bike.patches[i]
+        if patch.past_peak > 0.0 and abs(patch.slip_speed) > max(_SPIN_ABOVE * patch.speed, CRAWL):
+            if patch.slip_speed * patch.speed < 0.0:
+                flag.lockup = 1.0
+            elif i == REAR:
+                flag.wheelspin = 1.0
+    sliding = abs(row.wheels[REAR].slip_angle) > _SLIDE_ANGLE
+    flag.slide = rear and sliding and row.speed > _SLIDE_ABOVE
+    flag.tc, flag.abs, flag.handbrake = bike.cut > 0.0, bike.releasing, row.handbrake > 0.0
+    upright = dot(motion.axes.up, get(bike.rider.normal))
+    if upright < _DOWN and bike.shell.touching:
+        bike.fallen = True
+    elif upright > _UP_AGAIN and front and rear and abs(row.roll_rate) < 2.0:
+        bike.fallen = False
+    flag.crashed, flag.airborne = bike.fallen, not (front or rear or bike.shell.touching)
+    bike.tipped_for = (bike.tipped_for + dt) * (front != rear)
+    lasting = bike.tipped_for > _LONGEST_HOP and not bike.fallen
+    flag.wheelie, flag.stoppie, row.grounded = lasting and rear, lasting and front, front and rear
+
+
+@kernel
+def _record_rider(
+    model: Model, bike: Moto, motion: Motion, inputs: Inputs, ledger: Records, row: MotoChannels
+) -> None:
+    rider, axes = bike.rider, motion.axes
+    record_inputs(row, inputs)
+    row.throttle, row.brake, row.steer = rider.throttle, rider.brake, rider.steer
+    row.steer_angle, row.hold_speed = bike.now.joints[STEER], rider.hold_speed
+    row.lean_angle, row.lean_target, row.parked = rider.lean, rider.target, rider.parked
+    at_bars = get(ledger[BARS].moment) + get(ledger[SERVO].moment)
+    row.steer_torque = inputs.steer_torque
+    row.bar_torque = dot(at_bars, to_world(axes, get(model.axis)))
+    row.balance_torque = dot(
+        get(ledger[BALANCE].moment) + get(ledger[PARKING].moment), axes.forward
+    )
+    row.balance_integral, row.foot_force = rider.integral, length(get(ledger[FOOT].force))
+    record_power(model.given, bike, row.wheels[REAR].spin, row)
+
+
+@rare_kernel
+def record(
+    model: Model,
+    bike: Moto,
+    ground: Ground,
+    motion: Motion,
+    near_shell: bool,
+    inputs: Inputs,
+    ledger: Records,
+    dt: float,
+    row: MotoChannels,
+) -> None:
+    now, posture, axes = bike.now, bike.posture, motion.axes
+    row.x, row.y, row.z = motion.centre
+    row.chassis.x, row.chassis.y, row.chassis.z = motion.centre + motion.origin
+    row.roll, row.pitch, heading = angles_of(axes)
+    row.yaw = bike.yaw = unwrap(heading, bike.yaw)
+    row.roll_rate, row.pitch_rate, row.yaw_rate = get(now.rates)
+    record_velocity(row, axes, get(now.velocity))
+    force = ZERO
+    for slot in range(EXTERNAL):
+        force = force + get(ledger[slot].force)
+    row.ax, row.ay, row.az = to_body(axes, force * (1.0 / model.mass))
+    row.impact = impact_of(ledger, SHELL, PROPS, model.mass)
+    row.bump_stop = bump_stop_of(ledger, STOP, 2, axes.up)
+    lap, shown = row.lap, bike.laps.shown
+    lap.count, lap.time, lap.last, lap.best = shown.count, shown.time, shown.last, shown.best
+    row.knocked = bike.props.knocked
+
+    potential = model.mass * GRAVITY * motion.centre.z + joint_energy(model, now)
+    for i in range(2):
+        _record_wheel(model, bike, ground, i, ledger, row.wheels[i])
+        lump, tyre, mount, strut = posture.lumps[i], model.given.tyres[i], model.mounts[i], ZERO
+        for slot in range(SPRING + i, STOP + 2, 2):
+            strut = strut + get(ledger[slot].force)
+        row.wheels[i].suspension_force = dot(to_body(axes, strut), get(lump.levers[i]))
+        hub = motion.centre + to_world(axes, get(lump.place))
+        depth = touch_of(tyre, ground, hub, to_world(axes, get(posture.axles[i]))).depth
+        potential += 0.5 * tyre.vertical_stiffness * max(depth, 0.0) ** 2
+        potential += 0.5 * mount.along_stiffness * now.wheels[i].along ** 2
+        potential += 0.5 * mount.across_stiffness * now.wheels[i].across ** 2
+    if near_shell:
+        potential += shell_energy(model.shell, bike.shell, ground, motion)
+    kinetic, momentum = energy_and_momentum(model, now, posture)
+    row.momentum.x, row.momentum.y, row.momentum.z = to_world(axes, momentum)
+    record_energy(row.energy, row.loss, bike.account, kinetic, potential)
+    _record_rider(model, bike, motion, inputs, ledger, row)
+    _record_flags(bike, motion, dt, row)

@@ -1,0 +1,173 @@
+"""What the rider wants: a speed and a lean. Lean is positive to the right, as roll is."""
+
+import math
+
+from sim.compiling import kernel, rare_kernel
+from sim.driver import follow_route
+from sim.ground.terrain import Ground
+from sim.inputs import Inputs
+from sim.moto.balance import hold_up
+from sim.moto.hands import steer_by_hand
+from sim.moto.model import Model
+from sim.moto.parameters import ASSISTED, FRONT, GROUND, PHYSICAL, REAR
+from sim.moto.state import Moto
+from sim.parameters import look_up
+from sim.powertrain.power import hold_speed
+from sim.records import Records
+from sim.shell import Motion
+from sim.vectors import GRAVITY, UP, ZERO, Vec, clamp, cross, dot, get, put, unit
+
+WALKING, RIDING = 1.5, 3.0  # m/s; balance by steering takes over between these
+_BANKED_FROM, _BANKED_BY = 3.0, 7.0  # m/s; slower, a bike stands upright on any slope
+_NORMAL_LAG, _NORMAL_LAG_IN_AIR = 0.08, 1.5  # s
+_CRUISE = 14.0  # m/s of the autopilot on a map with no route
+_FORESIGHT = 0.45  # s by which the path lags the target lean
+_USABLE_LOCK = 0.75  # the rest is kept for catching a fall
+_PHYSICAL_GRIP = 0.85  # share of the grip that the physical rider leans to
+_PHYSICAL_CLEARANCE = 0.1  # rad kept from the footrests, which sink in a turn
+
+
+@kernel
+def _angle(sine: float) -> float:
+    return math.asin(clamp(sine, -1.0, 1.0))
+
+
+@kernel
+def _feel(model: Model, bike: Moto, motion: Motion, speed: float, h: float) -> None:
+    rider, felt = bike.rider, ZERO
+    for i in range(2):
+        felt = felt + get(bike.patches[i].normal) * bike.patches[i].load
+    normal, lag = (unit(felt), _NORMAL_LAG) if dot(felt, felt) > 0.0 else (UP, _NORMAL_LAG_IN_AIR)
+    normal = unit(get(rider.normal) + (normal - get(rider.normal)) * (h / lag))
+    put(rider.normal, normal)
+    banked = clamp((speed - _BANKED_FROM) / (_BANKED_BY - _BANKED_FROM), 0.0, 1.0)
+    banked *= model.given.rider.lean_from == GROUND
+    rider.lean = _angle(dot(motion.axes.left, unit(UP + (normal - UP) * banked)))
+    rider.camber = _angle(dot(motion.axes.left, normal))
+    rider.riding = clamp((speed - WALKING) / (RIDING - WALKING), 0.0, 1.0)
+
+
+@kernel
+def _friction(model: Model, bike: Moto, ground: Ground) -> float:
+    tyres, surfaces = model.given.tyres, ground.surfaces
+    front = tyres[FRONT].friction * surfaces[bike.patches[FRONT].surface].grip
+    return min(front, tyres[REAR].friction * surfaces[bike.patches[REAR].surface].grip)
+
+
+@rare_kernel
+def _follow(
+    model: Model, bike: Moto, ground: Ground, motion: Motion, speed: float, cornering: float
+) -> tuple[float, float]:
+    """The autopilot steers from where the bike will be once a change of lean has acted."""
+    if len(ground.route) == 0:
+        return 0.0, _CRUISE
+    ahead, path = motion.axes.forward, get(bike.now.velocity)
+    ahead = ahead + path
+    ahead, lag = unit(Vec(ahead.x, ahead.y, 0.0)), _FORESIGHT * bike.rider.riding
+    turned = cross(UP, ahead) * math.tan(clamp(0.5 * lag * motion.rotation.z, -0.5, 0.5))
+    place = motion.centre + unit(ahead + turned) * (speed * lag)
+    ahead = unit(ahead + turned * 2.0)
+    return follow_route(bike.driver, ground.route, place, ahead, 2.0 * speed + 3.0, cornering)
+
+
+@kernel
+def _lean_for(model: Model, bike: Moto, motion: Motion, speed: float, curvature: float) -> float:
+    """The lean that turns at this curvature, seen from above. A real tyre's patch moves round its
+    crown t, which costs asin(t·sin φ / (h - t)) more."""
+    level, path = motion.axes.left.z, get(bike.now.velocity)
+    lean = -math.atan(max(speed * speed - path.z * path.z, 0.0) * curvature / GRAVITY)
+    if model.given.rider.mode == PHYSICAL:
+        crown = 0.5 * (model.given.tyres[FRONT].crown_radius + model.given.tyres[REAR].crown_radius)
+        lean += _angle(crown * math.sin(bike.rider.camber) / (model.height - crown))
+    return lean - _angle(level) + bike.rider.lean
+
+
+@kernel
+def _slip_compensation(model: Model, bike: Moto) -> float:
+    balance, rear = model.given.balance, bike.patches[REAR]
+    slip = math.atan(rear.side_speed / max(abs(rear.speed), RIDING)) * (rear.load > 0.0)
+    if abs(slip) > balance.slip_dead_zone and abs(bike.rider.steer) > balance.steer_threshold:
+        return balance.slip_compensation * slip
+    return 0.0
+
+
+@rare_kernel
+def ride(
+    model: Model,
+    bike: Moto,
+    ground: Ground,
+    motion: Motion,
+    inputs: Inputs,
+    ledger: Records,
+    h: float,
+) -> None:
+    """Pass the inputs on, or let the driver model replace some, and then balance."""
+    given, rider, mode = model.given, bike.rider, model.given.rider.mode
+    speed = dot(get(bike.now.velocity), motion.axes.forward)
+    _feel(model, bike, motion, speed, h)
+    friction, base = _friction(model, bike, ground), given.chassis.wheelbase
+    tightest = math.tan(_USABLE_LOCK * min(given.steering.lock, 0.7)) / base
+    tightest *= math.cos(given.steering.rake)
+    most = look_up(given.rider.max_lean, speed)
+    most = min(most, math.atan(max(speed, 0.0) ** 2 * tightest / GRAVITY))
+
+    wanted_speed, curvature = inputs.hold_speed, math.tan(inputs.steer_angle) / base
+    if inputs.autopilot > 0.0:
+        cornering = min(given.autopilot.grip_share * friction, _leaning_limit(model, speed))
+        curvature, safe = _follow(model, bike, ground, motion, speed, GRAVITY * cornering)
+        wanted_speed = safe if math.isnan(wanted_speed) else wanted_speed
+    else:
+        bike.driver.following = False
+    _work_pedals(model, bike, inputs, speed, wanted_speed, h)
+
+    rider.steer = slow_steer = inputs.steer
+    if not math.isnan(curvature):
+        lean = _lean_for(model, bike, motion, speed, curvature)
+        slow_steer = clamp(curvature / tightest, -1.0, 1.0)
+        rider.steer = clamp(-lean / most, -1.0, 1.0) if speed > WALKING else slow_steer
+    rider.walking_angle = slow_steer * _USABLE_LOCK * min(given.steering.lock, 0.7)
+    target, steepest = -rider.steer * most, 0.5 * math.pi
+    if mode == PHYSICAL:
+        steepest = math.atan(_PHYSICAL_GRIP * friction)
+        steepest = min(steepest, given.body.clearance - _PHYSICAL_CLEARANCE)
+    elif mode == ASSISTED:
+        target += _slip_compensation(model, bike)
+        steepest = math.atan(friction) if given.balance.grip_limited else steepest
+    else:
+        target = 0.0
+    bank = (rider.lean - rider.camber) * rider.riding
+    target = clamp(target, bank - steepest, bank + steepest)
+    fastest = look_up(given.rider.max_lean_rate, speed)
+    rider.target_rate = clamp((target - rider.target) / max(h, 1e-6), -fastest, fastest)
+    rider.target += rider.target_rate * h
+
+    rider.torque = rider.damping = rider.side_share = 0.0
+    rider.servo, rider.parked = False, rider.parked != 0 and mode == ASSISTED
+    if mode == ASSISTED:
+        hold_up(model, bike, motion, speed, ledger, h)
+    elif mode == PHYSICAL and not bike.fallen:
+        steer_by_hand(model, bike, motion, ledger, h)
+    else:
+        rider.integral = 0.0
+
+
+@kernel
+def _leaning_limit(model: Model, speed: float) -> float:
+    """The cornering, in g, that leaves the autopilot some lean in hand."""
+    return math.tan(0.75 * look_up(model.given.rider.max_lean, max(speed, 10.0)))
+
+
+@rare_kernel
+def _work_pedals(
+    model: Model, bike: Moto, inputs: Inputs, speed: float, wanted: float, h: float
+) -> None:
+    given, rider = model.given, bike.rider
+    rider.throttle, rider.brake = inputs.throttle, inputs.brake
+    if math.isnan(wanted):
+        rider.hold_speed = bike.driver.trim = 0.0
+    else:
+        rider.hold_speed, radius = wanted, given.tyres[REAR].radius
+        brakes = given.brakes.front_torque + given.brakes.linked * given.brakes.rear_torque
+        rider.throttle, rider.brake = hold_speed(
+            given, bike, speed, wanted, model.mass, radius, brakes, h
+        )

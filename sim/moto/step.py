@@ -1,0 +1,182 @@
+"""One tick of a motorcycle.
+
+The integrator is the classic fourth-order Runge-Kutta, since one of lower order changes the
+wobble's decay by several 1/s. The ledger of a step is its four trials' ledgers, weighted as the
+motion weights them. Commands, and the blows to the bodywork, are held through a step.
+"""
+
+import math
+from typing import NamedTuple
+
+from sim.air import apply_weight_and_air
+from sim.compiling import entry_point, kernel, rare_kernel
+from sim.ground.terrain import Ground
+from sim.inputs import Inputs
+from sim.ledger import add_to_mean, apply_force, moment_about_centre
+from sim.moto.assists import work_controls
+from sim.moto.body import accelerate
+from sim.moto.joints import press_joints, turn_wheels
+from sim.moto.model import IMPACT_SUB_STEPS, Model
+from sim.moto.posture import arrange, motion_of
+from sim.moto.recording import record
+from sim.moto.rider import ride
+from sim.moto.slots import FOOT, PARKING, PROPS, SHELL, WALLS
+from sim.moto.state import Moto, Phase
+from sim.moto.tyres import press_tyre
+from sim.records import Records
+from sim.shell import Motion, press_shell, will_touch
+from sim.suspension import overtravel
+from sim.tape import Tape, begin_tick, end_tick, place_in
+from sim.vectors import ZERO, dot, flush, get, length, put, turn
+from sim.world.laps import time_lap
+from sim.world.props import move_props, wake_props
+from sim.world.walls import WALL_SIGHT, WALL_SUB_STEPS, press_walls, walls_near
+
+_PARTS = (6, 3, 3, 6)  # each trial counts for the step over this
+_NEXT_AT = (0.5, 0.5, 1.0, 0.0)  # share of the step at which the next trial is made
+
+
+class Near(NamedTuple):
+    """What this tick has to look at."""
+
+    shell: bool
+    walls: bool
+    props: bool
+    sweep: float  # m that the hull may move
+
+
+@rare_kernel
+def _move(to: Phase, start: Phase, slope: Phase, time: float) -> None:
+    put(to.position, get(start.position) + get(slope.position) * time)
+    put(to.velocity, get(start.velocity) + get(slope.velocity) * time)
+    put(to.rates, get(start.rates) + get(slope.rates) * time)
+    q, turning = start.orientation, slope.orientation
+    to.orientation.w, to.orientation.x = q.w + turning.w * time, q.x + turning.x * time
+    to.orientation.y, to.orientation.z = q.y + turning.y * time, q.z + turning.z * time
+    for k in range(3):
+        to.joints[k] = flush(start.joints[k] + slope.joints[k] * time)
+        to.joint_rates[k] = flush(start.joint_rates[k] + slope.joint_rates[k] * time)
+    for i in range(2):
+        wheel, old, rate = to.wheels[i], start.wheels[i], slope.wheels[i]
+        wheel.spin = flush(old.spin + rate.spin * time)
+        wheel.rotation = old.rotation + rate.rotation * time
+        wheel.along = flush(old.along + rate.along * time)
+        wheel.across = flush(old.across + rate.across * time)
+    to.engine_speed = flush(start.engine_speed + slope.engine_speed * time)
+
+
+@rare_kernel
+def _frame_motion(model: Model, bike: Moto, phase: Phase) -> Motion:
+    arrange(model, phase, bike.posture)
+    return motion_of(phase, bike.posture)
+
+
+@rare_kernel
+def _take_blows(
+    model: Model, bike: Moto, ground: Ground, near: Near, ledger: Records, h: float
+) -> None:
+    """The shell, walls and props meet the frame where it will be in the middle of the step."""
+    _move(bike.trial, bike.now, bike.slope, 0.5 * h)
+    motion = _frame_motion(model, bike, bike.trial)
+    if near.shell:
+        heat = press_shell(model.shell, bike.shell, ground, motion, ledger[SHELL], h)
+        bike.account.loss.shell += heat
+    if near.walls:
+        close = press_walls(model.shell, model.hull, ground, motion, ledger[WALLS], near.sweep)
+        bike.clear_of_walls = not close
+    if near.props:
+        move_props(bike.props, model.hull, ground, motion, ledger[PROPS], h)
+
+
+@kernel
+def _power(ledger: Records, first: int, last: int, motion: Motion) -> float:
+    """Of some lines that act on the frame."""
+    power = 0.0
+    for slot in range(first, last + 1):
+        power += dot(get(ledger[slot].force), motion.velocity)
+        power += dot(moment_about_centre(ledger[slot]), motion.rotation)
+    return power
+
+
+@rare_kernel
+def _try(
+    model: Model, bike: Moto, ground: Ground, inputs: Inputs, ledger: Records, dt: float
+) -> None:
+    """Apply every force to `bike.trial`, and find its slope. Work is counted for `dt`."""
+    phase, account = bike.trial, bike.account
+    motion = _frame_motion(model, bike, phase)
+    aero, centre = model.given.aero, get(model.aero_centre)
+    account.loss.air += apply_weight_and_air(aero, model.mass, centre, motion, ledger, dt)
+    account.loss.shell -= dt * _power(ledger, WALLS, PROPS, motion)
+    account.input += dt * _power(ledger, FOOT, PARKING, motion)
+    for wheel in range(2):
+        press_tyre(model, bike, phase, ground, motion.axes, wheel, ledger, dt)
+    press_joints(model, bike, phase, motion.axes, inputs.steer_torque, ledger, dt)
+    turn_wheels(model, bike, phase, inputs.clutch, ledger, dt)
+    accelerate(model, bike, phase, motion.axes, ledger, dt)
+
+
+@kernel
+def _near_impact(model: Model, bike: Moto, dt: float) -> bool:
+    """Whether a bump stop is pressed or about to be, or a tyre may be landing."""
+    for i in range(2):
+        later = bike.now.joints[i] + 1.5 * dt * max(bike.now.joint_rates[i], 0.0)
+        if overtravel(model.given.suspension[i], later) > 0.0 or bike.patches[i].load == 0.0:
+            return True
+    return False
+
+
+@kernel
+def _look_about(
+    model: Model, bike: Moto, ground: Ground, motion: Motion, dt: float
+) -> tuple[Near, int]:
+    """What is near, and how many steps the tick needs."""
+    shell = bike.shell.touching != 0 or will_touch(model.shell, ground, motion, 1.2 * dt)
+    travel = 1.6 * dt * length(motion.velocity)
+    sweep = travel + 1.6 * dt * length(motion.rotation) * model.hull.reach + 0.01
+    first, end = walls_near(ground, motion.centre)
+    blind = travel > WALL_SIGHT and len(ground.walls) > 0
+    props = wake_props(bike.props, model.hull, motion, travel, sweep)
+    near, longest = Near(shell, first < end or blind, props, sweep), model.longest_step
+    if blind or (near.walls and not bike.clear_of_walls):
+        longest /= IMPACT_SUB_STEPS * WALL_SUB_STEPS
+    elif shell or props:
+        longest /= IMPACT_SUB_STEPS
+    elif _near_impact(model, bike, dt):
+        longest /= 2
+    return near, max(math.ceil(dt / longest - 1e-9), 1)
+
+
+@entry_point
+def advance(models: Records, bikes: Records, ground: Ground, tape: Tape) -> None:
+    model, bike, dt, scratch = models[0], bikes[0], 1.0 / tape.head[0].rate, tape.scratch
+    motion = _frame_motion(model, bike, bike.now)
+    while begin_tick(tape):
+        inputs = tape.inputs[place_in(tape, tape.inputs)]
+        ledger = tape.ledgers[place_in(tape, tape.ledgers)]
+        near, count = _look_about(model, bike, ground, motion, dt)
+        h = dt / count
+        for done in range(count):
+            for slot in range(SHELL, PARKING + 1):
+                apply_force(scratch[slot], ZERO, ZERO)
+            ride(model, bike, ground, motion, inputs, scratch, h)
+            work_controls(model, bike, inputs, h)
+            if near.shell or near.walls or near.props:
+                _take_blows(model, bike, ground, near, scratch, h)
+            _move(bike.before, bike.now, bike.slope, 0.0)
+            _move(bike.trial, bike.now, bike.slope, 0.0)
+            for trial in range(4):
+                _try(model, bike, ground, inputs, scratch, h / _PARTS[trial])
+                add_to_mean(ledger, scratch, done + trial, count * _PARTS[trial])
+                _move(bike.now, bike.now, bike.slope, h / _PARTS[trial])
+                _move(bike.trial, bike.before, bike.slope, h * _NEXT_AT[trial])
+            turn(bike.now.orientation, ZERO)  # back to unit length
+            bike.engine.speed = bike.now.engine_speed
+            motion = _frame_motion(model, bike, bike.now)
+        if ground.site[0].timed:
+            time_lap(bike.laps, ground.route, motion.centre, dt)
+        row = tape.rows[place_in(tape, tape.rows)]
+        record(model, bike, ground, motion, near.shell, inputs, ledger, dt, row)
+        for i in range(tape.props.shape[1]):
+            tape.props[(tape.head[0].tick + 1) % len(tape.props), i] = bike.props.bodies[i].pose
+        end_tick(tape, row)

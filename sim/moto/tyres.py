@@ -1,0 +1,179 @@
+"""A round-profile tyre on the ground: its load, slip forces, camber thrust and relaxation.
+
+The tread is that of sim/tyres/tread.py, F = k·u + d·u̇ and v = u̇ + m·F, but as a rate of change:
+
+    u̇ = (v - m·k·u) / (1 + m·d)
+
+It relaxes at m·k / (1 + m·d). Rolling, d is zero. In a slide m·k outruns any step, and d is then
+just enough to keep that rate within reach. Camber thrust enters as the slip that would give the
+same force, so it relaxes alike and draws on the same grip.
+"""
+
+import math
+
+from sim.compiling import kernel, rare_kernel
+from sim.ground.contact import Touch, touch_wheel
+from sim.ground.surfaces import Surface
+from sim.ground.terrain import Ground
+from sim.ledger import apply, apply_force
+from sim.moto.model import Model
+from sim.moto.parameters import ASSISTED
+from sim.moto.posture import relative_spin
+from sim.moto.slots import CORNERING, GRIP, LOAD
+from sim.moto.state import Moto, Phase
+from sim.records import Records
+from sim.tyres.laws import is_out_of_range, law_forces, rolling_moment
+from sim.tyres.outline import carcass_damping, wheel_of
+from sim.tyres.tyre import LINEAR, Contact, Tyre
+from sim.vectors import Axes, Vec, clamp, cross, dot, get, put, to_world, unit
+
+_SLOWEST = 1e-6  # m/s; stands in for zero in slip = v / |vx|
+_LEAST_SLIP = 1e-12  # keeps v / F defined at zero slip
+_DAMPED_BELOW = 1.5  # m/s; by this speed slip does the damping
+_FASTEST = 2.0  # the most that the tread may relax, for each of the longest steps
+_STEEPEST = 2.0  # tan(camber) past which the tyre is on its sidewall, and thrust grows no more
+
+
+@rare_kernel
+def touch_of(tyre: Tyre, ground: Ground, hub: Vec, axle: Vec) -> Touch:
+    return touch_wheel(ground, hub, axle, wheel_of(tyre))
+
+
+@kernel
+def _tangent(sine: float) -> float:
+    return clamp(sine / math.sqrt(max(1.0 - sine * sine, 1e-12)), -_STEEPEST, _STEEPEST)
+
+
+@rare_kernel
+def press_tyre(
+    model: Model,
+    bike: Moto,
+    phase: Phase,
+    ground: Ground,
+    axes: Axes,
+    wheel: int,
+    ledger: Records,
+    dt: float,
+) -> None:
+    """Find the patch, and apply the ground's forces there."""
+    tyre, posture, patch = model.given.tyres[wheel], bike.posture, bike.patches[wheel]
+    lump, centre, spin = posture.lumps[wheel], get(phase.position), phase.wheels[wheel].spin
+    hub, axle = to_world(axes, get(lump.place)), to_world(axes, get(posture.axles[wheel]))
+    touch = touch_of(tyre, ground, centre + hub, axle)
+    normal = touch.normal
+    point = touch.point - centre - normal * min(touch.depth, 0.0)  # or the bottom of the tyre
+    rotation = to_world(axes, get(posture.carriers[wheel]))
+    rotation = rotation + axle * relative_spin(phase, posture, wheel)
+    velocity = get(phase.velocity) + to_world(axes, get(lump.velocity))
+    velocity = velocity + cross(rotation, point - hub)
+
+    load = 0.0
+    if touch.depth > 0.0:
+        closing = -dot(velocity, normal)
+        elastic = tyre.vertical_stiffness * touch.depth * touch.leverage
+        load = max(elastic + carcass_damping(tyre, touch.depth) * closing, 0.0)
+        bike.account.loss.tyres += dt * (load - elastic) * closing
+    apply_force(ledger[LOAD + wheel], point, normal * load)
+
+    heading = unit(cross(axle, normal))
+    across = cross(normal, heading)
+    put(patch.hub, hub)
+    put(patch.axle, axle)
+    put(patch.point, point)
+    put(patch.heading, heading)
+    put(patch.across, across)
+    put(patch.normal, normal)
+    patch.load, patch.surface = load, touch.surface
+    patch.radius = -dot(cross(axle, point - hub), heading)
+    patch.slip_speed, patch.side_speed = -dot(velocity, heading), dot(velocity, across)
+    patch.speed = spin * patch.radius - patch.slip_speed
+    patch.camber = math.asin(clamp(dot(axle, normal), -1.0, 1.0))
+
+    surface, lean = ground.surfaces[touch.surface], dot(axes.left, normal)
+    fx, fy, mz, authored = _grip(model, bike, phase, surface, wheel, lean, dt)
+    apply(ledger[GRIP + wheel], point, heading * fx + across * fy, normal * mz)
+    apply_force(ledger[CORNERING + wheel], point, across * authored)
+    heat = fx * patch.slip_speed - fy * patch.side_speed - mz * dot(normal, rotation)
+    bike.account.loss.tyres += dt * heat
+    bike.account.input += dt * authored * patch.side_speed
+
+
+@kernel
+def _strand(
+    stretch: float, slip: float, mobility: float, k: float, resting: float, step: float
+) -> tuple[float, float]:
+    """The force, and the rate of stretching. `resting` is the damping for a standstill."""
+    damping = max(k * step / _FASTEST - 1.0 / mobility, resting)
+    rate = (slip - mobility * k * stretch) / (1.0 + mobility * damping)
+    return k * stretch + damping * rate, rate
+
+
+@kernel
+def _off_zero(slip: float) -> float:
+    return slip if abs(slip) > _LEAST_SLIP else _LEAST_SLIP
+
+
+@rare_kernel
+def _grip(
+    model: Model, bike: Moto, phase: Phase, surface: Surface, wheel: int, lean: float, dt: float
+) -> tuple[float, float, float, float]:
+    """Fx, Fy, Mz and the authored side force. `lean` is the sine of the frame's, to the ground."""
+    given, mount, patch = model.given, model.mounts[wheel], bike.patches[wheel]
+    tyre, tread, rate = given.tyres[wheel], phase.wheels[wheel], bike.slope.wheels[wheel]
+    kx, ky, step, load = (
+        mount.along_stiffness,
+        mount.across_stiffness,
+        model.longest_step,
+        patch.load,
+    )
+    fx = fy = mz = authored = 0.0
+    if load <= 1e-9:
+        rate.along, rate.across = (
+            tread.along * (-_FASTEST / step),
+            tread.across * (-_FASTEST / step),
+        )
+        patch.peak_x = patch.peak_y = patch.past_peak = patch.rolling_limit = patch.thrust = 0.0
+        patch.out_of_range = False
+    else:
+        speed, assisted = max(abs(patch.speed), _SLOWEST), given.rider.mode == ASSISTED
+        camber = 0.0 if assisted else patch.camber
+        tilt = (
+            0.0
+            if assisted or tyre.file.version
+            else _tangent(dot(get(patch.axle), get(patch.normal)))
+        )
+        shift = tilt * given.wheels[wheel].camber_stiffness / tyre.cornering_stiffness
+        slip_x = _off_zero(patch.slip_speed / speed)
+        slip_y = _off_zero(patch.side_speed / speed + shift)
+        contact = Contact(load, slip_x, slip_y, camber, speed, 0.0)
+        steady = law_forces(tyre, surface, contact)
+        along = speed * slip_x / (steady.fx - steady.offset_x)
+        across = -speed * slip_y / (steady.fy - steady.offset_y)
+        fade = max(1.0 - speed / _DAMPED_BELOW, 0.0)
+        slip = patch.slip_speed + along * steady.offset_x
+        fx, rate.along = _strand(tread.along, slip, along, kx, fade * mount.along_damping, step)
+        slip = -patch.side_speed - speed * shift + across * steady.offset_y
+        fy, rate.across = _strand(tread.across, slip, across, ky, fade * mount.across_damping, step)
+
+        capped = 0.0
+        if given.balance.grip_limited:
+            capped = clamp(-_tangent(lean) * load, -steady.peak_y, steady.peak_y)
+            capped *= bike.rider.side_share
+        else:
+            authored = -lean * load * bike.rider.side_share
+        used = (fx / steady.peak_x) ** 2 + ((fy + capped) / steady.peak_y) ** 2
+        most = max((steady.fx / steady.peak_x) ** 2 + (steady.fy / steady.peak_y) ** 2, 1.0)
+        kept = math.sqrt(most / used) if used > most and tyre.law != LINEAR else 1.0
+        fx, fy, authored = fx * kept, fy * kept, authored + capped * kept
+
+        thrust = -speed * shift / across * kept
+        twist = steady.twist - given.wheels[wheel].twist * load * tilt * min(surface.grip, 1.0)
+        mz = (twist - steady.trail * (fy - thrust)) * math.copysign(1.0 - fade, patch.speed)
+        patch.peak_x, patch.peak_y, patch.past_peak = steady.peak_x, steady.peak_y, steady.past_peak
+        patch.rolling_limit = rolling_moment(tyre, surface, contact, fx)
+        patch.thrust, patch.out_of_range = thrust + authored, is_out_of_range(tyre, contact)
+    patch.fx, patch.fy = fx, fy + authored
+    bike.account.loss.tyres -= dt * (
+        kx * tread.along * rate.along + ky * tread.across * rate.across
+    )
+    return fx, fy, mz, authored
