@@ -81,7 +81,7 @@ MOTORCYCLE = VehicleKind(
         ),
         pilot=MotoPilot,
         home_map="circuit",
-        maps=("circuit", "playground", "suspension", "jumps", "skidpad"),
+        maps=("circuit", "bowl", "playground", "suspension", "jumps", "skidpad"),
         span=9.0,
         arrow_scale=0.6,
         hood=shape.hood,
