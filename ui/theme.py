@@ -1,7 +1,7 @@
 """Colours, fonts and the style sheet."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
@@ -32,6 +32,8 @@ class Theme:
     earth: str
     surfaces: dict[str, str]  # from above
     paints: dict[str, str]
+    curves: tuple[str, ...]  # of a chart, in turn
+    scale: float = 1.0  # of type and lines
 
     @property
     def crusts(self) -> dict[str, str]:
@@ -53,8 +55,8 @@ DARK = Theme(
     dim="#8f99a8",
     accent="#5aa2ff",
     warning="#ffb340",
-    patch_force="#ff4d4d",
-    suspension="#3ddc84",
+    patch_force="#f52f2f",
+    suspension="#40e385",
     moment_arm="#3f8cff",
     highlight="#ffe84d",
     road="#3a404a",
@@ -69,6 +71,7 @@ DARK = Theme(
         "ice": "#51788c",
     },
     paints={"white": "#c9cfd8", "yellow": "#e0bd48", "orange": "#ff8a33"},
+    curves=("#5b90dc", "#e8952f", "#ce6683", "#26e6f7", "#e9e09e", "#8a57ff"),
 )
 LIGHT = Theme(
     name="light",
@@ -81,9 +84,9 @@ LIGHT = Theme(
     accent="#1667d9",
     warning="#b45c00",
     patch_force="#dc1f26",
-    suspension="#0b9444",
+    suspension="#00a088",
     moment_arm="#1560e8",
-    highlight="#b000b8",
+    highlight="#7a0080",
     road="#cfd4db",
     sky="#dfecf8",
     earth="#cdb394",
@@ -96,6 +99,19 @@ LIGHT = Theme(
         "ice": "#cdeefa",
     },
     paints={"white": "#6c7685", "yellow": "#c29200", "orange": "#ee6a0a"},
+    curves=("#2f7fd0", "#9d0f4c", "#9e8b00", "#540c77", "#2c999b", "#754a0e"),
+)
+# For presentation mode. A projector washes out greys and thin lines.
+PROJECTOR = replace(
+    LIGHT,
+    window="#dde1e8",
+    panel="#ffffff",
+    line="#a3acba",
+    text="#000000",
+    dim="#39414d",
+    accent="#0a4fc0",
+    warning="#8f4700",
+    scale=1.4,
 )
 THEMES = {theme.name: theme for theme in (DARK, LIGHT)}
 
@@ -134,7 +150,7 @@ def apply_theme(theme: Theme) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, faded(theme.dim, 0.6))
     if not application.styleSheet():
         application.setStyle("Fusion")
-        application.setFont(font(12))
+    application.setFont(font(round(12 * theme.scale**0.75)))  # docks cannot grow as views do
     application.setPalette(palette)
     tint = faded(theme.accent, 0.22).name(QColor.NameFormat.HexArgb)
     application.setStyleSheet(_STYLE.format(t=theme, tint=tint))
@@ -144,6 +160,7 @@ _STYLE = """
 QMainWindow, QMenuBar, QToolBar, QStatusBar {{ background: {t.window}; border: none; }}
 QMainWindow::separator {{ background: {t.window}; width: 5px; height: 5px; }}
 QMainWindow::separator:hover {{ background: {t.accent}; }}
+QMenuBar, QMenuBar QWidget, QStatusBar QWidget {{ font-size: 12px; }}
 QMenuBar::item {{ padding: 11px 10px; }}
 QMenuBar::item:selected, QMenu::item:selected {{ background: {tint}; color: {t.text}; }}
 QMenu {{ background: {t.panel}; border: 1px solid {t.line}; padding: 4px; }}

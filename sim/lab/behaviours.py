@@ -20,7 +20,7 @@ from sim.lab.model import (
 )
 from sim.ledger import apply, apply_force
 from sim.records import Records
-from sim.vectors import GRAVITY, UP, ZERO, Vec, cross, dot, get
+from sim.vectors import GRAVITY, UP, ZERO, Vec, cross, dot, get, put
 
 _CRUISE, _CORNERING = 10.0, 6.0  # m/s and m/s² of the autopilot
 
@@ -29,6 +29,23 @@ _CRUISE, _CORNERING = 10.0, 6.0  # m/s and m/s² of the autopilot
 def wheel_heading(body: Body, wheel: int) -> Vec:
     angle = body.yaw + (body.rack if wheel < 2 else 0.0)
     return Vec(math.cos(angle), math.sin(angle), 0.0)
+
+
+@kernel
+def is_fake(model: Model) -> bool:
+    return model.given.chassis.mode == CAR and model.given.car.assigned_yaw
+
+
+@kernel
+def assign_motion(model: Model, body: Body) -> None:
+    """The fake: it goes where it points, and yaws at v·tan(δ)/wheelbase, with no force to do
+    either. The energy that this makes or loses is booked as input."""
+    forward, velocity = Vec(math.cos(body.yaw), math.sin(body.yaw), 0.0), get(body.velocity)
+    speed = math.copysign(math.sqrt(dot(velocity, velocity)), dot(velocity, forward))
+    yaw_rate = speed * math.tan(body.rack) / (2.0 * model.hubs[0].x)
+    body.account.input += 0.5 * model.inertia * (yaw_rate**2 - body.yaw_rate**2)
+    put(body.velocity, forward * speed)
+    body.yaw_rate = yaw_rate
 
 
 @kernel
@@ -80,6 +97,10 @@ def _drive(
     car = model.given.car
     gear = 1.0 if math.isnan(inputs.gear) else min(inputs.gear, 1.0)
     push = forward * (car.engine_force * inputs.throttle * gear)
+    if is_fake(model):  # it has no tyres: one force along it speeds it up and slows it down
+        slowing = 4.0 * (car.rolling + car.braking * inputs.brake) * dot(velocity, forward)
+        apply_force(ledger[THRUST], ZERO, push - forward * slowing)
+        return
     apply_force(ledger[THRUST], forward * model.hubs[2].x, push)
     for wheel in range(4):
         along, across = car.rolling + car.braking * inputs.brake, car.side_grip

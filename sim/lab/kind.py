@@ -16,6 +16,7 @@ _NOTES = {
     "ship": "Thrust pushes at its attachment point. Nothing slows the ship; S steadies its spin.",
     "car": "This tyre is deliberately not physical: its grip grows with sliding, without limit.",
 }
+_FAKE_NOTE = "This is animation, not physics: no force turns this car, and it cannot slide."
 
 
 class LabPilot:
@@ -54,6 +55,8 @@ def _readout(row: Row, values: Values) -> Readout:
         ("Gravity  (G)", "on" if values["world.gravity"] else "off"),
         ("Spin", f"{math.degrees(row['yaw_rate']):z.0f}°/s"),
     )
+    if values["chassis.mode"] == "car" and values["car.assigned_yaw"]:
+        return Readout(figures, _FAKE_NOTE, "FAKE: its yaw is assigned")
     return Readout(figures, _NOTES[values["chassis.mode"]])
 
 
@@ -93,7 +96,7 @@ LAB = VehicleKind(
         span=12.0,
         arrow_scale=0.5,
         dead_zone=True,
-        has_tyres=lambda values: values["chassis.mode"] == "car",
+        has_tyres=lambda values: values["chassis.mode"] == "car" and not values["car.assigned_yaw"],
         readout=_readout,
     ),
 )

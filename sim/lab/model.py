@@ -70,6 +70,7 @@ class RetroCar(Record):
     braking: float = number(900, "N*s/m", 0, 10e3, "Added along every tyre by the brake")
     handbrake_rolling: float = number(600, "N*s/m", 0, 10e3, "Added along each rear tyre")
     handbrake_grip: float = number(0.12, "", 0, 1, "Rear side grip left on the handbrake", "%")
+    assigned_yaw: bool = switch(False, "A fake, for teaching: no force turns it. Its turn is set")
 
 
 class LabParameters(Record):

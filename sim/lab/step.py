@@ -20,7 +20,7 @@ from sim.energy import Losses, record_energy
 from sim.ground.terrain import Ground
 from sim.inputs import Inputs
 from sim.lab.barriers import keep_inside
-from sim.lab.behaviours import apply_forces, take_inputs, wheel_heading
+from sim.lab.behaviours import apply_forces, assign_motion, is_fake, take_inputs, wheel_heading
 from sim.lab.model import BARRIER, CAR, GRIP, SHIP, THRUST, TYRE_RADIUS, WEIGHT, WHEELS, Body, Model
 from sim.ledger import add_to_mean, moment_about_centre
 from sim.records import Each, Records, allocate
@@ -98,6 +98,8 @@ def _step(
         velocity, spin = get(body.velocity) + linear * (0.5 * h), body.yaw_rate + 0.5 * h * angular
     lost = body.account.loss.tyres
     _kick(model, body, ledger, h)
+    if is_fake(model):
+        assign_motion(model, body)
     _drift(body, 0.5 * h)
     keep_inside(model, body, ground.site[0], ledger[BARRIER], body.account.loss.tyres - lost, h)
 
@@ -111,7 +113,7 @@ def _record_wheel(
         get(body.velocity) + cross(UP * body.yaw_rate, get(entry.point)),
         cross(UP, heading),
     )
-    row.contact = model.given.chassis.mode == CAR
+    row.contact = model.given.chassis.mode == CAR and not is_fake(model)
     row.fx, row.fy = dot(get(entry.force), heading), dot(get(entry.force), left)
     row.fz = row.contact * 0.25 * model.given.chassis.mass * GRAVITY
     row.slip_angle = row.contact * math.atan(
@@ -131,6 +133,8 @@ def _record(
     row.x, row.y, row.yaw, row.yaw_rate = body.position.x, body.position.y, body.yaw, body.yaw_rate
     record_velocity(row, axes, velocity)
     row.ax, row.ay, row.az = to_body(axes, _accelerations(model, ledger)[0])
+    if is_fake(model):  # the acceleration that it really has, which no force in the ledger gives
+        row.ay = row.vx * body.yaw_rate
     record_inputs(row, inputs)
     row.steer_angle, row.gear = body.rack, 1.0 if math.isnan(inputs.gear) else min(inputs.gear, 1.0)
     for wheel in range(4):

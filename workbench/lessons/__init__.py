@@ -1,0 +1,21 @@
+"""Running lessons: the experiments, their measured numbers, and the claims made about them."""
+
+from collections.abc import Callable
+
+from presets.checking import about
+from presets.files import PathLike
+from presets.lesson import Lesson, load_lesson
+from workbench.lessons.experiment import Outcome, run_step
+
+
+def run_lesson(
+    lesson: Lesson | PathLike, progress: Callable[[float], None] | None = None
+) -> list[Outcome]:
+    """The outcome of each step. `progress` is called with the share that is done."""
+    lesson, outcomes = load_lesson(lesson), []
+    for count, step in enumerate(lesson.steps, 1):
+        with about(f"{lesson.source}: step {count}"):
+            outcomes.append(run_step(step))
+        if progress:
+            progress(count / len(lesson.steps))
+    return outcomes

@@ -1,0 +1,109 @@
+"""Works out a formula. A value is one number, or a signal: a number at each time."""
+
+import functools
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from presets.formulas import Term
+from sim.errors import InputError
+from sim.records import Floats
+
+
+class Signal(NamedTuple):
+    time: Floats
+    values: Floats
+
+
+class NotMeasuredError(Exception):
+    """The run does not have what was asked for, such as the moment of a stop that never came."""
+
+
+Quantity = float | Signal
+_AT_EACH_TIME: Mapping[str, Callable[..., Any]] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": np.power,
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+    "==": np.equal,
+    "!=": np.not_equal,
+    "not": np.logical_not,
+    "minus": np.negative,
+    "abs": np.abs,
+    "sqrt": np.sqrt,
+    "sin": np.sin,
+    "cos": np.cos,
+    "tan": np.tan,
+    "hypot": np.hypot,
+    "and": lambda *all_of: functools.reduce(np.logical_and, all_of),
+    "or": lambda *any_of: functools.reduce(np.logical_or, any_of),
+    "near": lambda value, target, share: np.abs(value - target) <= share * np.abs(target),
+}
+
+
+def _at(signal: Signal, time: float) -> float:
+    if not signal.time[0] - 1e-9 <= time <= signal.time[-1] + 1e-9:
+        raise NotMeasuredError
+    return float(np.interp(time, *signal))
+
+
+def _during(signal: Signal, start: float, end: float) -> Signal:
+    inside = (start - 1e-9 <= signal.time) & (signal.time <= end + 1e-9)
+    if inside.sum() < 2:
+        raise NotMeasuredError
+    return Signal(signal.time[inside], signal.values[inside])
+
+
+def _when(signal: Signal) -> float:
+    if not signal.values.any():
+        raise NotMeasuredError
+    return float(signal.time[(signal.values != 0).argmax()])
+
+
+_OVER_TIME: Mapping[str, Callable[..., Quantity]] = {
+    "max": lambda signal: float(signal.values.max()),
+    "min": lambda signal: float(signal.values.min()),
+    "mean": lambda signal: float(signal.values.mean()),
+    "rms": lambda signal: float(np.sqrt(np.mean(signal.values**2))),
+    "end": lambda signal: float(signal.values[-1]),
+    "slope": lambda signal: Signal(signal.time, np.gradient(signal.values, signal.time)),
+    "when": _when,
+    "at": _at,
+    "during": _during,
+}
+
+
+def _combine(operate: Callable[..., Any], operands: list[Quantity]) -> Quantity:
+    """Signals are read at the times of the first, where they all overlap."""
+    signals = [each for each in operands if isinstance(each, Signal)]
+    if not signals:
+        return float(operate(*operands))
+    start, end = max(each.time[0] for each in signals), min(each.time[-1] for each in signals)
+    time = _during(signals[0], start, end).time
+    columns = [np.interp(time, *each) if isinstance(each, Signal) else each for each in operands]
+    return Signal(time, np.asarray(operate(*columns), float))
+
+
+def work_out(term: Term, look_up: Callable[[str], Quantity]) -> Quantity:
+    if isinstance(term, float):
+        return term
+    if isinstance(term, str):
+        return look_up(term)
+    operands = [work_out(each, look_up) for each in term.operands]
+    with np.errstate(all="ignore"):
+        if term.name in _AT_EACH_TIME:
+            result = _combine(_AT_EACH_TIME[term.name], operands)
+        elif isinstance(operands[0], Signal) and all(isinstance(t, float) for t in operands[1:]):
+            result = _OVER_TIME[term.name](*operands)
+        else:
+            what = "[time]" if term.name in ("at", "during") else f"{term.name}()"
+            raise InputError(f"{what} needs something that changes with time, such as a channel")
+    if isinstance(result, float) and not np.isfinite(result):
+        raise NotMeasuredError
+    return result
