@@ -21,7 +21,8 @@ def test_the_fake_turns_by_geometry_with_no_force_and_says_so():
     run = wb.simulate(fake, duration=3, start={"speed": 10}, inputs=inputs)
     radius = 0.62 * fake["chassis.length"] / math.tan(0.3)
     assert run["yaw_rate"][-1] == pytest.approx(run["speed"][-1] / radius)
-    assert run["ay"][-1] == pytest.approx(run["speed"][-1] ** 2 / radius)
+    curving = np.diff(run["x"][-3:] + 1j * run["y"][-3:], 2)[0] * 240**2
+    assert run["ay"][-1] == pytest.approx(abs(curving), rel=1e-4)
     assert np.ptp(run["y"][100:]) == pytest.approx(2 * radius, rel=0.2)
     assert np.linalg.norm(sum(each.force for each in run.forces(-1))) < 1e-3
     assert abs(run["energy.residual"]).max() < 1e-6
