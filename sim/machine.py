@@ -4,6 +4,8 @@ import copy
 import math
 from collections.abc import Mapping
 
+import numpy as np
+
 from sim.ground.terrain import Ground
 from sim.kind import VehicleKind
 from sim.records import Records
@@ -17,7 +19,7 @@ class Machine:
     def __init__(
         self, kind: VehicleKind, model: Records, ground: Ground, start: Mapping[str, float]
     ) -> None:
-        self.kind, self.model, self.ground = kind, model, ground
+        self.kind, self.model, self.ground, self.start = kind, model, ground, start
         site = ground.site[0]
         spawn = {"x": site.spawn_x, "y": site.spawn_y, "yaw": site.spawn_yaw}
         spawn = {name: float(value) for name, value in spawn.items() if math.isnan(start[name])}
@@ -30,6 +32,23 @@ class Machine:
         now = self.look(inputs[:1])
         tape.rows[0], tape.ledgers[0] = now.rows[0], now.ledgers[0]
         return tape
+
+    def with_props(self, tape: Tape, ticks: int) -> Tape:
+        """The tape with a ring for the props' poses, filled with those of this moment."""
+        poses = self.ground.props["pose"]
+        if "props" in (self.state.dtype.names or ()):
+            poses = self.state["props"]["bodies"]["pose"][0, : len(poses)]
+        return tape._replace(props=np.tile(poses, (ticks, 1)))
+
+    def mark(self, tape: Tape, tick: int) -> None:
+        """Put this moment on a tape as the given tick, without stepping, as a reset does."""
+        now = self.with_props(self.look(idle_inputs(1)), 1)
+        now.rows["time"] = tick / tape.head["rate"]
+        tape.rows[tick % len(tape.rows)] = now.rows[0]
+        tape.ledgers[tick % len(tape.ledgers)] = now.ledgers[0]
+        if tape.props.size:
+            tape.props[tick % len(tape.props)] = now.props[0]
+        tape.head["tick"] = tick
 
     def advance(self, tape: Tape, last_tick: int) -> None:
         """Returns after `last_tick`, or sooner if it diverges or a paced tape is interrupted."""

@@ -21,6 +21,7 @@ from ui.precompile import second_compiler
 from ui.settings import Settings
 from ui.setups import Setup
 from ui.window import Window
+from workbench.run import Run
 
 _COLLECT_EVERY = 500  # ms
 _GIL_TURN = 0.0003  # s; the renderer needs the GIL for a moment between its pictures
@@ -34,6 +35,7 @@ class Options:
     quit_after: float | None = None
     screenshot: Path | None = None
     stats: Path | None = None
+    run: tuple[Path, Run] | None = None  # to show at once
 
 
 def _age_of_process() -> float:
@@ -113,6 +115,8 @@ def open_window(setup: Setup, map: Map, options: Options) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, lifetime.quit))
     window.show()
+    if options.run is not None:
+        window.bench.filing.present(options.run[0], False, options.run[1])
     with second_compiler():
         application.exec()
     if window.busy:  # a compilation cannot be stopped, and would crash at exit

@@ -1,29 +1,136 @@
-"""Gives back the ledger of any tick of a run, by stepping again from the snapshot before it.
+"""Gives back the ledger, the props and the state at any tick of a run, by stepping again from the
+snapshot before it.
 
 A ledger is three times the size of a row of channels, so a run keeps snapshots instead.
 """
 
+import copy
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+import numpy as np
+
+from sim.ledger import ForceSlot
 from sim.machine import Machine
-from sim.records import Records
+from sim.records import Floats, Records, as_numbers
 from sim.tape import Tape
+from workbench.columns import Chain
+from workbench.edits import Edit
 
 STRETCH = 960  # ticks between snapshots
+_STRIDE = 120  # ticks stepped at a time, so that a look at one tick need not pay for a stretch
+
+
+class Player:
+    """Steps a machine along a tape, and makes the edits as their ticks pass."""
+
+    def __init__(self, machine: Machine, tape: Tape, edits: Iterable[Edit]) -> None:
+        self.machine, self.tape, self._edits = machine, tape, deque(edits)
+
+    def advance(self, last_tick: int) -> None:
+        tape = self.tape
+        while self._edits and self._edits[0].tick < last_tick:
+            edit, machine = self._edits.popleft(), self.machine
+            machine.advance(tape, edit.tick)
+            if tape.head["diverged"][0]:
+                return
+            if edit.start is None:
+                machine.edit(edit.patched(machine.model))
+            else:
+                self.machine = Machine(machine.kind, machine.model, machine.ground, edit.start)
+                self.machine.mark(tape, edit.tick + 1)
+        self.machine.advance(tape, last_tick)
 
 
 class Replay:
-    def __init__(self, rate: float, inputs: Records) -> None:
+    """Its methods count ticks from the run's first sample. What it holds is counted from the start
+    of the recording, of which the run may be a part."""
+
+    def __init__(self, rate: float, inputs: Records | Chain) -> None:
         self.rate, self.inputs = rate, inputs
-        self.snapshots: list[Machine] = []
-        self._replayed: tuple[int, Tape] | None = None
+        self.snapshots: list[Machine] = []  # each before the edits of its tick
+        self.edits: list[Edit] = []
+        self.first = 0  # the tick of the run's first sample
+        self.base = 0  # the tick of the first snapshot
+        self._replayed: tuple[int, Player] | None = None
+
+    @property
+    def slots(self) -> Sequence[ForceSlot]:
+        return self.snapshots[0].kind.slots
+
+    def _place(self, tick: int) -> int:
+        return bisect_left(self.edits, tick, key=lambda edit: edit.tick)
+
+    def edits_between(self, first: int, end: int) -> list[Edit]:
+        edits = self.edits[self._place(self.first + first) : self._place(self.first + end)]
+        return [edit._replace(tick=edit.tick - self.first) for edit in edits]
+
+    def last_start(self, tick: int) -> int | None:
+        """The newest sample up to this one at which the vehicle started afresh."""
+        edits = self.edits[self._place(self.first - 1) : self._place(self.first + tick)]
+        return next((e.tick + 1 - self.first for e in reversed(edits) if e.start is not None), None)
+
+    def inputs_between(self, first: int, end: int) -> Records:
+        """Only one record, if they are constant."""
+        first, end = self.first + first, self.first + end
+        if isinstance(self.inputs, Chain):
+            return self.inputs.part(first, end)
+        return self.inputs if len(self.inputs) == 1 else self.inputs[first:end]
+
+    def _stretch_of(self, tick: int) -> tuple[int, int]:
+        """Which snapshot comes before a tick, and how many ticks before."""
+        since = self.first + tick - self.base
+        stretch = max(since - 1, 0) // STRETCH
+        return stretch, since - stretch * STRETCH
+
+    def _snapshot(self, stretch: int) -> Machine:
+        return self.snapshots[stretch].snapshot()
+
+    def _edits_of(self, stretch: int) -> list[Edit]:
+        first = self.base + stretch * STRETCH
+        edits = self.edits[self._place(first) : self._place(first + STRETCH)]
+        return [edit._replace(tick=edit.tick - first) for edit in edits]
+
+    def _player(self, stretch: int, kept: int) -> Player:
+        first, machine = self.base + stretch * STRETCH - self.first, self._snapshot(stretch)
+        inputs = self.inputs_between(first, first + STRETCH + 1)
+        tape = machine.with_props(machine.new_tape(self.rate, 1, kept, inputs), kept)
+        return Player(machine, tape, self._edits_of(stretch))
+
+    def _played(self, tick: int) -> tuple[Tape, int]:
+        (stretch, place), replayed = self._stretch_of(tick), self._replayed
+        if replayed is None or replayed[0] != stretch:
+            self._replayed = replayed = stretch, self._player(stretch, STRETCH + 1)
+        player = replayed[1]
+        if place > player.tape.head["tick"][0]:
+            player.advance(min(place + _STRIDE, STRETCH))
+        return player.tape, place
 
     def ledger(self, tick: int) -> Records:
-        if tick == 0:
-            return self.snapshots[0].look(self.inputs[:1]).ledgers[0]
-        stretch, replayed = (tick - 1) // STRETCH, self._replayed
-        if replayed is None or replayed[0] != stretch:
-            machine = self.snapshots[stretch].snapshot()
-            tape = machine.new_tape(self.rate, 1, STRETCH, self.inputs)
-            tape.head["tick"] = stretch * STRETCH
-            machine.advance(tape, (stretch + 1) * STRETCH)
-            self._replayed = replayed = stretch, tape
-        return replayed[1].ledgers[tick % STRETCH]
+        tape, place = self._played(tick)
+        return tape.ledgers[place]
+
+    def props(self, tick: int) -> Floats:
+        """[prop, (x, y, z, then its quaternion)]"""
+        tape, place = self._played(tick)
+        return np.array(as_numbers(tape.props[place]))
+
+    def machine_at(self, tick: int) -> Machine:
+        """One that can drive on from this sample."""
+        stretch, place = self._stretch_of(tick)
+        player = self._player(stretch, 1)
+        player.advance(place)
+        return player.machine
+
+    def cut(self, first: int, end: int) -> Self:
+        """It shares nothing that changes, so it may go to another thread."""
+        part = copy.copy(self)
+        low, high = self._stretch_of(first)[0], self._stretch_of(end - 1)[0]
+        part.first, part.base = self.first + first, self.base + low * STRETCH
+        part.snapshots, part._replayed = self.snapshots[low : high + 1], None
+        part.edits = self.edits[self._place(part.base - 1) : self._place(self.first + end - 1)]
+        if isinstance(self.inputs, Chain):
+            part.inputs = self.inputs.cut(part.base, self.first + end)
+        return part

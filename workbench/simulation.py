@@ -12,10 +12,11 @@ from sim.errors import InputError, SimulationError, unknown
 from sim.inputs import START
 from sim.machine import Machine
 from sim.parameters import number
-from sim.records import Floats
+from sim.records import Floats, Records
 from sim.tape import Tape, idle_inputs
+from workbench.edits import Edit
 from workbench.forces import Force, forces_of
-from workbench.replay import STRETCH, Replay
+from workbench.replay import STRETCH, Player, Replay
 from workbench.run import Run
 from workbench.script import check_constant, check_together, sample_script
 
@@ -32,7 +33,7 @@ def start_machine(vehicle: Vehicle, map: Map, start: Mapping[str, Any] | None = 
     return Machine(vehicle.kind, vehicle.model, map.ground, how)
 
 
-def _check_rate(rate: float | str) -> float:
+def check_rate(rate: float | str) -> float:
     with about("rate"):
         return check_number(_RATE, rate)
 
@@ -47,8 +48,7 @@ def divergence_message(tape: Tape) -> str:
     return f"the simulation diverged at {time:.3f} s: a speed or an energy ran away"
 
 
-def _advance(machine: Machine, tape: Tape, last_tick: int) -> None:
-    machine.advance(tape, last_tick)
+def _check_divergence(tape: Tape) -> None:
     if tape.head["diverged"][0]:
         raise SimulationError(divergence_message(tape))
 
@@ -64,22 +64,43 @@ def simulate(
 ) -> Run:
     """Record every channel for `duration` seconds. `inputs` may also be the path of a CSV file.
     `progress` is called now and then with the share that is done."""
-    vehicle, map, rate = load_vehicle(vehicle), load_map(map), _check_rate(rate)
+    vehicle, map, rate = load_vehicle(vehicle), load_map(map), check_rate(rate)
     with about("duration"):
         ticks = round(check_number(_DURATION, duration) * rate)
         if ticks > MOST_TICKS:
             raise InputError(f"too long; allowed at {rate:g} Hz: up to {MOST_TICKS / rate:.0f} s")
-    replay = Replay(rate, sample_script(inputs, ticks, rate))
-    _check_gear(vehicle, replay.inputs["gear"])
+    sampled = sample_script(inputs, ticks, rate)
+    _check_gear(vehicle, sampled["gear"])
     machine = start_machine(vehicle, map, start)
-    tape = machine.new_tape(rate, ticks + 1, 1, replay.inputs)
+    edits = [Edit(-1, start=machine.start)]
+    return record(machine, vehicle, map, rate, sampled, ticks, edits, progress)
+
+
+def record(
+    machine: Machine,
+    vehicle: Vehicle,
+    map: Map,
+    rate: float,
+    inputs: Records,
+    ticks: int,
+    edits: list[Edit],
+    progress: Callable[[float], None] | None = None,
+    opening: Mapping[str, float] | None = None,
+) -> Run:
+    """Drive a machine on from where it is. `opening` is the first sample, if that is known."""
+    replay, channels = Replay(rate, inputs), vehicle.kind.channels
+    replay.edits, tape = edits, machine.new_tape(rate, ticks + 1, 1, inputs)
+    player = Player(machine, tape, (edit for edit in edits if edit.tick >= 0))
     for done in range(0, max(ticks, 1), STRETCH):
-        replay.snapshots.append(machine.snapshot())
-        _advance(machine, tape, min(done + STRETCH, ticks))
+        replay.snapshots.append(player.machine.snapshot())
+        player.advance(min(done + STRETCH, ticks))
+        _check_divergence(tape)
         if progress:
             progress(min((done + STRETCH) / max(ticks, 1), 1.0))
-    channels = vehicle.kind.channels
     columns = {name: tape.numbers[:, each.column] for name, each in channels.items()}
+    if opening is not None:
+        for name in columns.keys() & opening.keys():
+            columns[name][0] = opening[name]
     return Run(columns, {name: each.unit for name, each in channels.items()}, replay, vehicle, map)
 
 
@@ -93,7 +114,7 @@ class Simulation:
         start: Mapping[str, Any] | None = None,
         rate: float | str = RATE,
     ) -> None:
-        self._vehicle, self.map, self.rate = load_vehicle(vehicle), load_map(map), _check_rate(rate)
+        self._vehicle, self.map, self.rate = load_vehicle(vehicle), load_map(map), check_rate(rate)
         self._machine = start_machine(self._vehicle, self.map, start)
         self._idle = idle_inputs(1)
         self._tape = self._machine.new_tape(self.rate, 1, 1, idle_inputs(1))
@@ -119,7 +140,8 @@ class Simulation:
             self._tape.inputs[name] = value
         if "gear" in checked:
             _check_gear(self._vehicle, self._tape.inputs["gear"])
-        _advance(self._machine, self._tape, self.tick + 1)
+        self._machine.advance(self._tape, self.tick + 1)
+        _check_divergence(self._tape)
 
     def edit(self, changes: Mapping[str, Any]) -> None:
         """Change parameters in motion, as the Parameters dock does."""

@@ -18,6 +18,9 @@ from ui.cli.common import (
     changed,
     check_folder,
 )
+from workbench.edits import shipped_like
+from workbench.files import READ
+from workbench.run import load_run
 from workbench.version import __version__
 
 _SECONDS = number(0, "s", 0, 1e6, "")
@@ -39,7 +42,8 @@ def start(
 @app.command("open")
 def open_window(
     vehicle: Annotated[
-        str | None, typer.Argument(metavar="[VEHICLE]", help="A shipped name or a file.")
+        str | None,
+        typer.Argument(metavar="[VEHICLE|RUN]", help="A shipped name, a preset or a run."),
     ] = None,
     map: Annotated[str | None, typer.Option(metavar="M", help="A shipped name or a file.")] = None,
     changes: Changes = None,
@@ -56,7 +60,12 @@ def open_window(
     ] = None,
 ) -> None:
     """Open the window."""
-    saved = load_vehicle(vehicle or "coupe")
+    run = None
+    if vehicle is not None and Path(vehicle).suffix.lower() in READ:
+        run = Path(vehicle), load_run(vehicle)
+        saved = shipped_like(run[1].vehicle or load_vehicle("coupe"))
+    else:
+        saved = load_vehicle(vehicle or "coupe")
     ground = load_map(map or saved.kind.presentation.home_map)
     check_suits(ground, saved)
     edited = changed(saved, changes)
@@ -73,5 +82,5 @@ def open_window(
         from ui.setups import Setup
     except ImportError as error:
         raise InputError(f"Qt cannot be loaded: {error}; see Install in the README") from None
-    options = launch.Options(vehicle is not None, autopilot, mute, seconds, screenshot, stats)
+    options = launch.Options(vehicle is not None, autopilot, mute, seconds, screenshot, stats, run)
     launch.open_window(Setup(saved, edited), ground, options)

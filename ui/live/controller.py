@@ -1,21 +1,30 @@
-"""Keeps a drive going for the present vehicle and map: compiling, pausing and resetting."""
+"""Keeps a drive going for the present vehicle and map: compiling, pausing, resetting, rewinding."""
 
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from presets.checking import about, check_all
 from presets.library import Map, Vehicle, check_suits, load_map
+from sim.inputs import START
 from sim.kind import Hands
 from sim.records import Floats
 from ui.live.background import in_background
-from ui.live.drive import Drive, Frame
+from ui.live.drive import Drive, Frame, Resumption
 from ui.live.gamepad import Gamepad
 from ui.live.keyboard import Keyboard
-from workbench.simulation import start_machine
+from ui.live.playback import Playback
+from workbench.recorder import Recorder, make_room
+from workbench.script import check_constant
+from workbench.simulation import RATE, start_machine
+
+_WORTH_KEEPING, _MOST_EARLIER = 2, 5  # s of an earlier recording, and how many of them
 
 
 class Controller(QObject):
@@ -23,6 +32,7 @@ class Controller(QObject):
     switched = Signal()  # paused, speed or autopilot
     failed = Signal(str)
     could_not_start = Signal(str)
+    reviewed = Signal()  # `playback` is another
 
     def __init__(
         self, vehicle: Vehicle, map: Map, keyboard: Keyboard, prepare: Callable[[Map], None]
@@ -33,10 +43,13 @@ class Controller(QObject):
         # Where a new drive copies which channels after every tick.
         self.taps: Callable[[Vehicle], tuple[Floats, Sequence[str]]] = lambda _: (np.zeros(0), ())
         self.drive: Drive | None = None
+        self.playback: Playback | None = None  # shown in place of the drive, which is paused
+        self.earlier: list[Recorder] = []  # from before a change of map or a take-over
+        self._recorder: Recorder | None = None  # for the next drive to carry on
         self.gamepad = Gamepad(self)
         self.paused, self.speed, self.autopilot = False, 1.0, False
         self.pointer: tuple[float, float] | None = None
-        self._start_from: Mapping[str, float] = {}
+        self._start_from: Mapping[str, float] | Resumption = {}
         self._keyboard, self._prepare = keyboard, prepare
         self._last_maps: dict[str, Map | str] = {}  # by kind of vehicle
         self._compiled: set[str] = set()
@@ -69,7 +82,8 @@ class Controller(QObject):
             self.failed.emit(f"Paused, because {self.drive.failure}. Press R to reset.")
         frame = self.drive.frame()
         self._steer(frame)
-        return frame
+        self.earlier = make_room(self.earlier, self.drive.recorder)
+        return frame if self.playback is None else self.playback.poll(self.speed)
 
     def _start(self) -> None:
         if self._work is not None and (error := self._work.exception()):
@@ -77,12 +91,29 @@ class Controller(QObject):
             traceback.print_exception(error)
             self.could_not_start.emit(f"the simulation could not start: {str(error)[:200]}")
         elif self.vehicle.kind_name in self._compiled:
-            self.drive = Drive(self.vehicle, self.map, self._start_from, *self.taps(self.vehicle))
+            self.drive = self._new_drive()
             self._pilot, self._reported = self.vehicle.kind.presentation.pilot(), False
             self.restarted.emit()
             self._apply()
         else:
             self._work = in_background(partial(self._compile, self.vehicle, self.map))
+
+    def _new_drive(self) -> Drive:
+        start, recorder, self._recorder = self._start_from, self._recorder, None
+        if recorder and (
+            recorder.vehicle.kind is not self.vehicle.kind or recorder.map != self.map
+        ):
+            self._put_by(recorder)
+            recorder = None
+        vehicle = start.frame.vehicle if isinstance(start, Resumption) else self.vehicle
+        drive = Drive(vehicle, self.map, start, *self.taps(self.vehicle), recorder)
+        if vehicle is not self.vehicle:
+            drive.edit(self.vehicle)
+        return drive
+
+    def _put_by(self, recorder: Recorder | None) -> None:
+        if recorder is not None and recorder.last - recorder.base >= _WORTH_KEEPING * RATE:
+            self.earlier = [*self.earlier, recorder][-_MOST_EARLIER:]
 
     def _compile(self, vehicle: Vehicle, map: Map) -> None:
         first = not self._compiled
@@ -115,6 +146,9 @@ class Controller(QObject):
         self.switched.emit()
 
     def set_paused(self, paused: bool) -> None:
+        """Driving on ends a playback."""
+        if not paused:
+            self._show(None)
         self.paused = paused or bool(self.drive and self.drive.failure)
         self._apply()
 
@@ -125,6 +159,40 @@ class Controller(QObject):
     def set_autopilot(self, on: bool) -> None:
         self.autopilot, self._pilot = on, self.vehicle.kind.presentation.pilot()
         self._apply()
+
+    def _show(self, playback: Playback | None) -> None:
+        if playback is not self.playback:
+            self.playback = playback
+            self.reviewed.emit()
+
+    def review(self, playback: Playback) -> None:
+        self.set_paused(True)
+        self._show(playback)
+
+    def take_over(self, playback: Playback) -> None:
+        """Drive on from a playback's instant, with the present vehicle, which must be of its kind.
+        What came after that instant is put by. Raises `InputError` if it cannot be continued."""
+        run, tick = playback.run, playback.tick
+        assert run.replay is not None and run.map is not None
+        frame = replace(playback.frame(), tick=tick - (run.replay.last_start(tick) or 0))
+        start = Resumption(run.replay.machine_at(tick), frame)
+        self._end_drive()
+        source = playback.recorder
+        if source is not self._recorder or tick < playback.last:
+            self._put_by(self._recorder)
+        if source is not None and source.base <= run.replay.first + tick:
+            self._recorder = source.branch(run.replay.first + tick, frame.vehicle)
+        else:
+            self._recorder = None
+        self.map, self._start_from, self.paused = run.map, start, False
+        self._show(None)
+        self.poll()
+
+    def nudge(self, inputs: Mapping[str, float], seconds: float) -> None:
+        """Add to the driver's inputs for so long, to the tick. Raises `InputError`."""
+        checked = {name: check_constant(name, value) for name, value in inputs.items()}
+        if self.drive is not None:
+            self.drive.nudge(checked, max(round(seconds * RATE), 1))
 
     def step_once(self) -> None:
         self.set_paused(True)
@@ -148,20 +216,26 @@ class Controller(QObject):
         self.map = map
         self.reset(from_spawn=True)
 
-    def reset(self, from_spawn: bool = False) -> None:
-        self._start_from = {}
+    def reset(self, from_spawn: bool = False, start: Mapping[str, Any] | None = None) -> None:
+        """`start` is as for `simulate`, such as a speed. The recording goes on through a reset."""
+        with about("start"):
+            given = check_all(START, {} if start is None else start)
+        self._start_from = given
         if self.drive is not None:
             if not from_spawn:
-                self._start_from = self.vehicle.kind.presentation.resume(self.drive.frame().row)
+                where = self.vehicle.kind.presentation.resume(self.drive.frame().row)
+                self._start_from = {**where, **given}
             self.paused &= not self.drive.failure
             self._end_drive()
+        self.paused &= self.playback is None
+        self._show(None)
         self.poll()
 
     def _end_drive(self) -> None:
         if self.drive is not None:
             self.drive.close()
             self._past_ticks, self._past_late_ticks = self.tick_counts()
-            self.drive = None
+            self._recorder, self.drive = self.drive.recorder, None
 
     def close(self) -> None:
         self._closed = True

@@ -1,19 +1,26 @@
 """One live run, from a reset to the next: its thread, its recent history and its newest frame."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from presets.library import Map, Vehicle
 from sim.drawing.mesh import placement
+from sim.inputs import INPUTS
 from sim.kind import Row
+from sim.machine import Machine
+from sim.parameters import Number
 from sim.records import Floats, as_numbers
 from sim.tape import Tape, idle_inputs
 from ui.live.thread import SimThread
+from workbench.recorder import Recorder
+from workbench.run import Run
 from workbench.simulation import RATE, divergence_message, start_machine
 
-HISTORY = 60  # s of channels
+HISTORY = 60  # s of channels in the ring, from which the recorder copies
 _LEDGERS = 2 * RATE
 _MARGIN = RATE // 2  # ticks that the thread may write while a ring is being read
 
@@ -42,6 +49,13 @@ def world_velocity(row: Row) -> Floats:
     return body_axes(row) @ (row["vx"], row["vy"], row["vz"])
 
 
+class Resumption(NamedTuple):
+    """An instant of a run, to drive on from."""
+
+    machine: Machine
+    frame: Frame
+
+
 class Drive:
     """It starts paused."""
 
@@ -49,24 +63,44 @@ class Drive:
         self,
         vehicle: Vehicle,
         map: Map,
-        start: Mapping[str, float],
+        start: Mapping[str, float] | Resumption,
         feed: Floats,
         fed: Sequence[str],
+        recorder: Recorder | None = None,
     ) -> None:
-        """The thread copies the channels named in `fed` to `feed` after every tick."""
+        """The thread copies the channels named in `fed` to `feed` after every tick. A `recorder`
+        carries on a recording of the same kind of vehicle on the same map."""
         self.vehicle, self.map = vehicle, map
-        self._machine = start_machine(vehicle, map, start)
+        resumed = start if isinstance(start, Resumption) else None
+        self._machine = (
+            start.machine if isinstance(start, Resumption) else start_machine(vehicle, map, start)
+        )
         self._channels = vehicle.kind.channels
         rows = HISTORY * RATE + _MARGIN
         taps = np.array([self._channels[name].column for name in fed], np.int64)
         tape = self._machine.new_tape(RATE, rows, _LEDGERS, idle_inputs(rows))
-        props = np.tile(map.ground.props["pose"], (_MARGIN, 1))
-        self.tape = tape._replace(taps=taps, feed=feed, props=props)
+        self.tape = self._machine.with_props(tape._replace(taps=taps, feed=feed), _MARGIN)
         self.tape.head["live"] = True
-        self._idle = idle_inputs(1)
+        if resumed is not None:
+            self._resume(resumed.frame)
+        self._first_tick = self.tick
+        self.recorder = recorder or Recorder(vehicle, map, RATE)
+        self.recorder.follow(self._machine, vehicle, self.tape, afresh=resumed is None)
+        self._idle, self._writing = idle_inputs(1), threading.Lock()
+        self._inputs: Mapping[str, float] = {}
+        self._nudge: Mapping[str, float] = {}
         self._edited: tuple[int, Tape] | None = None
+        self._unedited = -1, self._machine, vehicle  # before the first edit at that tick
         self.thread = SimThread(self._machine, self.tape)
+        self._record()
         self.thread.start()
+
+    def _resume(self, frame: Frame) -> None:
+        tape = self.tape
+        tape.head["tick"] = frame.tick
+        for name, channel in self._channels.items():
+            tape.numbers[frame.tick % len(tape.numbers), channel.column] = frame.row[name]
+        as_numbers(tape.ledgers[frame.tick % len(tape.ledgers)])[:] = frame.ledger.reshape(-1, 9)
 
     @property
     def tick(self) -> int:
@@ -81,43 +115,84 @@ class Drive:
         self.thread.set_period(speed and 1 / (RATE * speed))
 
     def set_inputs(self, inputs: Mapping[str, float]) -> None:
-        controls = self._idle.copy()
-        for name, value in inputs.items():
-            controls[name] = value
-        as_numbers(self.tape.controls)[:] = as_numbers(controls)
+        self._inputs = inputs
+        self._write_controls()
+
+    def nudge(self, inputs: Mapping[str, float], ticks: int) -> None:
+        """Add to the driver's inputs for exactly so many ticks, in place of any other nudge."""
+        with self.thread.halted():
+            self._set_nudge(inputs)
+            self.thread.alarm = self.tick + ticks, lambda: self._set_nudge({})
+
+    def _set_nudge(self, inputs: Mapping[str, float]) -> None:
+        self._nudge = inputs
+        self._write_controls()
+
+    def _write_controls(self) -> None:
+        with self._writing:  # the simulation's thread ends a nudge
+            controls = self._idle.copy()
+            for name, value in self._inputs.items():
+                controls[name] = value
+            for name, value in self._nudge.items():
+                limits = INPUTS[name]
+                assert isinstance(limits, Number)
+                total = np.nan_to_num(controls[name]) + value
+                controls[name] = np.clip(total, limits.low, limits.high)
+            as_numbers(self.tape.controls)[:] = as_numbers(controls)
 
     def step_once(self) -> None:
         with self.thread.halted():
-            self._machine.advance(self.tape, self.tick + 1)
+            self.thread.advance(self.tick + 1)
 
     def edit(self, vehicle: Vehicle) -> None:
+        """Edits with no tick between them count as one, so an undo leaves no trace."""
         with self.thread.halted():
-            self.vehicle = vehicle
             if not self.failure:
-                self._machine.edit(vehicle.model)
-                self._edited = self.tick, self._machine.look(self.tape.controls)
+                machine, tick = self._machine, self._record()
+                if self._unedited[0] != tick:
+                    self._unedited = tick, machine.snapshot(), self.vehicle
+                _, before, unedited = self._unedited
+                machine.model, machine.state = before.model, before.state.copy()
+                if vehicle != unedited:
+                    machine.edit(vehicle.model)
+                self.recorder.edit(vehicle, machine)
+                self._edited = tick, machine.look(self.tape.controls)
+            self.vehicle = vehicle
+
+    def _record(self) -> int:
+        """The thread waits rather than write over ticks that are not recorded yet."""
+        tick = self.recorder.catch_up()
+        self.thread.allow(tick + HISTORY * RATE)
+        return tick
+
+    def recording(self) -> Run:
+        """Up to the newest tick."""
+        self._record()
+        return self.recorder.run()
 
     def close(self) -> None:
         self.thread.finish()
+        self.recorder.close()
 
     def _row(self, tape: Tape, tick: int) -> dict[str, float]:
         numbers = tape.numbers[tick % len(tape.numbers)].tolist()
         return {name: numbers[channel.column] for name, channel in self._channels.items()}
 
     def frame(self) -> Frame:
-        tick, tape = self.tick, self.tape
+        tick, tape = self._record(), self.tape
         if self._edited and self._edited[0] == tick:  # no tick has run since the edit
             tape = self._edited[1]
         row = self._row(tape, tick) | {"time": tick / RATE}
         ledger = as_numbers(tape.ledgers[tick % len(tape.ledgers)]).reshape(-1, 3, 3).copy()
         acceleration = None
-        if tape is self.tape and tick > 0:
+        if tape is self.tape and tick > self._first_tick:
             acceleration = (world_velocity(row) - world_velocity(self._row(tape, tick - 1))) * RATE
         props = as_numbers(self.tape.props[tick % len(self.tape.props)]).copy()
         return Frame(tick, self.vehicle, row, ledger, acceleration, props)
 
     def history(self, names: Sequence[str], last_tick: int, count: int) -> Floats:
         """[channel, tick] for up to `count` ticks that end with `last_tick`."""
-        ticks = np.arange(max(last_tick + 1 - min(count, HISTORY * RATE), 0), last_tick + 1)
+        first = max(last_tick + 1 - min(count, HISTORY * RATE), self._first_tick)
+        ticks = np.arange(first, last_tick + 1)
         columns = np.array([self._channels[name].column for name in names], np.int64)
         return self.tape.numbers[ticks % len(self.tape.numbers), columns[:, None]]

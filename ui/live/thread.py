@@ -3,7 +3,7 @@
 import ctypes
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QThread
@@ -38,7 +38,8 @@ class SimThread(QThread):
         if self._native:
             self.pace.clock_function, self.pace.clock_id, self.pace.sleep_function = self._native
         self._turn = threading.Condition()
-        self._period, self._quitting = 0.0, False
+        self._period, self._quitting, self._allowed = 0.0, False, _FOREVER
+        self.alarm: tuple[int, Callable[[], None]] | None = None  # called after that tick
 
     def _now(self) -> float:
         return time.clock_gettime(self._native[1]) if self._native else time.perf_counter()
@@ -59,6 +60,23 @@ class SimThread(QThread):
         with self.halted():
             self._period, self.pace.due = period, self._now() + period
 
+    def allow(self, tick: int) -> None:
+        """It runs no further than this."""
+        self._allowed = tick
+        if self._native:  # otherwise the loop is Python's, and the kernel must stop at each tick
+            self.tape.head["last_tick"] = self._next_stop()
+
+    def _next_stop(self) -> int:
+        alarm = self.alarm
+        return min(self._allowed, alarm[0]) if alarm else self._allowed
+
+    def advance(self, last_tick: int) -> None:
+        """On this thread, or while it is halted."""
+        self.machine.advance(self.tape, last_tick)
+        if self.alarm and self.tape.head[0].tick >= self.alarm[0]:
+            (_, ring), self.alarm = self.alarm, None
+            ring()
+
     def finish(self) -> None:
         with self.halted():
             self._quitting = True
@@ -69,9 +87,11 @@ class SimThread(QThread):
             while not self._quitting:
                 if self._period == 0.0 or self.pace.interrupted or self.tape.head[0].diverged:
                     self._turn.wait()
+                elif self.tape.head[0].tick >= self._allowed:
+                    self._turn.wait(0.05)
                 elif self._native:
                     self.pace.period = self._period
-                    self.machine.advance(self.tape, _FOREVER)
+                    self.advance(self._next_stop())
                     self.pace.period = 0.0
                 else:
                     self._tick_from_python()
@@ -83,4 +103,4 @@ class SimThread(QThread):
         if wait > 0.0:
             time.sleep(wait)
         else:
-            self.machine.advance(self.tape, self.tape.head[0].tick + 1)
+            self.advance(self.tape.head[0].tick + 1)

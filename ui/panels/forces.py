@@ -17,17 +17,18 @@ from ui.viewport.drawing import RIGHT, fixed, write_in
 from ui.viewport.overlay import colour_of
 
 LINE = 19  # pixels
-_SCROLL_BAR = 9
+SCROLL_BAR = 9
 
 
 class Lines(QWidget):
-    """Names with four columns of numbers. An item view would be ten times slower to repaint."""
+    """Names with columns of numbers. An item view would be ten times slower to repaint."""
 
     clicked = Signal(int)
 
-    def __init__(self, theme: Theme, right_margin: int = 0) -> None:
+    def __init__(self, theme: Theme, right_margin: int = 0, cell: int = 70) -> None:
         super().__init__()
         self.theme, self.selected, self._margin = theme, -1, right_margin
+        self._cell = cell  # pixels, at most
         self.lines: list[tuple[str, list[str]]] = []
         self.colours: list[tuple[QColor | None, QColor | str]] = []  # the swatch and the name
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -43,7 +44,7 @@ class Lines(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, area = self.theme, event.rect()
-        width = min((self.width() - self._margin - 80) / 4, 70)
+        width = min((self.width() - self._margin - 80) / 4, self._cell)
         with QPainter(self) as painter:
             painter.fillRect(area, QColor(theme.panel))
             for index in range(area.top() // LINE, min(area.bottom() // LINE + 1, len(self.lines))):
@@ -72,7 +73,7 @@ class ForcesPanel(Panel):
         self._theme = theme
         self._kind: VehicleKind | None = None
         self.circles = WheelCircles(theme)
-        self.balance, self._heading = Lines(theme, _SCROLL_BAR), Lines(theme, _SCROLL_BAR)
+        self.balance, self._heading = Lines(theme, SCROLL_BAR), Lines(theme, SCROLL_BAR)
         self.ledger = Lines(theme)
         self.ledger.clicked.connect(self.select)
         self.ledger.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -1,4 +1,4 @@
-"""One plot: channels that share a unit, against a fixed axis of seconds ago."""
+"""One plot: channels that share a unit, against seconds ago or a page of a run's time."""
 
 import math
 from collections.abc import Sequence
@@ -20,8 +20,9 @@ from PySide6.QtWidgets import (
 from presets.units import in_unit, pretty
 from sim.kind import VehicleKind
 from sim.records import Floats
+from ui.panels.graph import Graph
 from ui.panels.widgets import in_words
-from ui.theme import Theme, font
+from ui.theme import Theme, faded, font
 from ui.viewport.drawing import round_down
 
 # The least span of the value axis, by unit, so that rounding noise never fills a plot.
@@ -52,10 +53,10 @@ class Plot(QWidget):
     def __init__(self, names: Sequence[str], kind: VehicleKind, theme: Theme) -> None:
         super().__init__()
         self.names, first = list(names), kind.channels[names[0]]
-        self._unit, self._factor = first.shown_in, in_unit(1.0, first.unit, first.shown_in)
+        self.unit, self.factor = first.shown_in, in_unit(1.0, first.unit, first.shown_in)
         self._range = (math.inf, -math.inf)
-        colours = _colours(names, kind, theme)
-        self.graph = pg.PlotWidget(background=theme.field, enableMenu=False)
+        self.colours = colours = _colours(names, kind, theme)
+        self.graph = Graph(theme)
         self.graph.setFrameShape(QFrame.Shape.NoFrame)
         self.graph.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.graph.setMinimumSize(130, 70)
@@ -78,6 +79,7 @@ class Plot(QWidget):
             pg.PlotCurveItem(pen=pg.mkPen(colour, width=1), skipFiniteCheck=True)
             for colour in colours
         ]
+        self.reference_curves: list[pg.PlotCurveItem] = []
         for curve in self.curves:
             self.view.addItem(curve, ignoreBounds=True)
         self._lay_out(self._title(kind, colours, theme))
@@ -90,10 +92,10 @@ class Plot(QWidget):
         legend = " ".join(
             f'<span style="color:{c.name()}">{k}</span>' for k, c in zip(keys, colours, strict=True)
         )
-        unit = f'<span style="color:{theme.dim}">[{pretty(self._unit)}]</span>' * bool(self._unit)
+        unit = f'<span style="color:{theme.dim}">[{pretty(self.unit)}]</span>' * bool(self.unit)
         if shared:
             return f"<b>{in_words(quantities[0])}</b> {unit} &nbsp;{legend}"
-        return f"<b>{legend}</b> {unit * (self.names != [self._unit])}"
+        return f"<b>{legend}</b> {unit * (self.names != [self.unit])}"
 
     def _lay_out(self, title: str) -> None:
         self.title = QLabel(title)
@@ -121,18 +123,47 @@ class Plot(QWidget):
         ]
         self.graph.getAxis("bottom").setTicks([ticks])
 
-    def show_history(self, values: Floats, last_tick: int, rate: float, seconds: float) -> None:
-        times = np.arange(1 - values.shape[1], 1) / rate
-        bucket = math.ceil(1.5 * seconds * rate / max(self.graph.width(), 100))
-        times, values = decimated(times, values, last_tick, bucket)
-        values = values * self._factor
+    def set_page(self, start: float, end: float) -> None:
+        self.view.setXRange(start, end, padding=0)
+        step = round_down((end - start) / min(max(self.graph.width() / 130, 1.6), 4))
+        inside = range(math.ceil(start / step), math.floor((end - 0.3 * step) / step) + 1)
+        self.graph.getAxis("bottom").setTicks([[(i * step, f"{i * step:g} s") for i in inside]])
+
+    def show_traces(
+        self, times: Floats, values: Floats, reference: Floats | None, last_tick: int, across: int
+    ) -> None:
+        """The values are [channel, tick], and so many ticks fit `across` the plot."""
+        bucket = math.ceil(1.5 * across / max(self.graph.width(), 100))
+        at, values = decimated(times, values, last_tick, bucket)
+        values = values * self.factor
         for curve, trace in zip(self.curves, values, strict=True):
-            curve.setData(times, trace)
+            curve.setData(at, trace)
+        known = self._show_reference(times, reference, last_tick, bucket)
+        values = np.append(values, known)
         self._fit(float(values.min()), float(values.max()))
+
+    def _show_reference(
+        self, times: Floats, values: Floats | None, last_tick: int, bucket: int
+    ) -> Floats:
+        """Returns the values that it drew."""
+        if values is None:
+            while self.reference_curves:
+                self.view.removeItem(self.reference_curves.pop())
+            return np.zeros(0)
+        for colour in self.colours[len(self.reference_curves) :]:
+            pen = pg.mkPen(faded(colour, 0.75), width=1, dash=(3, 3))
+            self.reference_curves.append(curve := pg.PlotCurveItem(pen=pen, connect="finite"))
+            curve.setZValue(-1)
+            self.view.addItem(curve, ignoreBounds=True)
+        at, values = decimated(times, values, last_tick, bucket)
+        values = values * self.factor
+        for curve, trace in zip(self.reference_curves, values, strict=True):
+            curve.setData(*((at, trace) if np.isfinite(trace).any() else ([], [])))
+        return values[np.isfinite(values)]
 
     def _fit(self, low: float, high: float) -> None:
         """The axis moves in round steps and seldom, because redrawing it is slow."""
-        span = max(high - low, _LEAST_SPAN.get(self._unit, 1.0))
+        span = max(high - low, _LEAST_SPAN.get(self.unit, 1.0))
         bottom, top = self._range
         if bottom <= low and high <= top and top - bottom <= 3 * span:
             return

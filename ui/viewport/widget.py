@@ -2,7 +2,9 @@
 
 import math
 import time
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +23,7 @@ from ui.viewport import captions, hud
 from ui.viewport.camera import Camera, looking_at
 from ui.viewport.figure import Figure, Picture
 from ui.viewport.framing import Director, Framing
+from ui.viewport.ghosts import Apparition, Figures, Ghost, paint_ghosts, paint_labels, stage_ghosts
 from ui.viewport.ground import GroundLayer, paint_barriers
 from ui.viewport.landscape import Landscape, compile_landscape
 from ui.viewport.laps import paint_laps
@@ -37,6 +40,7 @@ from ui.viewport.touch import Touch
 
 _TOP_REACH, _LEVEL_REACH = 2.0, 0.9  # vehicle lengths of arrow for a force equal to its weight
 _HOOD_OPACITY = 0.6  # the road shows under the front tyres' arrows
+_LONGEST_FRAME = 0.5  # s; more than this between two frames is a jump
 
 
 class Shot(NamedTuple):
@@ -54,6 +58,7 @@ class Staged(NamedTuple):
     framing: Framing
     shots: list[Shot]
     readout: Readout
+    ghosts: list[Apparition]
 
 
 def compile_drawing(map: Map) -> None:
@@ -79,6 +84,9 @@ class Viewport(QWidget):
         self.held: set[str] = set()  # the actions to light on the pads
         self.hint: tuple[tuple[str, str], ...] = ()
         self.badges: list[str] = []
+        self.company: Callable[[Frame], Sequence[Ghost]] = lambda _frame: ()
+        self.path: Floats | None = None  # [point, xyz] of the vehicle's own way
+        self.marking = True  # whether sliding tyres leave marks
         self.frames_painted = 0
         self.staged: Staged | None = None
         self._theme, self._waiting_since = theme, time.monotonic()
@@ -86,8 +94,8 @@ class Viewport(QWidget):
         self._ground: GroundLayer | None = None
         self._standing: Standing | None = None
         self._locator: captions.Locator | None = None
-        self._figure: tuple[list[object], Figure] | None = None
         self._renderer = ThreadPoolExecutor(1, "renderer")
+        self._figures = Figures(self._renderer)
         self._caster = ThreadPoolExecutor(1, "landscape")
         self._wheel_turn = 0
         self.touch.changed.connect(lambda: self.director.rig.drag(self.touch.pointer))
@@ -97,6 +105,8 @@ class Viewport(QWidget):
         self.director.restart()
         self._landscape: Landscape | None = None
         self._roost, self._skids, self._flags = Roost(), Skids(), hud.Flags()
+        self._time: float | None = None
+        self._clock = 0.0
         self._profiles = {view: Profile() for view in View}
 
     def finish(self) -> None:
@@ -149,10 +159,13 @@ class Viewport(QWidget):
         self.director.zoom_by(steps)
 
     def show_frame(self, frame: Frame | None) -> None:
+        if self.parent() is not None and self.staged is not None and not self.isVisible():
+            return  # another page covers it
         if frame is not None and self._ground is not None:
+            self._keep_time(frame.row["time"])
             self.staged = self._stage(frame)
-            self._roost.follow(frame)
-            if self._ground.view is View.TOP:
+            self._roost.follow(self._steadied(frame))
+            if self._ground.view is View.TOP and self.marking:
                 for line, darkness in self._skids.new_marks(frame):
                     self._ground.add_mark(line, darkness)
                     if self._landscape is not None:
@@ -161,30 +174,39 @@ class Viewport(QWidget):
             self.staged, self._waiting_since = None, time.monotonic()
         self.update()
 
+    def clear_marks(self) -> None:
+        if self._ground is not None and self._ground.marks:
+            self._ground.clear_marks()
+            self._landscape = None
+
+    def _keep_time(self, time: float) -> None:
+        """Cameras and flags ease by a clock that runs forward whichever way a run is scrubbed."""
+        elapsed = 0.0 if self._time is None else time - self._time
+        self._time, self._clock = time, self._clock + abs(elapsed)
+        if not 0.0 <= elapsed <= _LONGEST_FRAME:
+            self._roost, self._skids, self._flags = Roost(), Skids(), hud.Flags()
+
+    def _steadied(self, frame: Frame) -> Frame:
+        return replace(frame, row={**frame.row, "time": self._clock})
+
     def _stage(self, frame: Frame) -> Staged:
         """Start the vehicle's pictures, which render on another core while the rest is painted."""
         vehicle, ratio = frame.vehicle, self.devicePixelRatioF()
         presentation = vehicle.kind.presentation
-        form = [
-            value
-            for key, value in vehicle.in_effect.items()
-            if key.startswith(presentation.shaped_by)
-        ]
-        if self._figure is None or self._figure[0] != form:
-            self._figure = form, Figure(presentation.parts(vehicle.in_effect), self._renderer)
+        figure, steady = self._figures.of(vehicle), self._steadied(frame)
         self.director.steady = self.touch.pointer is not None
-        framing = self.director.frame(frame, self.size(), ratio)
+        framing = self.director.frame(steady, self.size(), ratio)
         poses, shots = presentation.pose(vehicle.model, frame.row), list[Shot]()
         per_newton = (
             presentation.arrow_scale
             * presentation.length(vehicle.values)
             / (vehicle.total_mass * GRAVITY)
         )
-        self._mount_camera(frame, framing, poses[0])
+        self._mount_camera(steady, framing, poses[0])
         for view, camera in framing.cameras.items():
             from_above = view is View.TOP and camera.eye is None
             through = 0.75 if from_above else 0.35
-            picture = self._figure[1].render(poses, frame.row, camera, ratio, through)
+            picture = figure.render(poses, frame.row, camera, ratio, through)
             shots.append(
                 Shot(
                     view,
@@ -194,9 +216,9 @@ class Viewport(QWidget):
                 )
             )
         self.touch.pads = place_pads(presentation.bindings * self.show_pads, shots[0].camera.rect)
-        return Staged(
-            frame, self.size(), framing, shots, presentation.readout(frame.row, vehicle.values)
-        )
+        ghosts = stage_ghosts(self.company(frame), self._figures, shots[0].camera, ratio)
+        readout = presentation.readout(frame.row, vehicle.values)
+        return Staged(frame, self.size(), framing, shots, readout, ghosts)
 
     def _mount_camera(self, frame: Frame, framing: Framing, body: Floats) -> None:
         """A camera in perspective takes the main view's place."""
@@ -253,6 +275,8 @@ class Viewport(QWidget):
                 self._landscape.paint(painter)
                 self._landscape.paint_shadow(painter, camera, frame)
             nearer = self._standing.paint_behind(painter, camera, frame) if self._standing else []
+            if index == 0:
+                paint_ghosts(painter, camera, staged.ghosts, self.path, theme)
             if camera.eye is not None and self.director.rig.mount is Mount.HOOD:
                 painter.setOpacity(_HOOD_OPACITY)
             shadow = QPointF(1, 1) * (0.3 * height * camera.scale)
@@ -266,6 +290,7 @@ class Viewport(QWidget):
                 paint_selected(painter, camera, frame, self.selected, reach, theme)
             if index == 0:
                 self._paint_captions(painter, camera, frame, ground, reach)
+                paint_labels(painter, camera, staged.ghosts, frame.centre, theme)
             else:
                 arrow_scale = reach * camera.scale * self.overlay
                 captions.paint_inset_caption(

@@ -1,1 +1,202 @@
-"""A whole run in one file."""
+"""A whole run in one file: a zip of one JSON manifest and plain arrays of numbers.
+
+The forces are stored as well as the channels, so that viewing it needs no physics at all.
+"""
+
+import math
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TextIO, cast
+
+import numpy as np
+
+from presets.checking import about
+from presets.files import replacing
+from presets.library import Map, Vehicle, check_suits
+from presets.tables import check_time
+from sim.errors import InputError, quoted
+from sim.ground.surfaces import SURFACE_NAMES
+from sim.inputs import INPUTS
+from sim.ledger import ForceSlot, Role
+from sim.parameters import Number
+from sim.records import Floats, Records, as_numbers
+from sim.tape import idle_inputs
+from workbench.files.run_archive import Archive, Packer, damaged, entry, opened
+from workbench.files.run_presets import Packing, Unpacking
+from workbench.files.run_replay import Stored, StoredReplay, check_sane, layout_of
+from workbench.replay import STRETCH, Replay
+from workbench.run import Run
+from workbench.simulation import MOST_TICKS, check_rate
+from workbench.version import __version__
+
+FORMAT = 1
+MOST_CHANNEL_BYTES = 500_000_000
+_MOST_CHANNELS, _MOST_FORCES = 2000, 500
+
+
+def _check_size(samples: int, channels: int) -> None:
+    if channels > _MOST_CHANNELS:
+        raise InputError(f"{channels} channels; allowed: up to {_MOST_CHANNELS}")
+    most = min(MOST_CHANNEL_BYTES // (8 * max(channels, 1)), MOST_TICKS + 1)
+    if not 0 < samples <= most:
+        raise InputError(f"{quoted(samples)} samples of {channels} channels; allowed: 1 to {most}")
+
+
+def write(run: Run, path: Path) -> None:
+    with about(f"{path}: cannot save"):
+        _check_size(len(run), len(run.channels))
+    with replacing(path) as stream, zipfile.ZipFile(cast(TextIO, stream).buffer, "w") as archive:
+        packer = Packer(archive)
+        manifest: dict[str, Any] = {
+            "format": FORMAT,
+            "program": __version__,
+            "samples": len(run),
+            "channels": [{"name": name, "unit": run.unit(name)} for name in run],
+        }
+        with about(f"{path}: cannot save"):
+            for index, name in enumerate(run):
+                packer.add_numbers(f"channels/{index}.f64", run.part(name))
+            if run.replay is not None and run.vehicle is not None and run.map is not None:
+                packing = Packing()
+                manifest |= {
+                    "vehicle": packing.preset(run.vehicle),
+                    "map": packing.preset(run.map),
+                    "edits": [packing.edit(edit) for edit in run.edits],
+                    "tyres": packing.tyres,
+                    **_write_replay(packer, run.replay, run.map, len(run)),
+                }
+            packer.add_manifest(manifest)
+
+
+def _write_replay(packer: Packer, replay: Replay, map: Map, samples: int) -> dict[str, Any]:
+    inputs = np.broadcast_to(replay.inputs_between(0, samples), samples)
+    packer.add_numbers("inputs.f64", np.array([inputs[name] for name in INPUTS]))
+    placed, moved, layout = as_numbers(map.ground.props["pose"].copy()), [], ""
+    for stretch, first in enumerate(range(0, samples, STRETCH)):
+        ticks = range(first, min(first + STRETCH, samples))
+        forces = np.empty((9 * len(replay.slots), len(ticks)))
+        props = np.empty((*placed.shape, len(ticks)))
+        for place, tick in enumerate(ticks):
+            forces[:, place], props[..., place] = (
+                replay.ledger(tick).view(float),
+                replay.props(tick),
+            )
+        moved.append(np.flatnonzero((props != placed[..., None]).any(axis=(1, 2))).tolist())
+        packer.add_numbers(f"forces/{stretch}.f64", forces)
+        packer.add_numbers(f"props/{stretch}.f64", props[moved[-1]])
+    with suppress(InputError):  # a run from other physics is saved as it was read: for viewing
+        for stretch, first in enumerate(range(0, samples, STRETCH)):
+            state = replay.machine_at(first).state
+            packer.add(f"states/{stretch}.bin", state.view(np.int64).astype("<i8").tobytes())
+        layout = layout_of(state)
+    return {
+        "rate": float(replay.rate),
+        "inputs": list(INPUTS),
+        "forces": [vars(slot) | {"role": slot.role.name.lower()} for slot in replay.slots],
+        "moved_props": moved,
+        "state_layout": layout,
+    }
+
+
+def read(path: Path) -> Run:
+    with about(path), opened(path) as archive:
+        manifest = archive.manifest()
+        if (version := entry(manifest, "format", int)) > FORMAT:
+            raise InputError(
+                f"format {quoted(version)} is newer than this program, which reads "
+                f"format {FORMAT}; update Vehicle Workbench"
+            )
+        if version < 1:
+            raise damaged(f"{quoted(version)} is not a format number")
+        samples, listed = entry(manifest, "samples", int), entry(manifest, "channels", list)
+        _check_size(samples, len(listed))
+        units = {entry(each, "name", str): entry(each, "unit", str) for each in listed}
+        if len(units) < len(listed) or "time" not in units:
+            raise damaged("a channel is listed twice, or the time not at all")
+        if "vehicle" not in manifest:
+            return Run(_read_channels(archive, list(units), samples, None), units)
+        return _read_driven(archive, manifest, path, units)
+
+
+def _read_channels(
+    archive: Archive, names: list[str], samples: int, rate: float | None
+) -> dict[str, Floats]:
+    """The time comes first, as it shows soonest whether this is a run at all."""
+    time = check_sane(archive.numbers(f"channels/{names.index('time')}.f64", samples), "the time")
+    check_time(time, range(samples), "sample")
+    if rate and not np.allclose(time, np.arange(samples) / rate, rtol=0, atol=1e-6):
+        raise damaged(f"its times are not those of {rate:g} Hz")
+    if samples > 2 and time[0] == time[-1]:
+        raise damaged("its time stands still")
+    columns = {name: archive.numbers(f"channels/{i}.f64", samples) for i, name in enumerate(names)}
+    if rate:
+        if missing := {"x", "y", "z"} - columns.keys():
+            raise damaged(f"it has no channel {min(missing)!r}")
+        for name, values in columns.items():
+            check_sane(values, f"channel {quoted(name)}")
+            if name.endswith(".surface") and not np.isin(values, range(len(SURFACE_NAMES))).all():
+                raise damaged(f"channel {quoted(name)} names no surface")
+    return columns
+
+
+def _read_inputs(archive: Archive, names: list[Any], samples: int) -> Records:
+    """An input that the file lacks is idle."""
+    if len(names) > 4 * len(INPUTS):
+        raise damaged("it lists too many inputs")
+    inputs, stored = idle_inputs(samples), archive.numbers("inputs.f64", len(names), samples)
+    for name, values in zip(names, stored, strict=True):
+        if isinstance(name, str) and isinstance(limits := INPUTS.get(name), Number):
+            allowed = (limits.low <= values) & (values <= limits.high)
+            if not (allowed | (np.isnan(values) & math.isnan(limits.default))).all():
+                raise damaged(f"input {name!r} is out of range")
+            inputs[name] = values
+    return inputs
+
+
+def _slot(stored: Any) -> ForceSlot:
+    name, body, role, reacts_on, wheel = (
+        entry(stored, key, str) for key in ("name", "body", "role", "reacts_on", "wheel")
+    )
+    known = Role.__members__.get(role.upper(), Role.BODY)
+    return ForceSlot(name, body, known, reacts_on, entry(stored, "authored", bool), wheel)
+
+
+def _moved_props(manifest: Any, samples: int, count: int) -> list[list[int]]:
+    moved = entry(manifest, "moved_props", list)
+    if len(moved) != math.ceil(samples / STRETCH) or not all(
+        isinstance(each, list)
+        and len(each) <= count
+        and all(type(index) is int and 0 <= index < count for index in each)
+        for each in moved
+    ):
+        raise damaged("its props are not those of its map")
+    return moved
+
+
+def _read_driven(archive: Archive, manifest: Any, path: Path, units: dict[str, str]) -> Run:
+    samples, rate = manifest["samples"], check_rate(entry(manifest, "rate", float))
+    unpacking = Unpacking(path, entry(manifest, "tyres", list))
+    vehicle = unpacking.preset(Vehicle, manifest["vehicle"])
+    map = unpacking.preset(Map, entry(manifest, "map", dict))
+    check_suits(map, vehicle)
+    edits = unpacking.edits(vehicle, entry(manifest, "edits", list), samples)
+    if not 0 < len(slots := entry(manifest, "forces", list)) <= _MOST_FORCES:
+        raise InputError(f"{len(slots)} forces; allowed: 1 to {_MOST_FORCES}")
+    moved, layout = (
+        _moved_props(manifest, samples, len(map.ground.props)),
+        entry(manifest, "state_layout", str),
+    )
+    columns = _read_channels(archive, list(units), samples, rate)
+    inputs = _read_inputs(archive, entry(manifest, "inputs", list), samples)
+    forces = [_slot(each) for each in slots]
+    stored = Stored(archive.kept(), samples, forces, moved, layout, vehicle, map, edits)
+    replay = StoredReplay(rate, inputs, stored)
+    for stretch in range(len(moved)):  # so that damage is found now, and not in mid-playback
+        replay.unpack(stretch)
+        if layout:
+            stored.archive.check(f"states/{stretch}.bin")
+    run = Run(columns, units, replay, vehicle, map)
+    if lost := sorted(unpacking.unknown_keys):
+        run.notices = (f"{len(lost)} keys are unknown to this version, such as {quoted(lost[0])}",)
+    return run

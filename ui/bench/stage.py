@@ -1,0 +1,134 @@
+"""Keeps the viewport, the plots, the force table and the timeline on one instant of one run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from sim.records import Floats
+from ui.bench.comparison import Comparison
+from ui.bench.timeline import Timeline
+from ui.live.drive import Frame
+from ui.live.playback import Playback, row_of, vehicle_of
+from ui.panels.plots import PAGES, Review
+from ui.viewport.ghosts import Ghost
+from workbench.marks import marks_of
+from workbench.recorder import Recorder
+from workbench.reference import Reference
+from workbench.run import Run
+
+if TYPE_CHECKING:
+    from ui.bench.feature import Bench
+
+_LIVE_TURN = 12  # frames between two looks at a growing recording
+_WHOLE_UP_TO = 120  # s; a run that is handed over is plotted whole, unless it is longer
+
+
+@dataclass(eq=False)
+class Showing:
+    """A playback with what belongs to it."""
+
+    playback: Playback
+    ghosts: Mapping[str, Reference] = field(default_factory=dict)
+    baseline: Comparison | None = None  # takes the pinned reference's place
+    path: Floats | None = None
+    cursors: tuple[int, int] | None = None
+
+
+def title_of(recorder: Recorder) -> str:
+    return f"Earlier: {recorder.vehicle.name} on {recorder.map.name}"
+
+
+class Stage:
+    def __init__(self, bench: "Bench") -> None:
+        self._bench, self._window = bench, bench.window
+        self.timeline = Timeline(bench.window, bench.window.theme)
+        self._marked: Run | None = None
+        self._own_ground = True
+        self._drawn: tuple[object, ...] = ()
+        self._last_tick = 0
+        bench.window.viewport.company = self._company
+        bench.window.plots.compare = self._compare
+
+    def _compare(self, run: Run, first: int, end: int) -> tuple[Reference, Floats] | None:
+        if (comparison := self._bench.comparison) is None:
+            return None
+        return comparison.reference, comparison.times(run, self._bench.lineage, first, end)
+
+    def _company(self, frame: Frame) -> list[Ghost]:
+        bench, ghosts = self._bench, []
+        for label, each in bench.showing.ghosts.items() if bench.showing else ():
+            at = each.tick_at(min(frame.row["time"], each.time[-1])) or 0
+            ghosts.append(Ghost(label, row_of(each.run, at), vehicle_of(each.run, at)))
+        if bench.comparison is not None and (run := bench.recording()).replay is not None:
+            tick = min(bench.tick, len(run) - 1)
+            ghosts += filter(None, [bench.comparison.ghost(run, bench.lineage, tick)])
+        return ghosts
+
+    def set_scene(self) -> None:
+        """For another playback, or none. The user's own recording keeps its skid marks."""
+        window, showing = self._window, self._bench.showing
+        controller, viewport, plots = window.controller, window.viewport, window.plots
+        run = showing and showing.playback.run
+        vehicle, map = (
+            (run and run.vehicle) or controller.vehicle,
+            (run and run.map) or controller.map,
+        )
+        drive, recorder = controller.drive, showing and showing.playback.recorder
+        own = showing is None or (drive is not None and recorder is drive.recorder)
+        if not (own and self._own_ground):
+            viewport.restart(map, vehicle.kind.presentation.views[0])
+        self._own_ground, self._drawn = own, ()
+        viewport.marking = showing is None or not own
+        viewport.path = showing.path if showing else None
+        plots.show_review(None)
+        plots.set_look(vehicle.kind, window.theme)
+        if showing is not None:
+            short = showing.playback.last <= _WHOLE_UP_TO * showing.playback.rate
+            seconds = PAGES[-1] if short and recorder is None else window.settings.plot_seconds
+            plots.zoom.setCurrentIndex(PAGES.index(seconds))
+
+    def follow(self, frame: Frame, count: int) -> None:
+        """The docks wait for their turn during playback, and keep up with a scrub."""
+        showing, window = self._bench.showing, self._window
+        if showing is None:
+            if count % _LIVE_TURN == 3 and self.timeline.isVisible():
+                self._show_live(count % (5 * _LIVE_TURN) == 3)
+            return
+        playback = showing.playback
+        if frame.tick < self._last_tick and not self._own_ground:
+            window.viewport.clear_marks()
+        self._last_tick = frame.tick
+        seen = window.docks.seen("Plots")
+        state = playback.run, frame.tick, showing.cursors, playback.playing, seen
+        if state == self._drawn or (playback.playing and self._drawn and count % 4):
+            return
+        self._drawn = state
+        self._mark(playback.run)
+        self.timeline.track.show_state(
+            playback.last, playback.rate, frame.tick, showing.cursors, False
+        )
+        self.timeline.show_time(frame.tick / playback.rate, playback.playing, not playback.playing)
+        if seen:
+            window.plots.show_review(Review(playback.run, frame.tick, showing.cursors))
+        if not playback.playing and window.docks.seen("Forces"):
+            window.forces.circles.show_frame(frame)
+            window.forces.show_numbers(frame)
+
+    def invalidate(self) -> None:
+        self._drawn = ()
+
+    def _mark(self, run: Run) -> None:
+        if run is not self._marked:
+            self._marked, self.timeline.track.marks = run, marks_of(run)
+            self.timeline.track.update()
+
+    def _show_live(self, marks_too: bool) -> None:
+        run, paused = self._bench.recording(), self._window.controller.paused
+        if run.replay is None:
+            return
+        last, rate, marked = len(run) - 1, run.replay.rate, self._marked
+        if marks_too or self._drawn != ("live",) or marked is None or len(marked) > len(run):
+            self._drawn = ("live",)
+            self._mark(run)
+        self.timeline.track.show_state(last, rate, last, None, True)
+        self.timeline.show_time(last / rate, not paused, paused)

@@ -1,0 +1,213 @@
+"""The What if dock: drag a parameter, and a stretch of driving or a manoeuvre is simulated again.
+
+It has a set-up of its own, so nothing that is tried here reaches the vehicle until it is kept.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
+
+from sim.errors import InputError, SimulationError
+from ui import dialogs
+from ui.bench.comparison import Comparison
+from ui.bench.outcome_view import OutcomeView
+from ui.bench.stage import Showing
+from ui.bench.studies import Outcome, Study, of_manoeuvre, of_stretch
+from ui.bench.track import clock
+from ui.live.background import in_background
+from ui.live.playback import Playback
+from ui.panels.editors import ComboBox
+from ui.panels.parameters import ParametersPanel
+from ui.panels.widgets import Panel, button, label, set_tone, tooltip
+from ui.setups import Setup, Setups
+from ui.theme import Theme
+from workbench.manoeuvres.catalogue import MANOEUVRES, suited_to
+
+if TYPE_CHECKING:
+    from ui.bench.feature import Bench
+
+LONGEST, USUAL = 120, 10  # s of a stretch
+_PROMPT = "Choose a stretch with the cursors, or a manoeuvre, then drag any parameter."
+_CLOSING = 3  # s that closing waits for a simulation
+
+
+class WhatIfDock(Panel):
+    _finished = Signal()
+    shown = Signal()  # an outcome
+
+    def __init__(self, bench: "Bench") -> None:
+        super().__init__()
+        self._bench, self._window = bench, bench.window
+        self.study: Study | None = None
+        self.outcome: Outcome | None = None
+        self._showing: Showing | None = None
+        self._work: Future[Study | Outcome] | None = None
+        self._next: Callable[[], Study | Outcome] | None = None  # only the newest wish waits
+        vehicle = bench.window.setups.vehicle
+        self.setups = Setups(Setup(vehicle, vehicle), self)
+        self.source = ComboBox()
+        self.source.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.source.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.source.setPlaceholderText("Choose…")
+        self.keep, self.revert = button("Keep", self._keep), button("Revert", self._revert)
+        self.keep.setToolTip("Make these changes to the vehicle that you drive")
+        self.status, self.view = label(_PROMPT, "dim", wrap=True), OutcomeView(bench.window.theme)
+        self.status.setFixedHeight(32)
+        self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.parameters = ParametersPanel(self.setups)
+        self.parameters.column.setContentsMargins(0, 0, 0, 0)
+        self.parameters.help.setFixedHeight(46)
+        self.parameters.setEnabled(False)
+        row = QHBoxLayout()
+        row.addWidget(self.source, 1)
+        row.addWidget(self.revert)
+        row.addWidget(self.keep)
+        self.column.setSpacing(4)
+        self.column.addLayout(row)
+        self.column.addWidget(self.status)
+        self.column.addWidget(self.view)
+        self.column.addWidget(self.parameters, 1)
+        self.source.activated.connect(self._choose)
+        self.setups.changed.connect(self._changed)
+        self._finished.connect(self._collect, Qt.ConnectionType.QueuedConnection)
+        bench.window.setups.changed.connect(self._list_sources)
+        self._list_sources()
+        self._changed()
+
+    def set_theme(self, theme: Theme) -> None:
+        self.view.theme = theme
+        self.view.update()
+
+    def _list_sources(self) -> None:
+        names = ["", *suited_to(self._window.setups.vehicle)]
+        if names != [self.source.itemData(index) for index in range(self.source.count())]:
+            self.source.clear()
+            for name in names:
+                self.source.addItem(MANOEUVRES[name].title if name else "The chosen stretch", name)
+
+    def _choose(self, index: int) -> None:
+        name = self.source.itemData(index)
+        self.use_manoeuvre(name) if name else self.use_stretch()
+
+    def use_manoeuvre(self, name: str) -> None:
+        self.source.setCurrentIndex(self.source.findData(name))
+        self._begin(partial(of_manoeuvre, self._window.setups.vehicle, name))
+
+    def use_stretch(self) -> None:
+        """Without cursors it is all of a run that was handed over, or ten seconds of driving."""
+        bench, run = self._bench, self._bench.recording()
+        if run.rate is None or (bench.showing is self._showing is not None and not bench.cursors):
+            return
+        first, last = bench.transport.chosen_ticks()
+        own = bench.showing is None or bench.showing.playback.recorder is not None
+        if bench.cursors is None and (own or last - first > LONGEST * run.rate):
+            first = max(min(bench.tick, last) - round(USUAL * run.rate), first)
+            last = min(first + round(USUAL * run.rate), last)
+        if not 0 < last - first <= LONGEST * run.rate:
+            self._say(f"Choose a stretch of up to {LONGEST} s with the cursors.", True)
+            return
+        self.source.setCurrentIndex(0)
+        title = f"{clock(first / run.rate, 1)} to {clock(last / run.rate, 1)}"
+        self._begin(partial(of_stretch, run.cut(first, last), title))
+
+    def _begin(self, make: Callable[[], Study]) -> None:
+        self.study = None
+        self.parameters.setEnabled(False)
+        self._say("Simulating…")
+        self._ask(make)
+
+    def _changed(self) -> None:
+        for each in (self.keep, self.revert):
+            each.setEnabled(self.setups.active.unsaved)
+        if self.study is not None:
+            self._ask(partial(self.study.simulate, self.setups.vehicle))
+
+    def _ask(self, work: Callable[[], Study | Outcome]) -> None:
+        self._next = work
+        if self._work is None:
+            self._start_next()
+
+    def _start_next(self) -> None:
+        work, self._next, self._work = self._next, None, None
+        if work is not None:
+            self._work = in_background(work, "what if")
+            self._work.add_done_callback(self._announce)
+
+    def _announce(self, _work: object) -> None:
+        with suppress(RuntimeError):  # the window has gone
+            self._finished.emit()
+
+    def _collect(self) -> None:
+        if (work := self._work) is None:
+            return
+        superseded = self.study is None and self._next is not None
+        self._start_next()
+        try:
+            result = work.result()
+        except (InputError, SimulationError) as error:
+            self._say(f"No result: {error}", True)
+            self.view.setEnabled(False)
+            return
+        if not superseded:
+            self._take_up(result) if isinstance(result, Study) else self._show(result)
+
+    def _take_up(self, study: Study) -> None:
+        self.setups.open(study.vehicle)
+        self.study, run = study, study.before.run
+        self.parameters.setEnabled(True)
+        playback = Playback(run, f"What if: {study.title}")
+        playback.seek(playback.last)
+        self._showing = Showing(
+            playback, baseline=Comparison(run, "Before"), path=study.before.path
+        )
+        self._bench.show(self._showing)
+        self._show(study.before)
+
+    def _show(self, outcome: Outcome) -> None:
+        study, showing = self.study, self._showing
+        assert study is not None and showing is not None
+        self.outcome = outcome
+        self.view.setEnabled(True)
+        self.view.show_outcomes(study.metrics, study.before, outcome)
+        tried = outcome.run.vehicle.differences(study.vehicle) if outcome.run.vehicle else []
+        remark = outcome.remark or study.before.remark * (not tried)
+        hint = f"Changed: {', '.join(tried)}" if tried else "Drag any parameter below."
+        self._say(remark or f"{study.title}. {hint}", bool(remark))
+        self._bench.replace_run(showing, outcome.run, outcome.path)
+        self.shown.emit()
+
+    def _say(self, text: str, warning: bool = False) -> None:
+        self.status.setText(text)
+        self.status.setToolTip(tooltip(text))
+        set_tone(self.status, "warning" if warning else "dim")
+
+    def _revert(self) -> None:
+        self.setups.open(self.setups.active.saved)
+
+    def _keep(self) -> None:
+        """As one edit, which can be undone."""
+        tried, driven = self.setups.vehicle, self._window.setups
+        changes = {key: tried[key] for key in tried.differences(self.setups.active.saved)}
+        try:
+            if tried.kind is driven.vehicle.kind:
+                driven.edit(changes)
+            elif not self._bench.transport.adopt(tried):
+                return
+        except InputError as error:
+            dialogs.show_error(self._window, "Cannot keep the changes", error)
+        else:
+            self._window.viewport.tell(f"Kept in {driven.vehicle.name}: {', '.join(changes)}")
+
+    @property
+    def busy(self) -> bool:
+        return self._work is not None and not self._work.done()
+
+    def finish(self) -> None:
+        self._next = None
+        if self._work is not None and wait([self._work], _CLOSING).done:
+            self._work = None

@@ -1,0 +1,63 @@
+"""What the plotted channels read at the two cursors, and between them."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+
+from presets.units import pretty
+from ui.panels.forces import SCROLL_BAR, Lines
+from ui.panels.plot import Plot
+from ui.theme import Theme
+from ui.viewport.drawing import fixed
+from workbench.run import Run
+
+_HEADINGS = ["A", "B", "B − A", "Min", "Max", "Mean"]
+_WIDTH, _CELL = 440, 50  # pixels
+
+
+def alike(values: Sequence[float], figures: int = 4) -> list[str]:
+    """All with the decimals that give the largest so many figures."""
+    largest = max(map(abs, values))
+    digits = math.floor(math.log10(largest)) + 1 if largest >= 1 else 1
+    return [fixed(value, max(figures - digits, 0)) for value in values]
+
+
+class CursorTable(QWidget):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.heading, self.body = Lines(theme, SCROLL_BAR, _CELL), Lines(theme, 0, _CELL)
+        scroll, column = QScrollArea(), QVBoxLayout(self)
+        scroll.setWidget(self.body)
+        scroll.setWidgetResizable(True)
+        scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.heading)
+        column.addWidget(scroll, 1)
+        self.setFixedWidth(_WIDTH)
+
+    def show_between(
+        self, run: Run, cursors: tuple[int, int], plots: Sequence[Plot], theme: Theme
+    ) -> None:
+        """From every tick between them, not from the thinned traces."""
+        (a, b), rate = cursors, run.rate or 1.0
+        times = [fixed(ticks / rate, 3 if max(a, b) < 100 * rate else 2) for ticks in (a, b, b - a)]
+        heading = self.heading
+        heading.colours = [(None, theme.dim), (None, theme.text)]
+        heading.show_lines([("", _HEADINGS), ("time [s]", [*times, "", "", ""])])
+        lines, self.body.colours = [], []
+        for plot in plots:
+            for name, colour in zip(plot.names, plot.colours, strict=True):
+                if name in run:
+                    values = run.part(name, min(a, b), max(a, b) + 1) * plot.factor
+                    at_a, at_b = values[[0, -1] if a <= b else [-1, 0]].tolist()
+                    figures = at_a, at_b, at_b - at_a, values.min(), values.max(), values.mean()
+                    unit = f" [{pretty(plot.unit)}]" * (plot.unit not in ("", name))
+                    lines.append((name + unit, alike(figures)))
+                    self.body.colours.append((colour, theme.text))
+        self.body.show_lines(lines)
+        if theme is not heading.theme:
+            heading.theme = self.body.theme = theme
+            self.update()

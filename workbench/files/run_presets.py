@@ -1,0 +1,117 @@
+"""A run's vehicle, tyres, map and edits, as the manifest of a `.run` file holds them."""
+
+import math
+import re
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from presets import tir_text
+from presets.checking import about, check_all, with_defaults
+from presets.library import Vehicle
+from presets.preset import Origin, Preset
+from presets.tyre_files import TyreFile, read_tyre_file
+from sim.errors import InputError, quoted, unknown
+from sim.inputs import START
+from sim.parameters import File, Loaded, Parameter, Value, Values
+from workbench.edits import Edit
+from workbench.files.run_archive import damaged, entry
+
+_MOST_TYRES = 64
+Sort = TypeVar("Sort", bound=Preset)
+
+
+class Packing:
+    """Each tyre file goes in once, whole, and values refer to it by its place."""
+
+    def __init__(self) -> None:
+        self.tyres: list[dict[str, str]] = []
+
+    def _plain(self, value: Value) -> Any:
+        if not isinstance(value, Loaded):
+            return value
+        if (tyre := {"name": str(value), "text": value.text}) not in self.tyres:
+            self.tyres.append(tyre)
+        if len(self.tyres) > _MOST_TYRES:
+            raise InputError(f"more than {_MOST_TYRES} tyre files; save a part of the run")
+        return self.tyres.index(tyre)
+
+    def _values(self, values: Values) -> dict[str, Any]:
+        return {key: self._plain(value) for key, value in values.items()}
+
+    def preset(self, preset: Preset) -> dict[str, Any]:
+        return {
+            "kind": preset.kind_name,
+            "name": preset.name,
+            "values": self._values(preset.values),
+        }
+
+    def edit(self, edit: Edit) -> dict[str, Any]:
+        if edit.start is None:
+            return {"tick": edit.tick, "changes": self._values(edit.changes)}
+        given = {name: value for name, value in edit.start.items() if not math.isnan(value)}
+        return {"tick": edit.tick, "start": given}
+
+
+def _tyre(stored: Any) -> TyreFile:
+    """From the stored text alone: the name is only a name, and no file of that name is read."""
+    name, text = entry(stored, "name", str), entry(stored, "text", str)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder).resolve() / "stored.tir"
+        path.write_text(text[: tir_text.MOST_BYTES + 1], "utf-8", errors="replace", newline="\n")
+        try:
+            parsed = read_tyre_file(path)
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), f"tyre {quoted(name)}")) from None
+    tyre = TyreFile(name[:4096] or "stored")
+    vars(tyre).update(vars(parsed))
+    return tyre
+
+
+class Unpacking:
+    def __init__(self, path: Path, tyres: list[Any]) -> None:
+        if len(tyres) > _MOST_TYRES:
+            raise InputError(f"{len(tyres)} tyre files; allowed: up to {_MOST_TYRES}")
+        self._path, self._tyres = path, [_tyre(each) for each in tyres]
+        self.unknown_keys: set[str] = set()
+
+    def _values(self, parameters: Mapping[str, Parameter], stored: dict[str, Any]) -> Values:
+        self.unknown_keys |= stored.keys() - parameters.keys()
+        known = {key: value for key, value in stored.items() if key in parameters}
+        for key, value in known.items():
+            if isinstance(parameters[key], File) and value != "":
+                if type(value) is not int or not 0 <= value < len(self._tyres):
+                    raise damaged(f"{key} names no tyre that it holds")
+                known[key] = self._tyres[value]
+        return check_all(parameters, known)
+
+    def preset(self, sort: type[Sort], stored: Any) -> Sort:
+        """A shipped one if it is just that. Any other has a place inside the run's file, so that
+        saving it can overwrite nothing."""
+        with about(sort.NOUN):
+            kind, name = entry(stored, "kind", str), entry(stored, "name", str)
+            if kind not in sort.KINDS:
+                raise unknown(f"kind of {sort.NOUN}", kind, sort.KINDS)
+            values = self._values(sort.KINDS[kind], entry(stored, "values", dict))
+            if name in sort.names() and (shipped := sort.load(name)).values == values:
+                return shipped
+            name = re.sub(r"[/\\:\x00-\x1f\ud800-\udfff]", "_", name[:200]) or sort.NOUN
+            return sort(kind, values, Origin(self._path.resolve() / f"{name}.toml", "", "", None))
+
+    def edits(self, vehicle: Vehicle, stored: list[Any], samples: int) -> list[Edit]:
+        edits: list[Edit] = []
+        earliest = -1
+        for each in stored:
+            tick = entry(each, "tick", int)
+            if not earliest <= tick < samples - 1 or len(edits) > 3 * samples:
+                raise damaged(f"an edit at tick {quoted(tick)} is out of order")
+            with about(f"the edit at tick {tick}"):
+                if "start" in each:
+                    start = self._values(START, entry(each, "start", dict))
+                    edits.append(Edit(tick, start=with_defaults(START, start)))
+                else:
+                    changes = self._values(vehicle.parameters, entry(each, "changes", dict))
+                    edits.append(Edit(tick, changes))
+            earliest = tick + ("start" in each)
+        return edits

@@ -1,0 +1,147 @@
+"""Keeps the last ten minutes of a live drive.
+
+It copies from the drive's rings and never holds its thread. The snapshots come from a twin of the
+machine, which follows a moment behind on the same inputs.
+"""
+
+import copy
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from presets.library import Map, Vehicle
+from sim.machine import Machine
+from sim.records import Floats, Records
+from sim.tape import Tape, idle_inputs, new_tape
+from workbench.columns import Chain, SharedColumns
+from workbench.edits import Edit, edit_between
+from workbench.replay import STRETCH, Replay
+from workbench.run import Run
+
+KEPT = 600  # s
+
+
+class Block(NamedTuple):
+    """`STRETCH` ticks. Those that are written never change, so runs can share them."""
+
+    snapshot: Machine  # at its first tick
+    vehicle: Vehicle
+    numbers: Floats  # [tick, column]
+    inputs: Records
+
+
+class Recorder:
+    def __init__(self, vehicle: Vehicle, map: Map, rate: float) -> None:
+        self.vehicle, self.map, self.rate = vehicle, map, rate
+        self.lineage = object()  # its branches have the same, as their ticks mean the same
+        self.blocks: list[Block] = []
+        self.base, self.last = 0, -1  # the ticks of the oldest and the newest sample
+        self._edits: list[Edit] = []
+        self._places = {name: each.column for name, each in vehicle.kind.channels.items()}
+        self._units = {name: each.unit for name, each in vehicle.kind.channels.items()}
+        self._unedited = vehicle  # before any edit at the newest sample
+
+    def follow(self, machine: Machine, vehicle: Vehicle, tape: Tape, afresh: bool) -> None:
+        """Record from this tape on. Unless it starts afresh, it goes on from the newest sample."""
+        self._tape, self._twin, self._following = tape, machine.snapshot(), True
+        self._twin_tape = new_tape(
+            machine.kind.row, len(machine.kind.slots), self.rate, 1, 1, tape.inputs
+        )
+        self._twin_tape.head["tick"] = self._copied = int(tape.head["tick"][0])
+        if vehicle != self.vehicle:
+            self._edits.append(edit_between(self.last, self.vehicle, vehicle))
+        self.vehicle = vehicle
+        if afresh:
+            self._edits.append(Edit(self.last, start=machine.start))
+        if afresh or not self.blocks:
+            self._copied -= 1
+            self.catch_up()
+
+    def catch_up(self) -> int:
+        """Returns the tape's tick that it has reached."""
+        if not self._following:
+            return self._copied
+        tape, newest = self._tape, int(self._tape.head["tick"][0])
+        while self._copied < newest:
+            place = (self.last + 1) % STRETCH
+            self._unedited = self.vehicle
+            if place == 0:
+                self._open_block()
+            count = min(newest - self._copied, STRETCH - place)
+            ticks = np.arange(self._copied + 1, self._copied + 1 + count)
+            block = self.blocks[-1]
+            block.numbers[place : place + count] = tape.numbers[ticks % len(tape.numbers)]
+            block.inputs[place : place + count] = tape.inputs[ticks % len(tape.inputs)]
+            self._copied, self.last = self._copied + count, self.last + count
+        if newest - self._twin_tape.head["tick"][0] >= STRETCH // 16:  # little, so that no frame
+            self._twin.advance(self._twin_tape, newest)  # waits for a whole stretch
+        return newest
+
+    def _open_block(self) -> None:
+        self._twin.advance(self._twin_tape, self._copied + 1)
+        numbers = np.zeros((STRETCH, self._tape.numbers.shape[1]), order="F")
+        self.blocks.append(
+            Block(self._twin.snapshot(), self.vehicle, numbers, idle_inputs(STRETCH))
+        )
+        if len(self.blocks) > self.most_blocks:
+            self.drop_oldest()
+
+    @property
+    def most_blocks(self) -> int:
+        return int(KEPT * self.rate / STRETCH) + 2  # the first and the last are not whole
+
+    def drop_oldest(self) -> None:
+        del self.blocks[0]
+        self.base += STRETCH
+        self._edits = [edit for edit in self._edits if edit.tick >= self.base]
+
+    def edit(self, vehicle: Vehicle, machine: Machine) -> None:
+        """`machine` has just been edited, after `catch_up`. This takes the place of any other edit
+        since the newest sample."""
+        if self._edits and self._edits[-1].tick == self.last and self._edits[-1].start is None:
+            self._edits.pop()
+        if vehicle != self._unedited:
+            self._edits.append(edit_between(self.last, self._unedited, vehicle))
+        self.vehicle, self._twin = vehicle, machine.snapshot()
+        self._twin_tape.head["tick"] = self._copied
+
+    def run(self) -> Run:
+        """All that is kept. It shares the recording's memory, and never changes."""
+        blocks, ticks = self.blocks, range(self.base, self.last + 1)
+        replay = Replay(self.rate, Chain([block.inputs for block in blocks], self.base))
+        replay.snapshots, replay.edits = [block.snapshot for block in blocks], list(self._edits)
+        replay.first = replay.base = self.base
+        chain = Chain([block.numbers for block in blocks], self.base)
+        columns = SharedColumns(self._places, chain, ticks, self.rate)
+        run = Run(columns, self._units, replay, blocks[0].vehicle, self.map)
+        # The ledger of the oldest sample went with the block before it.
+        return run.cut(1, len(run) - 1) if self.base and len(run) > 1 else run
+
+    def branch(self, tick: int, vehicle: Vehicle) -> "Recorder":
+        """The recording as it was at `tick`, when it had that vehicle. This one stays whole."""
+        twig, count = copy.copy(self), (tick - self.base) // STRETCH
+        last = self.blocks[count]
+        last = last._replace(numbers=last.numbers.copy("F"), inputs=last.inputs.copy())
+        twig.blocks, twig.last = [*self.blocks[:count], last], tick
+        twig._edits = [edit for edit in self._edits if edit.tick < tick]
+        twig.vehicle = twig._unedited = vehicle
+        return twig
+
+    def close(self) -> None:
+        """Let go of the drive's rings."""
+        self.catch_up()
+        self._following = False
+        del self._tape, self._twin_tape
+
+
+def make_room(earlier: Sequence[Recorder], present: Recorder) -> list[Recorder]:
+    """Earlier recordings, oldest first, give way until all together hold ten minutes."""
+    kept = list(earlier)
+    while kept:
+        held = {id(block.numbers) for each in (*kept, present) for block in each.blocks}
+        if len(held) <= present.most_blocks:
+            break
+        kept[0].drop_oldest()
+        kept = [each for each in kept if each.blocks]
+    return kept
