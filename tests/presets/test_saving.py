@@ -1,5 +1,7 @@
 import errno
 import shutil
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -153,3 +155,16 @@ def test_a_map_saves_too(tmp_path):
     map = wb.load_map("playground").with_values({"slope": 0.05, "bumps": bumps})
     map.save(tmp_path / "map.toml")
     assert wb.load_map(tmp_path / "map.toml") == map
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+@pytest.mark.parametrize("call", ["os.fsync", "shutil.copymode", "os.replace", "os.unlink"])
+def test_a_kill_at_any_stage_of_a_save_leaves_the_old_file_or_the_new(coupe, tmp_path, call):
+    path = tmp_path / "mine.toml"
+    coupe.with_values({"chassis.mass": 1300}).save(path)
+    code = f"""import os, shutil, signal, sys, workbench as wb
+car = wb.load_vehicle(sys.argv[1]).with_values({{"chassis.mass": 1400}})
+{call} = lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL)
+car.save(sys.argv[1])"""
+    assert subprocess.run([sys.executable, "-c", code, path]).returncode == -9
+    assert wb.load_vehicle(path)["chassis.mass"] == (1400 if call == "os.unlink" else 1300)
