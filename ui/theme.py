@@ -42,7 +42,7 @@ class Theme:
 
     def wheel(self, index: int) -> QColor:
         colour = QColor(*WHEEL_COLOURS[index % len(WHEEL_COLOURS)])
-        return colour if self.name == "dark" else colour.darker(122)
+        return colour if self.name == "dark" else colour.darker(135)
 
 
 DARK = Theme(

@@ -13,10 +13,10 @@ Colour: TypeAlias = tuple[int, int, int]
 
 # In the order of a kind's wheels. None is the red, green or blue of the force overlay.
 WHEEL_COLOURS: tuple[Colour, ...] = (
-    (240, 160, 20),
-    (24, 182, 200),
-    (160, 120, 245),
-    (240, 100, 170),
+    (238, 173, 36),
+    (91, 224, 235),
+    (149, 122, 244),
+    (217, 65, 111),
 )
 _CREASE = math.cos(math.radians(50))  # faces that meet more sharply than this keep their edge
 

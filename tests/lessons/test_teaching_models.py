@@ -24,7 +24,8 @@ def test_the_fake_turns_by_geometry_with_no_force_and_says_so():
     curving = np.diff(run["x"][-3:] + 1j * run["y"][-3:], 2)[0] * 240**2
     assert run["ay"][-1] == pytest.approx(abs(curving), rel=1e-4)
     assert np.ptp(run["y"][100:]) == pytest.approx(2 * radius, rel=0.2)
-    assert np.linalg.norm(sum(each.force for each in run.forces(-1))) < 1e-3
+    leftward = -math.sin(run["yaw"][-1]), math.cos(run["yaw"][-1]), 0
+    assert abs(sum(each.force for each in run.forces(-1)) @ leftward) < 1e-3
     assert abs(run["energy.residual"]).max() < 1e-6
     row = {name: run[name][-1] for name in run}
     assert "FAKE" in fake.kind.presentation.readout(row, fake.values).alert

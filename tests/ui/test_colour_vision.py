@@ -68,6 +68,11 @@ def test_the_arrows_stay_apart(theme):
 
 
 @THEMES
+def test_the_wheels_stay_apart(theme):
+    assert closest([theme.wheel(index) for index in range(4)])[0] > APART
+
+
+@THEMES
 def test_curves_stay_apart_and_show_on_their_chart(theme):
     assert closest(theme.curves)[0] > APART
     assert min(contrast(colour, theme.field) for colour in theme.curves) > 3

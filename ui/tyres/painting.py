@@ -13,7 +13,6 @@ from ui.viewport.drawing import round_down
 from workbench.tyres.chart import Chart, Series, Style
 
 _Align = Qt.AlignmentFlag
-_FAMILY = ("#3cc8b4", "#5aa2ff", "#f0883e", "#c678dd", "#d9bd3c", "#f06a8a")
 _DASHES = {Style.DASHED: Qt.PenStyle.DashLine, Style.DOTTED: Qt.PenStyle.DotLine}
 
 
@@ -44,7 +43,7 @@ def colour_of(series: Series, chart: Chart, theme: Theme) -> QColor:
         return QColor(theme.text)
     if chart.by_wheel:
         return theme.wheel(series.colour)
-    return QColor(_FAMILY[series.colour % len(_FAMILY)]).darker(100 + 35 * (theme.name != "dark"))
+    return QColor(theme.curves[series.colour % len(theme.curves)])
 
 
 def text(
@@ -164,6 +163,7 @@ def paint_chart(
         _paint_legend(painter, heading.translated(0, 21), chart, theme)
     painter.setClipRect(area.adjusted(-6, -6, 6, 6))
     width = 1.0 if small or chart.by_wheel else 1.8  # a wider pen is too slow for live curves
+    width *= theme.scale
     for series in chart.series:
         points, colour = scale.pixels(series.x, series.y), colour_of(series, chart, theme)
         _paint_series(painter, series.style, points, colour, width, theme.field)
