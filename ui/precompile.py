@@ -36,7 +36,7 @@ def second_compiler() -> Iterator[None]:
 if __name__ == "__main__":
     from presets.library import load_map
     from presets.tyre import load_tyre
-    from ui.sound.speaker import compile_callback
+    from ui.sound.player import compile_callback
     from ui.viewport.widget import compile_drawing
 
     load_tyre("sport").forces(1.0)  # first, as the vehicle is about to need the full formula

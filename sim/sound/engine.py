@@ -1,112 +1,180 @@
-"""Engine sound from rpm and load.
+"""An engine's sound, from its layout, rpm and load.
 
-A four-stroke repeats every two turns, so its sound is a sum of multiples of rpm/120. Even firing
-puts nearly all of it on every n-th multiple for n cylinders; small differences between cylinders
-leave a little on the rest, which is the growl. Load opens the tone and adds intake noise. Summing
-sines below half the sample rate cannot alias.
+The exhaust repeats every two turns, so it is a sum of lines at multiples k of rpm/120:
+
+    line k = pulse(k) · (bank 0 + bank 1, later and weaker) · pipe(f) · silencer(f)
+
+Each factor is complex, so the lines add up to pulses at the true firing angles, each followed by
+the ringing of the pipe. A sum of lines below half the sample rate cannot alias.
 """
 
 import math
 from typing import Annotated
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sim.compiling import entry_point, kernel
-from sim.records import Floats, Record, Records, allocate
+from sim.compiling import kernel, rare_kernel
+from sim.records import Record
+from sim.sound.layout import LINES, Layout
+from sim.sound.voices import CHUNK, HIGHEST, SILENT, Bus, Hiss, add_hiss, follow
 
-FEED = ("rpm", "engine_load")  # the channels that the synthesiser listens to
-_ORDERS = 96
-_CONTROL_SAMPLES = 32  # levels are recomputed this often, whatever the block size
-_PITCH_LAG, _LOAD_LAG, _FADE = 0.012, 0.025, 0.015  # s
-_PIPE_DELAY = 0.0052  # s for a wave to run down the exhaust and back
+_PITCH_LAG, _LOAD_LAG, _TONE_LAG = 0.012, 0.008, 0.004  # s
+_SOUND_SPEED = 520.0  # m/s in hot exhaust gas
+_REFLECTION = 0.42  # of a wave, after a trip down the pipe and back
+_CHAMBER = 0.15  # the silencer's length over the pipe's
+_BAFFLE, _BAFFLE_DELAY = 0.6, 0.0013  # the share that a baffle lets straight by, and s
+_CROSSOVER, _FAR_BANK = 0.09, 0.5  # the second bank's extra path over the pipe's, and its strength
+_RIVAL = 0.62  # with four firings or more, no other line passes this share of the firing line
+_TOP = 11e3  # Hz
+_GEAR_LINE = 46  # a pinion of 23 teeth on a motor's shaft
 
 
-class Voice(Record):
-    sample_rate: float
-    cylinders: int
-    volume: float  # asked for; 0 fades out
-    gain: float
+class Lines(Record):
+    re: Annotated[list[float], LINES]
+    im: Annotated[list[float], LINES]
+
+
+class Phasors(Record):
+    re: Annotated[list[float], CHUNK]
+    im: Annotated[list[float], CHUNK]
+
+
+class EngineVoice(Record):
     rpm: float
     load: float
-    phase: float  # rad of the two-turn cycle
-    until_control: int
-    random: int
-    noise: float
-    levels: Annotated[list[float], _ORDERS]
-    slopes: Annotated[list[float], _ORDERS]
-
-
-def new_voice(sample_rate: float) -> Records:
-    voice = allocate(Voice)
-    voice["sample_rate"], voice["cylinders"], voice["random"] = sample_rate, 4, 1
-    return voice
+    phase: float  # rad of the cycle of two turns
+    loudness: float  # RMS
+    lines: Lines
+    wanted: Lines
+    crank: Phasors
+    sums: Phasors
+    intake: Hiss
 
 
 @kernel
-def _level(voice: Voice, order: int) -> float:
-    frequency, harmonic = order * voice.rpm / 120.0, order / voice.cylinders
-    if not 20.0 < frequency < 0.45 * voice.sample_rate:
-        return 0.0
-    if order == voice.cylinders:
-        return 1.0
-    share = 0.62
-    if order % voice.cylinders != 0:
-        banks = 2 * order % voice.cylinders == 0  # each bank fires at half the rate
-        share = 0.3 if banks else 0.07 + 0.1 * (order * 0.618 % 1.0)
-    pipe = 0.75 + 0.25 * math.cos(math.tau * frequency * _PIPE_DELAY)
-    silencer = 1.0 / (1.0 + (frequency / (650.0 + 1900.0 * voice.load)) ** 2)
-    return share * pipe * silencer / max(harmonic - 0.7, 1.0) ** (0.85 - 0.25 * voice.load)
+def _turn(angle: float) -> complex:
+    return complex(math.cos(angle), math.sin(angle))
 
 
 @kernel
-def _retune(voice: Voice) -> None:
-    loudness = 0.07 + 0.1 * voice.load + 0.04 * min(voice.rpm / 7000.0, 1.0)
-    power = 1e-12
-    for i in range(_ORDERS):
-        voice.slopes[i] = _level(voice, i + 1)
-        power += voice.slopes[i] ** 2
-    loudness *= 1.25 / math.sqrt(max(power, 1.0))  # few cylinders make many lines, not more sound
-    for i in range(_ORDERS):
-        change = loudness * voice.slopes[i] - voice.levels[i]
-        voice.slopes[i] = 0.0 if abs(change) < 1e-12 else 0.25 * change / _CONTROL_SAMPLES
-    voice.until_control = _CONTROL_SAMPLES
+def _power(line: complex) -> float:
+    return line.real * line.real + line.imag * line.imag
 
 
 @kernel
-def _next_sample(voice: Voice) -> float:
-    voice.phase = (voice.phase + math.tau * voice.rpm / 120.0 / voice.sample_rate) % math.tau
-    # sin((k+1)θ + φ) = 2·cos θ·sin(kθ + φ) - sin((k-1)θ + φ)
-    twice_cos, before, wave, tone = 2.0 * math.cos(voice.phase), 0.0, math.sin(voice.phase), 0.0
-    for i in range(_ORDERS):
-        voice.levels[i] += voice.slopes[i]
-        tone += voice.levels[i] * (wave if i * i % 5 < 2 else -wave)  # signs spread the peaks
-        before, wave = wave, twice_cos * wave - before
-    voice.random = (voice.random * 1664525 + 1013904223) & 0xFFFFFFFF
-    voice.noise += (voice.random / 2.0**31 - 1.0 - voice.noise) * 9000.0 / voice.sample_rate
-    pulse = 0.5 + 0.5 * math.sin(voice.cylinders * voice.phase)
-    pulse *= min(voice.rpm / 400.0, 1.0)  # a motor at rest is silent
-    return tone + voice.noise * pulse * (0.015 + 0.1 * voice.load * min(voice.rpm / 6000.0, 1.0))
+def _exhaust(voice: EngineVoice, layout: Layout) -> None:
+    base, near, far = voice.rpm / 120.0, layout.banks[0], layout.banks[1]
+    transit = math.tau * base * layout.exhaust_length / _SOUND_SPEED  # rad, for line 1
+    steps = _turn(-2.0 * transit), _turn(-_CROSSOVER * transit), _turn(_CHAMBER * transit)
+    echo = crossover = chamber = baffle = 1.0 + 0.0j
+    baffle_step = _turn(-math.tau * base * _BAFFLE_DELAY)
+    # A blow-down is t·exp(-t), sharper under load, and a pipe's mouth radiates its slope.
+    width = 1.0 / ((2.0 + 2.2 * voice.load) * (1.7 if layout.two_stroke else 1.0))
+    expansion = 1.0 + 3.0 * layout.silencing
+    mismatch = 0.5 * (expansion + 1.0 / expansion)
+    packing = base / ((500.0 + 1700.0 * voice.load) * (1.6 - 1.2 * layout.silencing))
+    for i in range(LINES):
+        k = i + 1.0
+        echo, crossover, chamber = echo * steps[0], crossover * steps[1], chamber * steps[2]
+        banks = complex(far.re[i], far.im[i]) * crossover * _FAR_BANK
+        banks += complex(near.re[i], near.im[i])
+        baffle *= baffle_step  # an all-pass filter, which spreads each pulse out
+        banks *= _BAFFLE + baffle
+        pulse = complex(1.0, k * width)
+        divisor = pulse * pulse * (1.0 + _BAFFLE * baffle)
+        divisor *= 1.0 + _REFLECTION * echo  # a pipe shut at one end
+        divisor *= complex(chamber.real, mismatch * chamber.imag)  # an expansion chamber
+        divisor *= complex(1.0, k * packing) * complex(k * base, -35.0)  # its packing; the mouth
+        line = banks * divisor.conjugate() * complex(0.0, k * k * base / _power(divisor))
+        voice.wanted.re[i], voice.wanted.im[i] = line.real, line.imag
 
 
 @kernel
-def synthesise(voice: Voice, feed: Floats, samples: NDArray[np.float32], channels: int) -> None:
-    """Fill a block of interleaved samples."""
-    step = 1.0 / voice.sample_rate
-    for frame in range(len(samples) // channels):
-        if voice.until_control == 0:
-            _retune(voice)
-        voice.until_control -= 1
-        voice.rpm += (abs(feed[0]) + 1e-9 - voice.rpm) * step / _PITCH_LAG
-        voice.load += (feed[1] + 1e-9 - voice.load) * step / _LOAD_LAG
-        voice.gain += (voice.volume + 1e-12 - voice.gain) * step / _FADE
-        sample = min(max(voice.gain * _next_sample(voice), -1.0), 1.0)
-        for channel in range(channels):
-            samples[frame * channels + channel] = sample
+def _whine(voice: EngineVoice, layout: Layout) -> None:
+    """A motor's field, two harmonics of its slots, and its reduction gear."""
+    wanted, line = voice.wanted, layout.firings
+    for i in range(LINES):
+        k = i + 1
+        slots = 0.5 * (k == 3 * line) + (0.15 + 0.3 * voice.load) * (k == 6 * line)
+        wanted.re[i], wanted.im[i] = 1.0 * (k == line) + slots, 0.25 * (k == _GEAR_LINE)
 
 
-@entry_point
-def render_block(
-    voices: Records, feed: Floats, samples: NDArray[np.float32], channels: int
+@rare_kernel
+def _retune(voice: EngineVoice, layout: Layout, sample_rate: float) -> None:
+    """Set the lines that the chunk ends with."""
+    if layout.electric:
+        _whine(voice, layout)
+    else:
+        _exhaust(voice, layout)
+    real, imaginary = voice.wanted.re, voice.wanted.im
+    firing = min(max(layout.firings, 1), LINES) - 1
+    most = _RIVAL**2 * _power(complex(real[firing], imaginary[firing])) + 1e-30
+    top = min(min(_TOP, HIGHEST * sample_rate) * 120.0 / voice.rpm, LINES + 1.0)
+    power = 1e-30
+    for i in range(LINES):
+        own = _power(complex(real[i], imaginary[i]))
+        share = min(max(4.0 * (1.0 - (i + 1.0) / top), 0.0), 1.0)
+        if layout.firings >= 4 and i != firing:
+            share /= math.sqrt(1.0 + own / most)
+        real[i], imaginary[i] = share * real[i], share * imaginary[i]
+        power += 0.5 * own * share * share
+    scale = voice.loudness / math.sqrt(power)
+    for i in range(LINES):
+        real[i], imaginary[i] = scale * real[i], scale * imaginary[i]
+
+
+@rare_kernel
+def _sum_lines(voice: EngineVoice, share: float) -> None:
+    """Σ line_k · crank^k by Horner's rule, for a whole chunk at once, so that it vectorises. Each
+    line glides `share` of the way to what is wanted."""
+    real, imaginary = voice.sums.re, voice.sums.im
+    cos, sin, lines = voice.crank.re, voice.crank.im, voice.lines
+    for i in range(CHUNK):
+        real[i] = imaginary[i] = 0.0
+    for k in range(LINES - 1, -1, -1):
+        a, b = lines.re[k], lines.im[k]
+        da = share * (voice.wanted.re[k] + 1e-20 - a)  # never a denormal number
+        db = share * (voice.wanted.im[k] + 1e-20 - b)
+        lines.re[k], lines.im[k] = a + da, b + db
+        for i in range(CHUNK):
+            done = np.int32(i) * (1.0 / CHUNK)
+            x, y = real[i] + (a + da * done), imaginary[i] + (b + db * done)
+            real[i], imaginary[i] = x * cos[i] - y * sin[i], x * sin[i] + y * cos[i]
+
+
+@kernel
+def _loudness(voice: EngineVoice, layout: Layout) -> float:
+    revs = min(voice.rpm / 7000.0, 1.0)
+    if layout.electric:
+        return (0.015 + 0.035 * voice.load + 0.015 * revs) * min(voice.rpm / 900.0, 1.0)
+    few = min(0.6 + 0.08 * layout.firings, 1.0)  # lone pulses have tall peaks
+    level = (0.045 + 0.065 * voice.load + 0.025 * revs) * (1.15 - 0.3 * layout.silencing)
+    return level * few * min(voice.rpm / 300.0, 1.0) * (layout.firings > 0)
+
+
+@rare_kernel
+def add_engine(
+    bus: Bus, voice: EngineVoice, layout: Layout, rpm: float, load: float, gain: float, noise: float
 ) -> None:
-    synthesise(voices[0], feed, samples, channels)
+    """The first sound on the bus, which it overwrites."""
+    before, was_heard = voice.rpm, voice.loudness
+    voice.rpm = follow(voice.rpm, rpm + 1e-6, bus.period, _PITCH_LAG)
+    voice.load = follow(voice.load, load, bus.period, _LOAD_LAG)
+    voice.loudness = follow(was_heard, gain * _loudness(voice, layout), bus.period, _TONE_LAG)
+    for i in range(CHUNK):
+        bus.samples[i] = 0.0
+    if max(was_heard, voice.loudness) < SILENT:
+        return
+    for i in range(CHUNK):
+        speed = before + (voice.rpm - before) * (i + 1) / CHUNK
+        voice.phase += math.tau * speed / (120.0 * bus.sample_rate)
+        voice.crank.re[i], voice.crank.im[i] = math.cos(voice.phase), math.sin(voice.phase)
+    voice.phase %= math.tau
+    _retune(voice, layout, bus.sample_rate)
+    _sum_lines(voice, bus.period / (bus.period + _TONE_LAG))
+
+    # Intake rasp is noise that comes and goes with the pulses.
+    rasp = (0.05 + 0.17 * voice.load * min(0.3 + voice.rpm / 7000.0, 1.0)) * (not layout.electric)
+    add_hiss(bus, voice.intake, 1100.0 + 1200.0 * voice.load, 1.1, rasp * noise)
+    for i in range(CHUNK):
+        bus.samples[i] = voice.sums.re[i] * (1.0 + bus.samples[i])

@@ -2,4 +2,7 @@
 
 from ui.command import Command
 
-COMMANDS = {"mute": Command("Drive", "Mute", ("M",), True, "Mute")}
+COMMANDS = {
+    "mute": Command("Drive", "Mute", ("M",), True, "Mute"),
+    "export_loops": Command("File", "Export Engine Loops…"),
+}

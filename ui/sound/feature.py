@@ -1,36 +1,110 @@
 """Joins the speaker to the window."""
 
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from sim.sound.engine import FEED
-from ui.feature import Feature
-from ui.live.background import in_background
+import numpy as np
+
+from presets.library import Vehicle
+from sim.sound.ear import taps_of
+from sim.sound.layout import describe
+from sim.sound.mixer import SOURCES
+from ui.feature import RIGHT, Dock, Feature
+from ui.live.background import Result, in_background
 from ui.live.drive import Frame
-from ui.sound.speaker import NOT_STARTED, Speaker
+from ui.sound.player import Player, Source
+from ui.sound.speaker import NOT_STARTED, STOPPED, Speaker
+from ui.theme import Theme
+from workbench.run import Run
+from workbench.sound import audible_channels, table_of
 
 if TYPE_CHECKING:
+    from ui.sound.dock import SoundPanel
     from ui.window import Window
+
+DOCK, MASTER = "Sound", "master"
+LEVELS = {MASTER: 0.8} | dict.fromkeys(SOURCES, 1.0)
+LOUDEST = 2.0
+_FIRST_RETRY, _SLOWEST_RETRY = 1.0, 15.0  # s between tries for a device that has vanished
+_REPLAY_ENDS = 3  # frames without a `play_run`
 
 
 class Sound(Feature):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self.speaker, self.muted = Speaker(), window.settings.muted
+        self.panel: SoundPanel | None = None
+        self._stored = window.settings.section("sound")
+        self._work: list[Future[Any]] = []
         self._opening: Future[None] | None = None
-        window.controller.taps = lambda _vehicle: (self.speaker.feed, FEED)
+        self._reopen = False
+        self._retry: tuple[float, float] | None = None  # when, and the wait after that
+        self._live: tuple[object, str, Source] | None = None  # the tape's head, the engine
+        self._replay: tuple[Run, Source] | None = None
+        self._replay_frames = 0
+        self.set_levels(self.speaker.player)
         window.controller.switched.connect(self._play)
 
+    def docks(self) -> Sequence[Dock]:
+        return (Dock(DOCK, RIGHT, self._build_panel, True),)
+
+    def _build_panel(self) -> "SoundPanel":
+        from ui.sound.dock import SoundPanel
+
+        self.panel = SoundPanel(self)
+        return self.panel
+
     def handlers(self) -> Mapping[str, Callable[[], object]]:
-        return {"mute": self._toggle_mute}
+        return {"mute": self._toggle_mute, "export_loops": self.export_loops}
 
     def switches(self) -> Mapping[str, bool]:
         return {"mute": self.muted}
 
+    def export_loops(self) -> None:
+        from ui.sound.loops import ask_to_export
+
+        ask_to_export(self)
+
+    def level(self, name: str) -> float:
+        stored = self._stored.get(name)
+        sound = isinstance(stored, int | float) and 0 <= stored <= LOUDEST
+        return self._stored[name] if sound else LEVELS[name]
+
+    def set_level(self, name: str, level: float) -> None:
+        self._stored[name] = level
+        self.set_levels(self.speaker.player)
+
+    def set_levels(self, player: Player) -> None:
+        player.synths["master"] = self.level(MASTER)
+        player.synths["levels"] = [self.level(name) for name in SOURCES]
+
+    @property
+    def device(self) -> str:
+        """The chosen one; empty for the system's default."""
+        stored = self._stored.get("device")
+        return stored if isinstance(stored, str) else ""
+
+    def choose_device(self, name: str) -> None:
+        self._stored["device"] = name
+        self.reconnect()
+
+    def reconnect(self) -> None:
+        self._reopen = True
+
+    @property
+    def connecting(self) -> bool:
+        return self._opening is not None and not self._opening.done()
+
+    def work_on(self, work: Callable[[], Result]) -> "Future[Result]":
+        """In the background, and counted as `busy`."""
+        self._work = [*(each for each in self._work if not each.done()), in_background(work)]
+        return self._work[-1]
+
     @property
     def busy(self) -> bool:
-        return self._opening is not None and not self._opening.done()
+        return self.connecting or not all(each.done() for each in self._work)
 
     @property
     def counts(self) -> tuple[int, int]:
@@ -45,35 +119,76 @@ class Sound(Feature):
             return "Sound muted", False
         if not speaker.problem:
             return "Sound on" + f", {speaker.underruns} underruns" * bool(speaker.underruns), False
-        if self.busy or speaker.problem == NOT_STARTED:
+        if self._retry:
+            return f"No sound: {STOPPED}; trying again", True
+        if self.connecting or speaker.problem == NOT_STARTED:
             return "Sound starting", False
         return f"No sound: {speaker.problem}", True
 
-    def show_frame(self, frame: Frame | None, count: int) -> None:
-        if frame is not None and self.speaker.problem == NOT_STARTED:
-            self._open()
-        if count % 15 == 0:
-            self.speaker.watch()
-            self._play()
+    def play_run(self, run: Run, tick: int) -> None:
+        """Hear a recording instead of the live drive, for as long as each frame calls this."""
+        if self._replay is None or self._replay[0] is not run:
+            times = run["time"]
+            rate = (len(times) - 1) / (times[-1] - times[0]) if times[-1] > times[0] else 1.0
+            table, taps = table_of(audible_channels(run), rate)
+            self._replay = run, Source(table, np.zeros(1, np.int64), taps)
+        self._replay[1].newest[0], self._replay_frames = max(tick, 0), _REPLAY_ENDS
 
-    def _open(self) -> None:
-        if not self.muted and not self.busy:
-            self._opening = in_background(self.speaker.open)  # a device may take a second to wake
+    def now_playing(self) -> tuple[Source | None, Vehicle]:
+        """What there is to hear, muted or not."""
+        controller = self.window.controller
+        vehicle, drive = controller.vehicle, controller.drive
+        if self._replay is not None and self._replay_frames > 0:
+            return self._replay[1], self._replay[0].vehicle or vehicle
+        if drive is None or controller.paused:
+            return None, vehicle
+        engine = f"{vehicle.name} {describe(vehicle.values)}"  # another one fades in afresh
+        if self._live is None or self._live[0] is not drive.tape.head or self._live[1] != engine:
+            columns = {name: each.column for name, each in vehicle.kind.channels.items()}
+            head = drive.tape.head
+            source = Source(drive.tape.numbers, head["tick"], taps_of(columns, head["rate"][0]))
+            self._live = head, engine, source
+        return self._live[2], vehicle
+
+    def show_frame(self, frame: Frame | None, count: int) -> None:
+        if count % 15 == 0 and not self.connecting:
+            self._watch()
+        due = self._reopen or (self.speaker.problem == NOT_STARTED and not self.muted)
+        if due and frame is not None and not self.connecting:
+            name, self._reopen = self.device, False
+            self._opening = in_background(lambda: self.speaker.open(name))  # it may take a second
+        self._play()
+        if self.panel is not None and count % 4 == 3 and self.window.docks.seen(DOCK):
+            self.panel.refresh()
+        self._replay_frames -= 1
+
+    def _watch(self) -> None:
+        self.speaker.watch()
+        now = time.monotonic()
+        if not self.speaker.problem:
+            self._retry = None
+        elif self._retry is None and self.speaker.problem == STOPPED:
+            self._retry = now, _FIRST_RETRY
+        if self._retry and now >= self._retry[0] and not self.muted:
+            self._retry = now + self._retry[1], min(2 * self._retry[1], _SLOWEST_RETRY)
+            self.reconnect()
 
     def _play(self) -> None:
-        controller = self.window.controller
-        audible = controller.drive is not None and not controller.paused and not self.muted
-        cylinders = controller.vehicle.values.get("engine.cylinders", 0)
-        self.speaker.play(audible and cylinders > 0, max(cylinders, 1))
+        source, vehicle = self.now_playing()
+        self.speaker.player.play(None if self.muted or self.connecting else source, vehicle.values)
 
     def _toggle_mute(self) -> None:
         """Turning the sound on also tries again for a device."""
         self.window.settings.muted = self.muted = not self.muted
-        if self.speaker.problem and self.window.controller.drive is not None:
-            self._open()
+        if self.speaker.problem and not self.muted and not self.connecting:
+            self.reconnect()
         self._play()
         self.window.show_switches()
 
+    def set_theme(self, theme: Theme) -> None:
+        if self.panel is not None:
+            self.panel.spectrum.set_theme(theme)
+
     def close(self) -> None:
-        if not self.busy:
+        if not self.connecting:
             self.speaker.close()

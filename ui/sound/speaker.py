@@ -1,81 +1,50 @@
-"""Streams the synthesiser to the sound card, or says why it cannot."""
+"""Streams a player to an output device, or says why it cannot."""
 
-import functools
 import time
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Any
 
-import numba
-import numpy as np
-from numba import types
-
-from sim.compiling import COMPILED, c_callback
-from sim.records import Floats, Record, allocate, dtype_of
-from sim.sound.engine import FEED, Voice, new_voice, render_block, synthesise
+from sim.compiling import COMPILED
+from sim.sound.mixer import FADE, set_sample_rate
+from ui.sound.player import Player, compile_callback
 
 NOT_STARTED = "not started"
+STOPPED = "the output device stopped"
 LATENCY = 0.04  # s
-_VOLUME = 0.8
 _SILENT_AFTER = 2.0  # s without a block, after which the device counts as gone
-_UNDERFLOW = 4  # PortAudio's paOutputUnderflow
-
-
-class Shared(Record):
-    """What the audio thread and the others both see."""
-
-    voice: Voice
-    feed: Annotated[list[float], len(FEED)]
-    channels: int
-    frames: int
-    underruns: int
-
-
-_SHARED = dtype_of(Shared)
-_CALLBACK = types.intc(*[types.voidptr] * 2, types.ulong, types.voidptr, types.ulong, types.voidptr)
-
-
-def _fill(_input: Any, output: Any, frames: int, _time: Any, status: int, address: Any) -> int:
-    """PortAudio calls this compiled, so a busy window never starves it."""
-    shared = numba.carray(address, 1, _SHARED)[0]
-    samples = numba.carray(output, np.int64(frames) * shared.channels, np.float32)
-    synthesise(shared.voice, shared.feed, samples, shared.channels)
-    shared.frames += np.int64(frames)
-    shared.underruns += (np.int64(status) & _UNDERFLOW) != 0
-    return 0
-
-
-@functools.cache
-def compile_callback() -> Any:
-    return c_callback(_fill, _CALLBACK)
 
 
 class Speaker:
     def __init__(self) -> None:
-        self._records = allocate(Shared)
-        self._shared: Shared = self._records[0]
-        self.feed: Floats = self._records["feed"][0]
+        self.player = Player()
         self.problem = NOT_STARTED
+        self.devices: list[str] = []  # as they were when it was last opened
+        self.device, self.latency, self.sample_rate = "", 0.0, 0.0
         self.compiled = False
         self._stream: Any = None
         self._heard = 0, 0.0
 
     @property
     def frames(self) -> int:
-        return int(self._shared.frames)
+        return int(self.player.shared.frames)
 
     @property
     def underruns(self) -> int:
-        return int(self._shared.underruns)
+        return int(self.player.shared.underruns)
 
-    def play(self, audible: bool, cylinders: int) -> None:
-        self._shared.voice.volume = _VOLUME * audible
-        self._shared.voice.cylinders = cylinders
-
-    def open(self) -> None:
-        """Slow the first time, so it may be called from another thread. Never raises."""
+    def open(self, name: str = "") -> None:
+        """The device of that name, or failing that the default one. It is slow, so it may be
+        called from another thread. Never raises."""
+        again = self.problem != NOT_STARTED
         self.close()
+        if not COMPILED:
+            self.problem = "the synthesiser is too slow without compiling"
+            return
         try:
             import sounddevice
+
+            if again:
+                _rescan(sounddevice)
         except (OSError, ImportError):
             self.problem = "the PortAudio library is not installed"
             return
@@ -83,51 +52,49 @@ class Speaker:
             self.problem = f"PortAudio did not start: {error}"
             return
         try:
-            device = sounddevice.query_devices(kind="output")
+            outputs = _outputs(sounddevice)
+            self.devices = list(outputs)
+            device = outputs.get(name) or sounddevice.query_devices(kind="output")
         except (sounddevice.PortAudioError, ValueError):
             self.problem = "no output device"
             return
-        self._records["voice"] = new_voice(device["default_samplerate"])
-        self._shared.channels = min(device["max_output_channels"], 2)
         try:
-            stream = self._make_stream(sounddevice)
+            stream = self._make_stream(sounddevice, device)
             stream.start()
         except Exception as error:  # whatever it is, driving goes on
             self.problem = f"cannot open {device['name']}: {str(error)[:120]}"
             return
+        self.device, self.latency = name if name in outputs else "", stream.latency
         self._heard = self.frames, time.monotonic()
         self._stream, self.problem = stream, ""
 
-    def _make_stream(self, sounddevice: Any) -> Any:
+    def _make_stream(self, sounddevice: Any, device: Any) -> Any:
+        address, player = compile_callback().address, self.player
+        self.sample_rate = float(device["default_samplerate"])
+        set_sample_rate(player.synths, self.sample_rate)
+        player.synths["fade"], player.shared.channels = 0.0, min(device["max_output_channels"], 2)
         settings = {
-            "samplerate": float(self._shared.voice.sample_rate),
-            "channels": int(self._shared.channels),
+            "device": device["index"],
+            "samplerate": self.sample_rate,
+            "channels": int(player.shared.channels),
             "dtype": "float32",
             "latency": LATENCY,
         }
-        if COMPILED:
-            address = compile_callback().address
-            with suppress(AttributeError, TypeError):  # sounddevice's private door has moved
-                stream = sounddevice._StreamBase(
-                    kind="output",
-                    callback=address,
-                    userdata=sounddevice._ffi.cast("void*", self._records.ctypes.data),
-                    wrap_callback=None,
-                    **settings,
-                )
-                self.compiled = True
-                return stream
+        with suppress(AttributeError, TypeError):  # sounddevice's private door has moved
+            stream = sounddevice._StreamBase(
+                kind="output",
+                callback=address,
+                userdata=sounddevice._ffi.cast("void*", player.records.ctypes.data),
+                wrap_callback=None,
+                **settings,
+            )
+            self.compiled = True
+            return stream
         self.compiled = False
-        self._render(np.zeros(0, np.float32))  # compile before the deadlines begin
         return sounddevice.OutputStream(callback=self._fill_from_python, **settings)
 
-    def _render(self, samples: Any) -> None:
-        render_block(self._records["voice"], self.feed, samples, int(self._shared.channels))
-
-    def _fill_from_python(self, output: Any, frames: int, _time: Any, status: Any) -> None:
-        self._render(output.reshape(-1))
-        self._shared.frames += frames
-        self._shared.underruns += bool(status.output_underflow)
+    def _fill_from_python(self, output: Any, _frames: int, _time: Any, status: Any) -> None:
+        self.player.fill(output, bool(status.output_underflow))
 
     def watch(self) -> None:
         """An unplugged device gives no signal, so look for progress."""
@@ -136,11 +103,32 @@ class Speaker:
         if self.frames != self._heard[0]:
             self._heard, self.problem = (self.frames, time.monotonic()), ""
         elif time.monotonic() - self._heard[1] > _SILENT_AFTER:
-            self.problem = "the output device stopped"
+            self.problem = STOPPED
 
     def close(self) -> None:
+        """Nothing may call `player.play` with a source meanwhile, or it would not fade."""
         stream, self._stream = self._stream, None
         if stream is not None:
+            self.player.synths["audible"] = False
+            if not self.problem:
+                self.problem = "closed"
+                time.sleep(FADE + 2 * min(self.latency, 0.1))
             stream.abort(ignore_errors=True)
             stream.close(ignore_errors=True)
-            self.problem = "closed"
+
+
+def _rescan(sounddevice: Any) -> None:
+    """PortAudio lists the devices only as it starts. Without this door the old list serves."""
+    with suppress(AttributeError):
+        if sounddevice._initialized:
+            sounddevice._terminate()
+        sounddevice._initialize()
+
+
+def _outputs(sounddevice: Any) -> dict[str, Any]:
+    """By name. Windows lists a device once for each of its interfaces, so those are named too."""
+    devices = [each for each in sounddevice.query_devices() if each["max_output_channels"] > 0]
+    if len({each["hostapi"] for each in devices}) < 2:
+        return {each["name"]: each for each in devices}
+    interfaces = sounddevice.query_hostapis()
+    return {f"{each['name']} ({interfaces[each['hostapi']]['name']})": each for each in devices}

@@ -1,1 +1,37 @@
-"""A run as sound."""
+"""A run as sound, in a mono 16-bit WAV file."""
+
+import struct
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from presets.checking import about
+from presets.files import replacing
+from workbench.run import Run
+from workbench.sound import SAMPLE_RATE, Samples, render_sound
+
+_MIDDLE_C = 60  # the MIDI note at which a sampler plays the file unchanged
+
+
+def write(run: Run, path: Path) -> None:
+    with about(path):
+        samples = render_sound(run, SAMPLE_RATE)
+    write_samples(samples, SAMPLE_RATE, path)
+
+
+def write_samples(samples: Samples, sample_rate: int, path: Path, loop: bool = False) -> None:
+    """A `loop` gets a sampler chunk, which the `wave` module cannot write, to mark it as one."""
+    chunks = {
+        b"fmt ": struct.pack("<HHIIHH", 1, 1, sample_rate, 2 * sample_rate, 2, 16),
+        b"data": np.rint(samples * 32767).astype("<i2").tobytes(),
+    }
+    if loop:
+        header = 0, 0, round(1e9 / sample_rate), _MIDDLE_C, 0, 0, 0, 1, 0
+        chunks[b"smpl"] = struct.pack("<15I", *header, 0, 0, 0, len(samples) - 1, 0, 0)
+    size = 4 + sum(8 + len(body) for body in chunks.values())
+    with replacing(path) as stream:
+        file: Any = stream
+        file.buffer.write(b"RIFF" + struct.pack("<I", size) + b"WAVE")
+        for name, body in chunks.items():
+            file.buffer.writelines((name, struct.pack("<I", len(body)), body))

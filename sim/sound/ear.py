@@ -1,0 +1,193 @@
+"""Turns channels into what there is to hear. It takes every tick in turn, so nothing short is
+missed, and it knows channels only by name, so it serves any kind of vehicle."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Annotated
+
+from sim.compiling import kernel, rare_kernel
+from sim.ground.surfaces import SURFACE_NAMES
+from sim.records import Floats, Record, Records, allocate
+
+MOST_WHEELS = 8
+HARD_STROKE = 4.0  # m/s of compression that bangs without a bump stop
+_LEANING = 0.3  # m/s; a wheel that settles on its stop more slowly is silent
+_ONE_LANDING = 0.35  # s without a blow, after which the next is a new impact
+_ONE_COLLISION = 0.15  # s
+_SWELL = 0.04  # s in which a blow may still grow
+_KNOCK = 2.0  # m/s² by which `impact` must jump
+_LIFT_RPM, _CRAWL = 3000.0, 4.0  # afterfire needs more than these, in rpm and m/s
+_SLIDE_ONSET, _FULL_SLIDE = 0.5, 5.0  # m/s of sliding: silent below, and half of full level
+_RELEASE = 0.04  # s in which a tyre's sound dies
+_MOST = 1e6  # a logged value beyond this is taken as this
+_SQUEAL_AND_CRUNCH = {"asphalt": (1, 0), "wet": (0.3, 0), "gravel": (0, 1), "dirt": (0, 0.7)}
+_SQUEAL_AND_CRUNCH |= {"snow": (0, 0.45), "ice": (0.08, 0)}
+_SQUEALS = tuple(float(_SQUEAL_AND_CRUNCH[name][0]) for name in SURFACE_NAMES)
+_CRUNCHES = tuple(float(_SQUEAL_AND_CRUNCH[name][1]) for name in SURFACE_NAMES)
+
+
+class WheelTaps(Record):
+    sliding: int
+    fz: int
+    surface: int
+    travel: int
+
+
+class Taps(Record):
+    """The column of each channel, or -1 if it is absent."""
+
+    rpm: int
+    engine_load: int
+    throttle: int
+    brake: int
+    rear_brake: int
+    gear: int
+    speed: int
+    bump_stop: int
+    impact: int
+    thruster: int
+    wheels: Annotated[list[WheelTaps], MOST_WHEELS]
+    wheel_count: int
+    period: float  # s a tick
+
+
+_OF_BODY = [name for name, kind in Taps.__annotations__.items() if kind is int][:-1]
+_OF_WHEEL = list(WheelTaps.__annotations__)
+
+
+class Event(Record):
+    count: int
+    strength: float  # of the last, 0 to 1
+    age: float  # s since it began
+    calm: float  # s since its cause was last seen
+
+
+class Ear(Record):
+    rpm: float
+    load: float
+    speed: float
+    thruster: float
+    squeal: float  # these three are about 1 at their loudest
+    crunch: float
+    scrape: float
+    bang: Event
+    collision: Event
+    lift_off: Event
+    downshift: Event
+    travels: Annotated[list[float], MOST_WHEELS]
+    stroke: float  # m/s; the fastest of late
+    on_stop: bool
+    pressed: float  # m/s²; the lasting part of `impact`
+    primed: bool  # there is fuel in the exhaust
+    gear: float
+
+
+def _wheels_among(names: Iterable[str]) -> list[str]:
+    parts = (name.rpartition(".") for name in names)
+    wheels = dict.fromkeys(stem for stem, _, last in parts if stem and last in _OF_WHEEL)
+    return list(wheels)[:MOST_WHEELS]
+
+
+def heard_among(names: list[str]) -> list[str]:
+    """Those of these channels that make a sound."""
+    of_wheels = [f"{wheel}.{name}" for wheel in _wheels_among(names) for name in _OF_WHEEL]
+    return [name for name in _OF_BODY + of_wheels if name in names]
+
+
+def taps_of(columns: Mapping[str, int], rate: float) -> Records:
+    taps, wheels = allocate(Taps), _wheels_among(columns)
+    for name in _OF_BODY:
+        taps[name] = columns.get(name, -1)
+    for name in _OF_WHEEL:
+        taps["wheels"][name][0, : len(wheels)] = [columns.get(f"{w}.{name}", -1) for w in wheels]
+    taps["wheel_count"], taps["period"] = len(wheels), 1 / rate
+    return taps
+
+
+@rare_kernel
+def _read(row: Floats, column: int, absent: float) -> float:
+    if column < 0 or math.isnan(row[column]):
+        return absent
+    return min(max(row[column], -_MOST), _MOST)
+
+
+@rare_kernel
+def _notice(event: Event, cause: bool, strength: float, apart: float, dt: float) -> None:
+    """Causes less than `apart` seconds from each other are one event."""
+    event.age, event.calm = event.age + dt, event.calm + dt
+    if cause and (event.calm > apart or event.count == 0):
+        event.count, event.strength, event.age = event.count + 1, 0.0, 0.0
+    if cause:
+        event.calm = 0.0
+    if event.age < _SWELL:
+        event.strength = max(event.strength, min(strength, 1.0))
+
+
+@kernel
+def _hear_tyres(ear: Ear, taps: Taps, row: Floats) -> None:
+    squeal = crunch = 0.0
+    for i in range(taps.wheel_count):
+        wheel = taps.wheels[i]
+        surface = min(max(int(_read(row, wheel.surface, 0.0)), 0), len(_SQUEALS) - 1)
+        bearing = min(max(_read(row, wheel.fz, _MOST) / 1500.0, 0.0), 1.0)
+        slide = max(_read(row, wheel.sliding, 0.0) - _SLIDE_ONSET, 0.0)
+        slide /= slide + _FULL_SLIDE
+        rolling = 0.3 * ear.speed / (ear.speed + 15.0)  # loose ground is heard without sliding too
+        squeal += bearing * (_SQUEALS[surface] * slide) ** 2
+        crunch += bearing * (_CRUNCHES[surface] * (slide + rolling)) ** 2
+    kept = math.exp(-taps.period / _RELEASE)
+    ear.squeal = max(0.6 * math.sqrt(squeal), kept * ear.squeal, 1e-12)
+    ear.crunch = max(0.6 * math.sqrt(crunch), kept * ear.crunch, 1e-12)
+
+
+@kernel
+def _hear_blows(ear: Ear, taps: Taps, row: Floats, first: bool) -> None:
+    dt, stroke = taps.period, 0.0
+    for i in range(taps.wheel_count):
+        travel = _read(row, taps.wheels[i].travel, ear.travels[i])
+        stroke, ear.travels[i] = max(stroke, (travel - ear.travels[i]) / dt), travel
+    on_stop, impact = _read(row, taps.bump_stop, 0.0) > 0.0, max(_read(row, taps.impact, 0.0), 0.0)
+    if first:
+        stroke, ear.stroke, ear.on_stop, ear.pressed = 0.0, 0.0, on_stop, impact
+    ear.stroke = max(stroke, ear.stroke - 30.0 * dt)
+    struck = on_stop and not ear.on_stop and ear.stroke > _LEANING
+    _notice(ear.bang, struck or stroke > HARD_STROKE, ear.stroke / 5.5, _ONE_LANDING, dt)
+    ear.on_stop = on_stop
+
+    # A cone is a hundredth of a wall, so strength goes with the logarithm.
+    jump = impact - 1.5 * ear.pressed
+    strength = 0.12 + 0.17 * math.log(max(jump / _KNOCK, 1.0))
+    harder = strength > ear.collision.strength + 0.3 and ear.collision.age > _SWELL
+    _notice(ear.collision, jump > _KNOCK, strength, 0.0 if harder else _ONE_COLLISION, dt)
+    ear.pressed += (impact + 1e-12 - ear.pressed) * dt / (dt + 0.06)
+    ear.scrape = min(min(ear.pressed, impact) / 10.0, 1.0) * ear.speed / (ear.speed + 8.0)
+
+
+@kernel
+def _hear_engine(ear: Ear, taps: Taps, row: Floats, first: bool) -> None:
+    throttle = _read(row, taps.throttle, _read(row, taps.engine_load, 0.5))
+    ear.load = min(max(_read(row, taps.engine_load, throttle), 0.0), 1.0)
+    ear.rpm, gear = min(abs(_read(row, taps.rpm, 0.0)), 30e3), _read(row, taps.gear, 0.0)
+    if first:
+        ear.primed, ear.gear = False, gear
+    moving = ear.speed > _CRAWL or taps.speed < 0
+    cut = throttle < 0.05 and ear.load < 0.03  # a shift or the limiter leaves the pedal down
+    lifted = cut and ear.primed != 0 and ear.rpm > _LIFT_RPM and moving
+    _notice(ear.lift_off, lifted, 0.4 + ear.rpm / 10e3, 0.5, taps.period)
+    ear.primed = (ear.primed != 0 or min(throttle, ear.load) > 0.2) and not cut
+
+    braking = max(_read(row, taps.brake, 0.0), _read(row, taps.rear_brake, 0.0)) > 0.05
+    shifted = 0.0 < gear < ear.gear and braking and moving and ear.rpm > 0.0
+    _notice(ear.downshift, shifted, 0.4 + ear.rpm / 10e3, 0.1, taps.period)
+    if gear != 0.0:  # a logged gearbox passes through neutral
+        ear.gear = gear
+
+
+@rare_kernel
+def hear(ear: Ear, taps: Taps, row: Floats, first: bool) -> None:
+    """Take in one tick. The `first` after a break is no change, and so starts nothing."""
+    ear.speed = abs(_read(row, taps.speed, 0.0))
+    ear.thruster = abs(_read(row, taps.thruster, 0.0))
+    _hear_engine(ear, taps, row, first)
+    _hear_tyres(ear, taps, row)
+    _hear_blows(ear, taps, row, first)

@@ -1,0 +1,169 @@
+"""The whole synthesiser: it hears ticks, mixes the sources, fades and limits."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.compiling import entry_point, kernel, stored_kernel
+from sim.parameters import Values
+from sim.records import Floats, Record, Records, allocate
+from sim.sound.bangs import LONG_AGO, Afterfire, Blow, add_afterfire, add_bang, add_collision
+from sim.sound.ear import Ear, Taps, hear
+from sim.sound.engine import EngineVoice, add_engine
+from sim.sound.layout import Layout, layout_of
+from sim.sound.noises import Rush, TyreVoice, add_scrape, add_thruster, add_tyres, add_wind
+from sim.sound.voices import CHUNK, Bus, follow
+
+SOURCES = ("engine", "afterfire", "tyres", "suspension", "collisions", "wind", "thruster")
+_ENGINE, _AFTERFIRE, _TYRES, _SUSPENSION, _COLLISIONS, _WIND, _THRUSTER = range(len(SOURCES))
+_COUNT = len(SOURCES)
+CEILING = 0.95
+FADE = 0.03  # s
+AT_ONCE = 1e6  # as `ticks_a_sample`: hear each tick as soon as it exists
+_SEA_LEVEL = 1.225  # kg/m³
+_LONGEST_BACKLOG = 0.5  # s of ticks; a longer jump is a break
+_LEVEL_LAG, _RECOVERY = 0.015, 0.15  # s
+_LOWEST = 4.0  # Hz; below this is taken out
+
+
+class Synth(Record):
+    # What its user sets.
+    audible: bool
+    master: float
+    levels: Annotated[list[float], _COUNT]
+    noise: float  # 0 leaves the engine its lines alone
+    air: float  # density over that at sea level
+    layout: Layout
+    ticks_a_sample: float
+    # Where it has got to.
+    heard: int  # the last tick, or -1 before the first
+    made: int  # samples
+    given: int  # of the chunk in `ready`
+    ear: Ear
+    bus: Bus
+    gains: Annotated[list[float], _COUNT]
+    engine: EngineVoice
+    afterfire: Afterfire
+    tyres: TyreVoice
+    bang: Blow
+    collision: Blow
+    scrape: Rush
+    wind: Rush
+    thruster: Rush
+    fade: float  # 0 to 1
+    offset: float
+    limit: float  # the limiter's gain
+    room: float  # the most gain that `held` can take
+    held: Annotated[list[float], CHUNK]
+    ready: Annotated[list[float], CHUNK]
+
+
+def new_synth(sample_rate: float) -> Records:
+    synths = allocate(Synth)
+    synths["levels"] = synths["master"] = synths["noise"] = synths["limit"] = synths["room"] = 1.0
+    synths["audible"], synths["heard"], synths["given"] = True, -1, CHUNK
+    synths["ticks_a_sample"] = AT_ONCE
+    set_sample_rate(synths, sample_rate)
+    return synths
+
+
+def set_sample_rate(synths: Records, sample_rate: float) -> None:
+    synths["bus"]["sample_rate"], synths["bus"]["period"] = sample_rate, CHUNK / sample_rate
+
+
+def set_vehicle(synths: Records, values: Values) -> None:
+    """Of any record with a `layout` and `air`. While it plays, the lines glide to the new ones."""
+    synths["layout"] = layout_of(values)
+    synths["air"] = values.get("aero.air_density", 0.0) / _SEA_LEVEL
+
+
+@kernel
+def _listen(synth: Synth, taps: Taps, table: Floats, newest: int) -> None:
+    """`table` is a ring, in which tick k is row k."""
+    last = int(min(synth.made * synth.ticks_a_sample, newest))
+    broken = synth.heard < 0 or not 0 <= (last - synth.heard) * taps.period <= _LONGEST_BACKLOG
+    for tick in range(last if broken else synth.heard + 1, last + 1):
+        hear(synth.ear, taps, table[tick % len(table)], broken)
+    synth.heard = last
+
+
+@kernel
+def _wake(synth: Synth) -> None:
+    """Start at the present pitch, and forget what happened during the silence."""
+    ear, afterfire = synth.ear, synth.afterfire
+    synth.engine.rpm, synth.engine.load = ear.rpm, ear.load
+    synth.bang.count, synth.collision.count = ear.bang.count, ear.collision.count
+    afterfire.lift_offs, afterfire.downshifts = ear.lift_off.count, ear.downshift.count
+    synth.bang.age = synth.collision.age = afterfire.age = afterfire.thump_age = LONG_AGO
+    afterfire.waiting, afterfire.thump_due = 0, False
+
+
+@kernel
+def _mix(synth: Synth) -> None:
+    bus, ear, gains = synth.bus, synth.ear, synth.gains
+    for i in range(_COUNT):
+        level = synth.master * synth.levels[i]
+        gains[i] = follow(gains[i], level, bus.period, _LEVEL_LAG) if synth.fade > 0.0 else level
+    add_engine(bus, synth.engine, synth.layout, ear.rpm, ear.load, gains[_ENGINE], synth.noise)
+    add_afterfire(bus, synth.afterfire, ear, gains[_AFTERFIRE] * synth.layout.afterfire)
+    add_tyres(bus, synth.tyres, ear, gains[_TYRES])
+    add_bang(bus, synth.bang, ear.bang, gains[_SUSPENSION])
+    add_collision(bus, synth.collision, ear.collision, gains[_COLLISIONS])
+    add_scrape(bus, synth.scrape, ear.scrape, gains[_COLLISIONS])
+    add_wind(bus, synth.wind, ear.speed, synth.air, gains[_WIND])
+    add_thruster(bus, synth.thruster, ear.thruster, gains[_THRUSTER])
+
+
+@kernel
+def _fade_and_limit(synth: Synth, wanted: bool) -> None:
+    """Each chunk is held back while the next is made. The gain then runs between two values that
+    both chunks can take, so no sample passes the ceiling and none is clipped."""
+    bus, peak = synth.bus, CEILING
+    step = (1.0 if wanted else -1.0) / (FADE * bus.sample_rate)
+    drift = math.tau * _LOWEST / bus.sample_rate
+    for i in range(CHUNK):
+        synth.offset += (bus.samples[i] + 1e-20 - synth.offset) * drift
+        fade = synth.fade = min(max(synth.fade + step, 0.0), 1.0)
+        bus.samples[i] = (bus.samples[i] - synth.offset) * fade * fade * (3.0 - 2.0 * fade)
+        peak = max(peak, abs(bus.samples[i]))
+    limit = min(follow(synth.limit, 1.0, bus.period, _RECOVERY), synth.room, CEILING / peak)
+    for i in range(CHUNK):
+        synth.ready[i] = synth.held[i] * (synth.limit + (limit - synth.limit) * i / CHUNK)
+        synth.held[i] = bus.samples[i]
+    synth.limit, synth.room = limit, CEILING / peak
+
+
+@stored_kernel
+def synthesise(
+    synth: Synth,
+    taps: Taps,
+    table: Floats,
+    newest: int,
+    wanted: bool,
+    samples: NDArray[np.float32],
+    channels: int,
+) -> None:
+    """Fill a block of interleaved samples, from ticks up to `newest`. Unless it is both `wanted`
+    and audible, it fades out."""
+    wanted = wanted and synth.audible != 0
+    for frame in range(len(samples) // channels):
+        if synth.given == CHUNK:
+            _listen(synth, taps, table, newest)
+            if synth.fade == 0.0:
+                _wake(synth)
+            if wanted or synth.fade > 0.0:
+                _mix(synth)
+            _fade_and_limit(synth, wanted)
+            synth.given, synth.made = 0, synth.made + CHUNK
+        for channel in range(channels):
+            samples[frame * channels + channel] = synth.ready[synth.given]
+        synth.given += 1
+
+
+@entry_point
+def render_block(
+    synths: Records, taps: Records, table: Floats, newest: int, samples: NDArray[np.float32]
+) -> None:
+    synthesise(synths[0], taps[0], table, newest, True, samples, 1)
