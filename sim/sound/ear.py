@@ -16,6 +16,7 @@ _ONE_LANDING = 0.35  # s without a blow, after which the next is a new impact
 _ONE_COLLISION = 0.15  # s
 _SWELL = 0.04  # s in which a blow may still grow
 _KNOCK = 2.0  # m/s² by which `impact` must jump
+_CONE = 0.03  # m/s; the change of speed in the lightest of collisions
 _LIFT_RPM, _CRAWL = 3000.0, 4.0  # afterfire needs more than these, in rpm and m/s
 _SLIDE_ONSET, _FULL_SLIDE = 0.5, 5.0  # m/s of sliding: silent below, and half of full level
 _RELEASE = 0.04  # s in which a tyre's sound dies
@@ -78,6 +79,7 @@ class Ear(Record):
     stroke: float  # m/s; the fastest of late
     on_stop: bool
     pressed: float  # m/s²; the lasting part of `impact`
+    shock: float  # m/s; the change of speed that the rest has made of late
     primed: bool  # there is fuel in the exhaust
     gear: float
 
@@ -154,9 +156,10 @@ def _hear_blows(ear: Ear, taps: Taps, row: Floats, first: bool) -> None:
     _notice(ear.bang, struck or stroke > HARD_STROKE, ear.stroke / 5.5, _ONE_LANDING, dt)
     ear.on_stop = on_stop
 
-    # A cone is a hundredth of a wall, so strength goes with the logarithm.
+    # A cone changes the speed by a thousandth of what a wall does, hence the logarithm.
     jump = impact - 1.5 * ear.pressed
-    strength = 0.12 + 0.17 * math.log(max(jump / _KNOCK, 1.0))
+    ear.shock = ear.shock * math.exp(-dt / _SWELL) + max(jump, 1e-9) * dt
+    strength = 0.15 + 0.13 * math.log(max(ear.shock / _CONE, 1.0))
     harder = strength > ear.collision.strength + 0.3 and ear.collision.age > _SWELL
     _notice(ear.collision, jump > _KNOCK, strength, 0.0 if harder else _ONE_COLLISION, dt)
     ear.pressed += (impact + 1e-12 - ear.pressed) * dt / (dt + 0.06)

@@ -18,7 +18,7 @@ from sim.records import Record
 from sim.sound.layout import LINES, Layout
 from sim.sound.voices import CHUNK, HIGHEST, SILENT, Bus, Hiss, add_hiss, follow
 
-_PITCH_LAG, _LOAD_LAG, _TONE_LAG = 0.012, 0.008, 0.004  # s
+_PITCH_LAG, _LOAD_LAG, _TONE_LAG = 0.012, 0.004, 0.003  # s
 _SOUND_SPEED = 520.0  # m/s in hot exhaust gas
 _REFLECTION = 0.42  # of a wave, after a trip down the pipe and back
 _CHAMBER = 0.15  # the silencer's length over the pipe's
@@ -148,7 +148,8 @@ def _loudness(voice: EngineVoice, layout: Layout) -> float:
     if layout.electric:
         return (0.015 + 0.035 * voice.load + 0.015 * revs) * min(voice.rpm / 900.0, 1.0)
     few = min(0.6 + 0.08 * layout.firings, 1.0)  # lone pulses have tall peaks
-    level = (0.045 + 0.065 * voice.load + 0.025 * revs) * (1.15 - 0.3 * layout.silencing)
+    level = 0.043 + voice.load * min(0.015 + 0.1 * revs, 0.07) + 0.022 * revs
+    level *= 1.1 - 0.2 * layout.silencing
     return level * few * min(voice.rpm / 300.0, 1.0) * (layout.firings > 0)
 
 

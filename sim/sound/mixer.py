@@ -31,6 +31,7 @@ _LOWEST = 4.0  # Hz; below this is taken out
 class Synth(Record):
     # What its user sets.
     audible: bool
+    channels: int  # interleaved, and all alike
     master: float
     levels: Annotated[list[float], _COUNT]
     noise: float  # 0 leaves the engine its lines alone
@@ -64,7 +65,7 @@ def new_synth(sample_rate: float) -> Records:
     synths = allocate(Synth)
     synths["levels"] = synths["master"] = synths["noise"] = synths["limit"] = synths["room"] = 1.0
     synths["audible"], synths["heard"], synths["given"] = True, -1, CHUNK
-    synths["ticks_a_sample"] = AT_ONCE
+    synths["ticks_a_sample"], synths["channels"] = AT_ONCE, 1
     set_sample_rate(synths, sample_rate)
     return synths
 
@@ -143,11 +144,9 @@ def synthesise(
     newest: int,
     wanted: bool,
     samples: NDArray[np.float32],
-    channels: int,
 ) -> None:
-    """Fill a block of interleaved samples, from ticks up to `newest`. Unless it is both `wanted`
-    and audible, it fades out."""
-    wanted = wanted and synth.audible != 0
+    """Fill a block from the ticks up to `newest`. Unless it is `wanted`, it fades out."""
+    channels = synth.channels
     for frame in range(len(samples) // channels):
         if synth.given == CHUNK:
             _listen(synth, taps, table, newest)
@@ -166,4 +165,4 @@ def synthesise(
 def render_block(
     synths: Records, taps: Records, table: Floats, newest: int, samples: NDArray[np.float32]
 ) -> None:
-    synthesise(synths[0], taps[0], table, newest, True, samples, 1)
+    synthesise(synths[0], taps[0], table, newest, synths[0].audible != 0, samples)

@@ -13,8 +13,9 @@ from sim.sound.layout import NAMED_ENGINES, describe
 from ui.panels.editors import ComboBox, Slider
 from ui.panels.widgets import Panel, button, in_words, label, set_tone
 from ui.sound.feature import LEVELS, LOUDEST, MASTER, Sound
+from ui.sound.listener import Listener
 from ui.sound.player import Player, compile_callback
-from ui.sound.spectrum import LENGTH, SAMPLE_RATE, Spectrum
+from ui.sound.spectrum import Spectrum
 
 
 def _list_box(name: str) -> ComboBox:
@@ -36,12 +37,9 @@ def _fill_box(box: ComboBox, items: dict[str, str], chosen: str) -> None:
 
 
 class SoundPanel(QScrollArea):
-    """The spectrum has a player of its own, so it works muted and with no device."""
-
     def __init__(self, sound: Sound) -> None:
         super().__init__()
-        self._sound, self._player = sound, Player(SAMPLE_RATE)
-        self._samples, self._filled_at = np.zeros(LENGTH, np.float32), 0.0
+        self._sound, self._listener = sound, Listener()
         self._compiling = sound.work_on(compile_callback) if COMPILED else None
         self.spectrum = Spectrum(sound.window.theme)
         self.spectrum.note = "Preparing the synthesiser…"
@@ -126,24 +124,15 @@ class SoundPanel(QScrollArea):
     def _show_spectrum(self) -> None:
         """A pause holds the picture, so that it can be studied."""
         source, vehicle = self._sound.now_playing()
-        now, before = time.monotonic(), self._filled_at
-        self._filled_at = now
         if source is None:
             self.spectrum.note = "Paused" if self.spectrum.note else ""
             self.spectrum.update()
             return
-        self._sound.set_levels(self._player)
-        self._player.play(source, vehicle.values)
-        fresh = np.zeros(min(round((now - before) * SAMPLE_RATE), LENGTH), np.float32)
-        self._player.fill(fresh)
-        self._samples = np.concatenate([self._samples, fresh])[-LENGTH:]
-        synth = self._player.shared.synth
-        # The marks belong to the middle of the samples, not to their end.
-        middle = int(source.newest[0] - 0.5 * LENGTH / SAMPLE_RATE / source.taps["period"][0]) - 8
-        column = source.taps["rpm"][0]
-        rpm = abs(source.table[max(middle, 0) % len(source.table), column]) if column >= 0 else 0.0
-        order = float(synth.layout.firings / 2) * (rpm > 1)
-        self.spectrum.show_samples(self._samples, rpm, order)
-        verb = "whines" if synth.layout.electric else "fires"
+        self._sound.set_levels(self._listener.player)
+        self._listener.catch_up(source, vehicle.values)
+        rpm, layout = self._listener.rpm, self._listener.player.shared.synth.layout
+        order = float(layout.firings / 2) * (rpm > 1)
+        self.spectrum.show_samples(self._listener.samples, rpm, order)
+        verb = "whines" if layout.electric else "fires"
         words = f"At {rpm:.0f} rpm it {verb} at {order * rpm / 60:.0f} Hz, order {order:g}."
         self.firing.setText(words if order else "No engine is turning.")

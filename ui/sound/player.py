@@ -43,7 +43,6 @@ class Shared(Record):
     synth: Synth
     wanted: int  # the address of a feed; only the window writes it
     playing: int  # only the audio thread writes it, once the feed before has faded out
-    channels: int
     frames: int
     underruns: int
 
@@ -70,9 +69,9 @@ def _fill(_input: Any, output: Any, frames: int, _time: Any, status: int, addres
     synth.layout, synth.air = feed.layout, feed.air
     table = numba.carray(_pointer(feed.table), (feed.rows, feed.columns), np.float64)
     newest = numba.carray(_pointer(feed.newest), 1, np.int64)[0]
-    samples = numba.carray(output, np.int64(frames) * shared.channels, np.float32)
-    staying = shared.playing == shared.wanted
-    synthesise(synth, feed.taps, table, newest, staying, samples, shared.channels)
+    samples = numba.carray(output, np.int64(frames) * synth.channels, np.float32)
+    wanted = shared.playing == shared.wanted and synth.audible != 0
+    synthesise(synth, feed.taps, table, newest, wanted, samples)
     shared.frames += np.int64(frames)
     shared.underruns += (np.int64(status) & _UNDERFLOW) != 0
     return 0
@@ -113,7 +112,6 @@ class Player:
         self._offers = [_offer_of(silence)]  # the playing one, and perhaps the wanted one
         self._values: Values | None = None
         self.shared.playing = self.shared.wanted = self._offers[0].feed.ctypes.data
-        self.shared.channels = 1
 
     def play(self, source: Source | None, values: Values) -> None:
         """Call on every frame. With no source it fades out, and so it does between two."""
@@ -131,7 +129,7 @@ class Player:
 
     def fill(self, samples: NDArray[np.float32], underflow: bool = False) -> None:
         """The callback, called from Python."""
-        frames, status = samples.size // int(self.shared.channels), _UNDERFLOW * underflow
+        frames, status = samples.size // int(self.shared.synth.channels), _UNDERFLOW * underflow
         compile_callback().ctypes(
             0, samples.ctypes.data, frames, 0, status, self.records.ctypes.data
         )

@@ -72,11 +72,12 @@ class Speaker:
         address, player = compile_callback().address, self.player
         self.sample_rate = float(device["default_samplerate"])
         set_sample_rate(player.synths, self.sample_rate)
-        player.synths["fade"], player.shared.channels = 0.0, min(device["max_output_channels"], 2)
+        channels = min(device["max_output_channels"], 2)
+        player.synths["fade"], player.synths["channels"] = 0.0, channels
         settings = {
             "device": device["index"],
             "samplerate": self.sample_rate,
-            "channels": int(player.shared.channels),
+            "channels": channels,
             "dtype": "float32",
             "latency": LATENCY,
         }

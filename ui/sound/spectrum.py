@@ -5,17 +5,17 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from sim.records import Floats
+from ui.sound.listener import LENGTH, SAMPLE_RATE
 from ui.theme import Theme, faded
 from ui.tyres.painting import text
 
-SAMPLE_RATE, LENGTH = 24000, 4096
 _LOW, _HIGH, _FLOOR = 20.0, 10e3, -80.0  # Hz, Hz and dB below full scale
 _WINDOW = np.hanning(LENGTH)
-_PADDED = 4 * LENGTH  # so that a peak is drawn round
+_PADDED = 2 * LENGTH  # so that a peak is drawn round
 _ORDERS = (0.5, 1, 1.5, 2, 3, 4, 6, 8)
 _CENTRE, _RIGHT = Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
 
@@ -51,16 +51,16 @@ class Spectrum(QWidget):
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(self.theme.field))
+            self._paint_curve(painter)
             self._paint_axes(painter)
             self._paint_orders(painter)
-            self._paint_curve(painter)
             text(painter, self.area, self.note, self.theme.dim, 12, _CENTRE)
 
     def _paint_axes(self, painter: QPainter) -> None:
         area, theme = self.area, self.theme
         for level in range(0, int(_FLOOR) - 1, -20):
             y = round(area.top() + area.height() * level / _FLOOR)
-            painter.setPen(faded(theme.line, 0.7))
+            painter.setPen(faded(theme.dim, 0.25))
             painter.drawLine(QLineF(area.left(), y, area.right(), y))
             words = f"−{-level}" if level else "dB"
             text(painter, QRectF(0, y - 8, area.left() - 4, 16), words, theme.dim, 10, _RIGHT)
@@ -93,16 +93,19 @@ class Spectrum(QWidget):
             text(painter, QRectF(x - 20, 3, 40, 16), words, colour, 10, _CENTRE, main)
 
     def _paint_curve(self, painter: QPainter) -> None:
-        """Each column of pixels shows the highest of its bins, so that no line is lost."""
-        area = self.area
-        count = max(int(area.width()), 2)
-        edges = np.geomspace(_LOW, _HIGH, count + 1) * (_PADDED / SAMPLE_RATE)
+        """Each column of pixels shows the highest of its bins, so that no line is lost. As an
+        image, it paints many times faster than as a filled path."""
+        area, ratio = self.area, self.devicePixelRatioF()
+        width, height = (max(round(side * ratio), 2) for side in (area.width(), area.height()))
+        edges = np.geomspace(_LOW, _HIGH, width + 1) * (_PADDED / SAMPLE_RATE)
         peaks = np.maximum.reduceat(self.decibels, np.rint(edges).astype(int))[:-1]
-        down = area.top() + area.height() * peaks / _FLOOR
-        across = area.left() + np.arange(count)
-        painter.setPen(faded(self.theme.accent, 0.25))
-        bottom, points = area.bottom(), list(map(QPointF, across.tolist(), down.tolist()))
-        painter.drawLines([QLineF(each, QPointF(each.x(), bottom)) for each in points])
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QColor(self.theme.accent))
-        painter.drawPolyline(QPolygonF(points))
+        tops = (height * peaks / _FLOOR).astype(np.int16)
+        around = np.pad(tops, 1, "edge")
+        outline = np.maximum(np.maximum(around[:-2], around[2:]), tops + round(ratio))
+        rows = np.arange(height, dtype=np.int16)[:, None]
+        shades = (rows >= tops).view(np.uint8) + (rows >= outline)
+        image = QImage(shades.data, width, height, width, QImage.Format.Format_Indexed8)
+        field, accent = QColor(self.theme.field), QColor(self.theme.accent)
+        tint = (0.7 * np.array(field.getRgb()) + 0.3 * np.array(accent.getRgb())).astype(int)
+        image.setColorTable([field.rgb(), accent.rgb(), QColor(*tint.tolist()).rgb()])
+        painter.drawImage(area, image)
