@@ -29,7 +29,9 @@ def main() -> None:
     lift = {"time": [0, 0.7, 0.72], "throttle": [1, 1, 0], "gear": 2}
     launch = {"time": [0, 0.4, 0.42], "throttle": [0, 0, 1]}
     scenes = {
-        "Launch: wheelspin, then two shifts": wb.simulate(free, duration=7, inputs=launch),
+        "Launch: wheelspin on the limiter, then two shifts": wb.simulate(
+            free, duration=7, inputs=launch
+        ),
         "Lift-off: afterfire": wb.simulate(free, "flat", 2, {"speed": 20}, inputs=lift),
         "Landing from 1.2 m": wb.simulate("rally", "flat", 1.3, {"speed": 15, "height": 1.2}),
     }
@@ -42,6 +44,7 @@ def main() -> None:
         plot.autoRange(padding=0)
         plot.hideButtons()
         plot.getAxis("left").setTicks([[(np.log(each), f"{each} Hz") for each in pitches]])
+        plot.getAxis("left").setWidth(66)
         page.ci.layout.setColumnStretchFactor(column, 2 if column == 0 else 1)
         image.setColorMap(pg.colormap.get("inferno"))
         image.setLevels((-75, -12))

@@ -30,7 +30,13 @@ def test_pausing_and_changing_vehicle_fade_without_clicks():
     motor, player = wb.load_vehicle("electric"), Player()
     slow, fast = source_of(rpm=[1000]), source_of(rpm=[1500])
     other = motor.with_values({"engine.cylinders": 12})
-    turns = (slow, motor), (None, motor), (slow, motor), (fast, other), (fast, wb.load_vehicle("ship"))
+    turns = (
+        (slow, motor),
+        (None, motor),
+        (slow, motor),
+        (fast, other),
+        (source_of(rpm=[0]), wb.load_vehicle("ship")),
+    )
     parts = [pull(player, *turn) for turn in turns]
     steady = np.abs(np.diff(parts[3][-4800:], 2)).max()
     assert np.abs(np.diff(np.concatenate(parts), 2)).max() < 1.1 * steady

@@ -1,9 +1,7 @@
 """The Sound dock: the spectrum, the engine, the levels and the output device."""
 
-import time
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout
 
@@ -14,7 +12,7 @@ from ui.panels.editors import ComboBox, Slider
 from ui.panels.widgets import Panel, button, in_words, label, set_tone
 from ui.sound.feature import LEVELS, LOUDEST, MASTER, Sound
 from ui.sound.listener import Listener
-from ui.sound.player import Player, compile_callback
+from ui.sound.player import compile_callback
 from ui.sound.spectrum import Spectrum
 
 

@@ -1,0 +1,101 @@
+"""The synthesiser's processor time, and the latency and underruns of a hard-worked window.
+
+Run with `python benchmarks/sound.py [seconds; 300 if none]` on an idle machine. It starts its own
+Xvfb and its own PulseAudio null sink.
+"""
+
+import itertools
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+import numpy as np
+from sink import null_sink
+
+import workbench as wb
+from sim.sound.mixer import SOURCES
+from ui.sound.player import Player, Source, compile_callback
+from workbench.sound import table_of
+
+RATE, BLOCK, SECONDS = 48000, 200, 20  # a block lasts one tick
+VEHICLES = ("coupe", "rally", "dirt-bike", "electric", "ship", "hatchback")
+
+
+def processor_time() -> None:
+    """With every source sounding all of the time."""
+    ticks = np.arange(SECONDS * 240)
+    pedal, blow = (ticks % 144 < 24) * 1.0, (ticks % 96 == 1) * 1.0
+    columns = {"rpm": 5000 + ticks % 2000, "throttle": pedal, "speed": 40, "thruster": 9000}
+    columns |= {"impact": 5 + 300 * blow, "fl.travel": 0.03 * blow, "rr.surface": 2}
+    columns |= {f"{wheel}.sliding": 8 for wheel in ("fl", "fr", "rl", "rr")}
+    table, taps = table_of({name: each + 0 * ticks for name, each in columns.items()}, 240)
+    source, values = Source(table, np.zeros(1, np.int64), taps), wb.load_vehicle("coupe").values
+    callback, samples = compile_callback().ctypes, np.zeros(2 * BLOCK, np.float32)
+    for name, levels in (("engine alone", np.array(SOURCES) == "engine"), ("all sources", 1)):
+        player, shares = Player(RATE), []
+        player.synths["levels"], player.synths["channels"] = levels, 2
+        player.play(source, values)
+        arguments = 0, samples.ctypes.data, BLOCK, 0, 0, player.records.ctypes.data
+        for _ in range(5):
+            started = time.process_time()
+            for source.newest[0] in range(len(ticks)):
+                callback(*arguments)
+            shares.append((time.process_time() - started) / SECONDS)
+        print(f"{name:16} {np.median(shares):.2%} of a core (RMS {samples.std():.2f})")
+
+
+def work_the_window(seconds: float) -> None:
+    """It drives with the Sound dock open, and is resized and given another preset all the while."""
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from ui.settings import Settings
+    from ui.setups import Setup
+    from ui.window import Window
+
+    application, coupe = QApplication([]), wb.load_vehicle("coupe")
+    for name in VEHICLES:
+        wb.simulate(name, duration=0)  # compiles
+    window = Window(Setup(coupe, coupe), wb.load_map("circuit"), Settings())
+    window.ask_on_close = False
+    window.show()
+    window.docks.show("Sound")
+    speaker, turns, timer = window.sound.speaker, itertools.count(), QTimer(interval=250)
+
+    def disturb() -> None:
+        if window.sound.status[1] or speaker.frames > seconds * max(speaker.sample_rate, RATE):
+            application.exit()
+        turn = next(turns)
+        window.resize(1200 + 50 * (turn % 8), 900 - 25 * (turn % 8))
+        if turn % 20 == 19:
+            window.filing.open(VEHICLES[(turn + 1) // 20 % len(VEHICLES)])
+        window.controller.set_autopilot(True)
+
+    timer.timeout.connect(disturb)
+    timer.start()
+    application.exec()
+    print(f"output latency   {1000 * speaker.latency:.1f} ms, as PortAudio gives it")
+    print(
+        f"underruns        {speaker.underruns} in {speaker.frames / RATE:.0f} s {speaker.problem}"
+    )
+    window.close()
+
+
+def main() -> None:
+    seconds = sys.argv[1] if len(sys.argv) > 1 else "300"
+    if sys.argv[2:] == ["--window"]:
+        work_the_window(float(seconds))
+        return
+    processor_time()
+    with tempfile.TemporaryDirectory() as folder, null_sink(folder):
+        environment = os.environ | {"XDG_CONFIG_HOME": folder, "XDG_STATE_HOME": folder}
+        environment |= {"PULSE_SERVER": f"unix:{folder}/socket", "QT_QPA_PLATFORM": "xcb"}
+        display = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x900x24"]
+        program = [sys.executable, __file__, seconds, "--window"]
+        subprocess.run([*display, *program], env=environment, check=True)
+
+
+if __name__ == "__main__":
+    main()
