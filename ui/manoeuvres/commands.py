@@ -2,4 +2,7 @@
 
 from ui.command import Command
 
-COMMANDS: dict[str, Command] = {}
+COMMANDS = {
+    "manoeuvres": Command("Run", "Manoeuvres…", ("Ctrl+M",), starts_group=True),
+    "sweep": Command("Run", "Sweep…", ("Ctrl+Shift+M",)),
+}

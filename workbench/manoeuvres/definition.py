@@ -46,6 +46,11 @@ class Metric(NamedTuple):
         words = f"{shown:z.{places}f} {pretty(axis.shown_in)}".replace("-", "−")
         return words.strip().replace(" °", "°")
 
+    def spelled_change(self, change: float) -> str:
+        axis = self.axis("")
+        words = f"{change * axis.factor:+z.3g} {pretty(axis.shown_in)}".replace("-", "−")
+        return words.strip().replace(" °", "°")
+
 
 @dataclass
 class Findings:

@@ -21,13 +21,15 @@ _STUCK = 10.0  # s without moving a metre
 _shipped = functools.cache(load_map)
 
 
+def has_a_finish(place: Map) -> bool:
+    return bool(place["finish"] > place["spawn.x"] if place.is_course else place["track.points"])
+
+
 def _length(place: Map) -> float:
     """Metres to be driven."""
-    if place.is_course and place["finish"] > place["spawn.x"]:
-        return float(place["finish"] - place["spawn.x"])
-    if not place.is_course and place["track.points"]:
-        return 2.0 * len(place.ground.route)
-    raise InputError(f"lap: {place.title} has neither a timed track nor a finish")
+    if not has_a_finish(place):
+        raise InputError(f"lap: {place.title} has neither a timed track nor a finish")
+    return place["finish"] - place["spawn.x"] if place.is_course else 2 * len(place.ground.route)
 
 
 def _check_progress(trial: Trial) -> None:

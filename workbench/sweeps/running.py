@@ -10,6 +10,7 @@ from sim.errors import InputError, quoted
 from workbench.sweeps.cases import Case, Job, Row
 from workbench.sweeps.crew import PATIENCE, Batch, Crew
 
+CANCELLED = "cancelled"
 _BATCHES = 256  # enough for a cluster, and few enough that sending the vehicle costs little
 
 
@@ -61,4 +62,4 @@ def run_cases(
                 progress(len(done) / len(cases))
             if cancel and cancel.is_set():
                 break
-    return [done.get(i) or job.row(case, {}, "cancelled") for i, case in enumerate(cases)]
+    return [done.get(i) or job.row(case, {}, CANCELLED) for i, case in enumerate(cases)]
