@@ -37,7 +37,7 @@ class SweepPanel(WorkPanel):
         self.ranking: list[Row] = []
         self._share, self._ranked_by = 0.0, ""
         self.ranges = RangeEditor("Vary", "Type to find a parameter"), RangeEditor("and", "None")
-        self.metric, self.bar = combo(), QProgressBar()
+        self.metric_box, self.bar = combo(), QProgressBar()
         self.view, self.cases, self.ranks = SweepView(self.theme), Table(), Table()
         self.buttons = {
             "sweep": button("Sweep", self.sweep),
@@ -55,7 +55,7 @@ class SweepPanel(WorkPanel):
         for each in self.ranges:
             each.offer_for(self.setups.vehicle)
         self.ranges[0].choose("chassis.mass")
-        self.metric.activated.connect(self._show_results)
+        self.metric_box.activated.connect(self._show_results)
         self.tabs.currentChanged.connect(self.refresh)
         self.view.picked.connect(self.load)
         self.cases.clicked.connect(lambda index: self.load(index.row()))
@@ -67,7 +67,7 @@ class SweepPanel(WorkPanel):
         heading, showing, actions = label("Show", "dim"), QHBoxLayout(), QHBoxLayout()
         heading.setFixedWidth(42)
         showing.addWidget(heading)
-        showing.addWidget(self.metric, 1)
+        showing.addWidget(self.metric_box, 1)
         for each in self.buttons.values():
             actions.addWidget(each)
         for editor in self.ranges:
@@ -83,10 +83,10 @@ class SweepPanel(WorkPanel):
         objection, metrics = manoeuvre.objection(vehicle), manoeuvre.metrics_for(vehicle)
         for each in self.ranges:
             each.offer_for(vehicle)
-        if list(metrics) != [self.metric.itemData(i) for i in range(self.metric.count())]:
-            self.metric.clear()
+        if list(metrics) != [self.metric_box.itemData(i) for i in range(self.metric_box.count())]:
+            self.metric_box.clear()
             for name, metric in metrics.items():
-                self.metric.addItem(metric.title, name)
+                self.metric_box.addItem(metric.title, name)
         for name in ("sweep", "rank"):
             self.buttons[name].setEnabled(self.idle and not objection)
             self.buttons[name].setVisible(self.idle)
@@ -164,15 +164,17 @@ class SweepPanel(WorkPanel):
 
     def _show_results(self) -> None:
         """Every metric was measured, so choosing another needs no new sweep."""
-        name, manoeuvre = self.metric.currentData(), self.chooser.manoeuvre
+        name, manoeuvre = self.metric_box.currentData(), self.chooser.manoeuvre
 
         def has_it(job: Job) -> bool:
             return job.manoeuvre is manoeuvre and name in job.metrics
 
-        if self.swept and (has_it(self.swept.job) or self.view.metric not in self.swept.rows[0]):
-            self.view.metric = name if has_it(self.swept.job) else next(iter(self.swept.job.metrics))
+        if self.swept and (has_it(self.swept.job) or self.view.showing not in self.swept.rows[0]):
+            self.view.showing = (
+                name if has_it(self.swept.job) else next(iter(self.swept.job.metrics))
+            )
             self.view.update()
-            self.cases.show_cases(self.swept, self.view.metric)
+            self.cases.show_cases(self.swept, self.view.showing)
         if self.nudged and has_it(job := self.nudged[0]):
             self._ranked_by, self.ranking = name, ranked(job, name, *self.nudged[1:])
             self.ranks.show_ranking(job, name, self.ranking)
@@ -190,7 +192,9 @@ class SweepPanel(WorkPanel):
             return
         others = len(set(self.setups.vehicle.differences(swept.job.vehicle)) - set(changes))
         note = f" Other values differ from the sweep's: {others}." * bool(others)
-        self.tell(f"Loaded; Ctrl+Z undoes it.{note}", warning=bool(others))
+        if error := swept.rows[index]["error"]:
+            note += f" This case failed: {error}."
+        self.tell(f"Loaded; Ctrl+Z undoes it.{note}", warning=bool(note))
         self.main.viewport.tell("; ".join(swept.in_words(index)))
 
     def export(self) -> None:

@@ -33,7 +33,7 @@ class SweepView(QWidget):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.theme, self.metric, self.chosen = theme, "", -1
+        self.theme, self.showing, self.chosen = theme, "", -1
         self.swept: Swept | None = None
         self.places: list[QRectF] = []  # where a click picks each case
         self.setMouseTracking(True)
@@ -54,8 +54,8 @@ class SweepView(QWidget):
                 self._paint_curve(painter, rect, swept, first)
 
     def _paint_curve(self, painter: QPainter, rect: QRectF, swept: Swept, key: str) -> None:
-        xs, ys = swept.axes[key], [row[self.metric] for row in swept.rows]
-        metric, known = swept.job.metric(self.metric), np.array([y is not None for y in ys])
+        xs, ys = swept.axes[key], [row[self.showing] for row in swept.rows]
+        metric, known = swept.job.metric(self.showing), np.array([y is not None for y in ys])
         x, y = np.array(xs, float), np.array([each or 0.0 for each in ys])
         stretches = np.split(np.arange(len(xs)), np.flatnonzero(np.diff(known)) + 1)
         series = [line("", x[each], y[each]) for each in stretches if known[each[0]]]
@@ -80,8 +80,8 @@ class SweepView(QWidget):
                 painter.drawEllipse(point, 9, 9)
 
     def _paint_map(self, painter: QPainter, rect: QRectF, swept: Swept) -> None:
-        theme, axis = self.theme, swept.job.metric(self.metric).axis("")
-        values = [row[self.metric] for row in swept.rows]
+        theme, axis = self.theme, swept.job.metric(self.showing).axis("")
+        values = [row[self.showing] for row in swept.rows]
         known = [value for value in values if value is not None]
         low, high = min(known, default=0.0), max(known, default=0.0)
         area, keys = rect.adjusted(62, 50, -10, -38), list(swept.axes)
@@ -151,7 +151,7 @@ class SweepView(QWidget):
         over = self.swept is not None and 0 <= index < len(self.swept.rows)
         self.setCursor(shapes.PointingHandCursor if over else shapes.ArrowCursor)
         self.setToolTip(
-            tooltip(self.swept.described(index, self.metric)) if self.swept and over else ""
+            tooltip(self.swept.described(index, self.showing)) if self.swept and over else ""
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -12,6 +12,7 @@ from ui.manoeuvres.swept import Swept
 from ui.panels.editors import value_text
 from ui.panels.widgets import in_words, tooltip
 from ui.theme import faded
+from workbench.manoeuvres.definition import Metric
 from workbench.sweeps.cases import Job, Row
 
 Index = QModelIndex | QPersistentModelIndex
@@ -81,14 +82,14 @@ class Table(QTreeView):
 
         def line(index: int) -> tuple[list[str], str, float]:
             row = swept.rows[index]
-            values = [value_text(swept.job.variable(key), row[key]) for key in swept.axes]
+            values = [swept.bare(key, row[key]) for key in swept.axes]
             found = "–" if row[name] is None else metric.spelled(row[name])
             return [*values, found, row["error"] or ""], swept.described(index, name), 0.0
 
         short = [in_words(key.rpartition(".")[2]) for key in swept.axes]
         self._fill([*short, metric.title, "Why it failed"], len(swept.rows), line)
         for column in range(len(short) + 1):
-            self.setColumnWidth(column, 84)
+            self.setColumnWidth(column, 84 if column == len(short) else 120 // len(short))
         self.resizeColumnToContents(len(short) + 1)
 
     def show_ranking(self, job: Job, name: str, ranking: Sequence[Row]) -> None:
@@ -98,7 +99,7 @@ class Table(QTreeView):
             row = ranking[index]
             parameter, change = job.variable(row["key"]), row["change"]
             assert isinstance(parameter, Number)
-            step = f"+{value_text(parameter, row['step'])}"
+            step = Metric("", parameter.unit, parameter.shown_in).spelled_change(row["step"])
             effect = "–" if change is None else metric.spelled_change(change)
             told = row["error"] or f"{step} changes {metric.title.lower()} by {effect}"
             cells = [row["key"], "+5%" if row["value"] > 0 else step, effect]
@@ -107,5 +108,5 @@ class Table(QTreeView):
         self._fill(["Parameter", "Step", "Effect"], len(ranking), line)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, self.header().ResizeMode.Stretch)
-        self.setColumnWidth(1, 48)
+        self.setColumnWidth(1, 62)
         self.setColumnWidth(2, 86)

@@ -21,7 +21,7 @@ from workbench.tyres.chart import Axis, Chart, Style
 
 _SLOWEST, _FASTEST, _RESOLUTION = 15 / 3.6, 80.0, 0.5 / 3.6  # m/s
 _STRIDE = 1.15  # between speeds, until one is clean and one is not
-PRACTICE, LEARNING = 4, 0.6  # drives at a speed, and the share of the last error aimed off
+_PRACTICE, _LEARNING = 4, 0.6  # drives at a speed, and the share of the last error aimed off
 _RUN_UP, _RUN_OUT = 22.0, 12.0  # m
 _SLALOM_CONES = 8
 _AT_ONE_SPEED = ON_A_SURFACE | {
@@ -48,14 +48,14 @@ def _attempt(course: Course, speed: float, found: Findings) -> Attempt:
     body, place = outline_of(vehicle), layouts.map_of(gates, surface)
     x, ideal = layouts.straightest_line(gates, body)
     start, end = {"x": gates[0].start - _RUN_UP, "speed": speed}, gates[-1].end + _RUN_OUT
-    inputs = {steering_input(vehicle): 0.0} | ({} if coasting else {"hold_speed": speed})
-    longest, aim, attempts = 2 * (end - start["x"]) / speed, ideal, []
+    inputs = {steering_input(vehicle): 0.0} | ({"throttle": 0.0} if coasting else {"hold_speed": speed})
+    longest, aim, attempts = 2.5 * (end - start["x"]) / speed, ideal, []
     driver: LineDriver | None = None
-    for _ in range(PRACTICE):
+    for _ in range(_PRACTICE):
         trial = found.begin(Trial(vehicle, place, longest, start, inputs))
         try:
             driver = driver or LineDriver(vehicle, surface, speed)
-            through = driver.follow(trial, x, aim, end)
+            through = driver.follow(trial, x, aim, end, coasting * speed / 2)
             fault = "" if through else "it spun or stopped"
         except UnfinishedError as error:
             fault = str(error)
@@ -66,7 +66,7 @@ def _attempt(course: Course, speed: float, found: Findings) -> Attempt:
         attempts.append(Attempt(trial, room, "" if room >= 0.0 else "it touched a cone"))
         if room >= 0.0:
             break
-        aim = aim + LEARNING * (ideal - np.interp(x, trial["x"], trial["y"]))
+        aim = aim + _LEARNING * (ideal - np.interp(x, trial["x"], trial["y"]))
     return max(attempts, key=lambda attempt: attempt.clearance)
 
 
@@ -113,13 +113,15 @@ def _thread(course: Course, speed: float, found: Findings) -> None:
         "peak_yaw_rate": np.abs(rate).max(),
         "peak_roll": np.abs(trial["roll"]).max(),
         "peak_sideslip": np.abs(trial["sideslip"]).max(),
+        "least_tyre_load": min(trial[f"{w}.fz"].min() for w in course.vehicle.kind.wheels),
         "clearance": attempt.clearance,
     }
 
 
 def _plan(trial: Trial, gates: Gates) -> Chart:
     x, y, yaw, half = trial["x"], trial["y"], trial["yaw"], outline_of(trial.vehicle).width / 2
-    series = [line("centre of mass", x, y), marks("cones", *layouts.cones_of(gates).T.tolist())]
+    cones = layouts.cones_of(gates)
+    series = [line("centre of mass", x, y), line("cones", cones[:, 0], cones[:, 1], 2, Style.SCATTER)]
     for side in (-half, half):
         series.append(line("", x - side * np.sin(yaw), y + side * np.cos(yaw), 0, Style.FAINT))
     along, across = Axis("x", "Along", "m", "m"), Axis("y", "Across", "m", "m")
@@ -149,6 +151,7 @@ _METRICS = {
     "peak_yaw_rate": Metric("Peak yaw rate", "rad/s", "deg/s"),
     "peak_roll": Metric("Peak roll", "rad", "deg"),
     "peak_sideslip": Metric("Peak sideslip", "rad", "deg"),
+    "least_tyre_load": Metric("Least tyre load", "N", "kN", "0 if a wheel lifts"),
     "clearance": Metric("Least clearance", "m", "mm"),
 }
 _PLOTS = ("steer_angle", "yaw_rate", "roll", "*.fz")
@@ -172,7 +175,8 @@ MOOSE = Manoeuvre(
     "moose",
     "Moose test",
     "Round an obstacle and back within 61 m, off the throttle, from the highest clean speed.",
-    f"After ISO 3888-2. The throttle is shut before the entry, not 2 m past it. {_JUDGED}",
+    "After ISO 3888-2. The throttle is shut before the entry, not 2 m past it, and is opened only "
+    f"if half the speed is lost. {_JUDGED}",
     STEERED,
     _AT_ONE_SPEED,
     _METRICS,
@@ -182,7 +186,7 @@ MOOSE = Manoeuvre(
 SLALOM = Manoeuvre(
     "slalom",
     "Slalom",
-    "Between eight cones 18 m apart, at the highest steady speed that is clean.",
+    "Between eight cones in a row, at the highest steady speed that is clean.",
     "No standard. A drive is clean if a rectangle round the body misses every cone. The speed is "
     "that of this driver model, which a person may beat.",
     STEERED,

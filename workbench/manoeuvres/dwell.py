@@ -93,7 +93,7 @@ def _against_steering(left: Floats) -> Chart:
         series.append(line("", _MULTIPLES, np.full(len(left), limit), index, Style.DOTTED))
     across = Axis("multiple", "Steering, in reference angles", "", "")
     share = Axis("yaw_ratio", "Of the peak", "", "%")
-    return Chart("Yaw rate left", across, share, series, "dotted: the limits")
+    return Chart("Yaw rate left", across, share, series, "dotted: the limits", stretched=True)
 
 
 SINE_WITH_DWELL = Manoeuvre(

@@ -18,8 +18,9 @@ from workbench.manoeuvres.trial import Trial, grip_of, plane, ticks_in
 _LOOK = 1 / 20  # s between decisions
 _TICKS = ticks_in(_LOOK)
 _RAMP = np.arange(1, _TICKS + 1) / _TICKS
-EFFORT = 0.02  # m of error that is worth a change of steering of 1 m/s²
-EXTRA = 0.1  # rad of road-wheel angle, past that for the tyres' grip, that is ever of use
+_THROTTLE_GAIN = 0.1  # for each m/s
+_EFFORT = 0.02  # m of error that is worth a change of steering of 1 m/s²
+_EXTRA = 0.1  # rad of road-wheel angle, past that for the tyres' grip, that is ever of use
 
 
 class LineDriver:
@@ -40,15 +41,16 @@ class LineDriver:
         self._to_come = answer[later + ago] - answer[ago] - drift[ago] * later * _LOOK
         effect = answer[np.maximum(later - ago + 1, 0)]
         gain = (drift[-1] - drift[ahead]) / (ahead * _LOOK)  # m/s² for a unit of steering
-        effort = (EFFORT * gain) ** 2 * np.eye(ahead)
+        effort = (_EFFORT * gain) ** 2 * np.eye(ahead)
         self._weights = np.linalg.solve(effect.T @ effect + effort, effect.T)[0]
         self._most = most_steering(vehicle)
         if not leans(vehicle):
-            useful = first_guess(vehicle, speed, GRAVITY * grip) + EXTRA
+            useful = first_guess(vehicle, speed, GRAVITY * grip) + _EXTRA
             self._most = min(self._most, useful)
 
-    def follow(self, trial: Trial, x: Floats, y: Floats, until: float) -> bool:
-        """Steers until the vehicle passes x = `until`. False if it spins or is too slow."""
+    def follow(self, trial: Trial, x: Floats, y: Floats, until: float, slowest: float) -> bool:
+        """Steers until the vehicle passes x = `until`, with throttle if it is under the `slowest`
+        speed. False if it spins or the time runs out."""
         times, steering = _LOOK * np.arange(1, self._ahead + 1), 0.0
         memory, hands = self._weights @ self._to_come, trial.inputs[self._input]
         recent, older = np.zeros(self._ahead), 0.0  # changes, the newest first
@@ -62,6 +64,8 @@ class LineDriver:
             change = self._weights @ error - memory @ recent - memory[-1] * older
             change = min(max(steering + change, -self._most), self._most) - steering
             hands[trial.tick + 1 : trial.tick + 1 + _TICKS] = steering + change * _RAMP
+            if (short := slowest - trial.now("speed")) > 0.0 or trial.now("throttle") * slowest:
+                trial.hold("throttle", min(max(_THROTTLE_GAIN * short, 0.0), 1.0))
             steering, older = steering + change, older + recent[-1]
             recent[1:], recent[0] = recent[:-1], change
             trial.advance(_LOOK)

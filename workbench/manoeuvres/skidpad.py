@@ -20,8 +20,9 @@ from workbench.manoeuvres.trial import Trial, UnfinishedError, clock, grip_of, p
 from workbench.tyres.chart import Axis, Chart
 
 # Accelerations are for asphalt, and scale with the surface's grip.
-_LEVELS = np.array([0.8, 1.4, 2.0])  # m/s², each held, since gaining speed shifts the load
-_DWELL, _CHANGE = 6.0, 1.0  # s
+_LEVELS = np.array([0.5, 1.0, 1.5])  # m/s², each held, since gaining speed shifts the load
+_DWELL, _CHANGE = 8.0, 2.5  # s
+_ENDS = _DWELL * np.arange(1, len(_LEVELS) + 1)
 _RISE, _HIGHEST = 0.2, 32.0  # m/s² a second from then on, and where that ends
 _OFF_LINE = 3.0  # m
 _STALLED = 8.0  # s with no more lateral acceleration
@@ -46,9 +47,8 @@ def _pad(surface: str, radius: float) -> Map:
 
 
 def _speeds(radius: float, grip: float) -> Floats:
-    ends = _DWELL * np.arange(1, len(_LEVELS) + 1)
-    last = ends[-1] + (_HIGHEST - _LEVELS[-1]) / _RISE
-    times = [*np.column_stack([ends - _DWELL + _CHANGE, ends]).ravel(), last]
+    last = _ENDS[-1] + (_HIGHEST - _LEVELS[-1]) / _RISE
+    times = [*np.column_stack([_ENDS - _DWELL + _CHANGE, _ENDS]).ravel(), last]
     lateral = np.interp(clock(last), times, [*np.repeat(_LEVELS, 2), _HIGHEST])
     return np.sqrt(grip * lateral * radius)
 
@@ -66,10 +66,10 @@ def _circle(vehicle: Vehicle, options: Values, found: Findings) -> None:
     trial = found.begin(
         Trial(vehicle, _pad(surface, radius), (len(speeds) - 1) / 240, start, inputs)
     )
-    trial.advance(_DWELL * len(_LEVELS))
+    trial.advance(_ENDS[-1])
     if _lost(trial, radius).any():
         raise UnfinishedError("it could not follow the circle, even slowly")
-    held = [slice(ticks_in(end - 1), ticks_in(end)) for end in _DWELL * np.arange(1, 4)]
+    held = [slice(ticks_in(end - 1), ticks_in(end)) for end in _ENDS]
 
     def at_the_limit() -> bool:
         stalled = trial["speed"].argmax() < trial.tick - ticks_in(_STALLED)
@@ -110,10 +110,10 @@ def _circle(vehicle: Vehicle, options: Values, found: Findings) -> None:
 SKIDPAD = Manoeuvre(
     "skidpad",
     "Skidpad",
-    "Round a 40 m circle, at three steady speeds and then ever faster, to the limit.",
-    "After the constant-radius method of ISO 4138. The circle is 40 m, not 100 m, and is driven "
+    "Round a circle, at three steady speeds and then ever faster, to the limit.",
+    "After the constant-radius method of ISO 4138. The usual circle is 40 m, not 100 m, and is driven "
     "to the left only. The driver may run 3 m wide, not 0.5 m, so the path's own curvature is "
-    "used. Angles are at the road wheels, and gradients are from 0.8 to 2 m/s².",
+    "used. Angles are at the road wheels, and gradients are from 0.5 to 1.5 m/s².",
     STEERED,
     ON_A_SURFACE | {"radius": number(40, "m", 15, 200, "Of the circle")},
     {

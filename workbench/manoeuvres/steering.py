@@ -59,9 +59,8 @@ def steering_for(
             return steering
         if steering == before[0]:
             break
-    raise UnfinishedError(
-        f"it could not hold {lateral:.2g} m/s² at {speed * 3.6:.0f} km/h; it reached {most:.2g}"
-    )
+    fault = f"it could not hold {lateral:.2g} m/s² at {speed * 3.6:.0f} km/h"
+    raise UnfinishedError(fault + (f", only {most:.2g}" if most < lateral else " steadily"))
 
 
 def check_speed(trial: Trial, speed: float) -> None:

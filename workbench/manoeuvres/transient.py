@@ -136,8 +136,8 @@ def _sweep(vehicle: Vehicle, options: Values, found: Findings) -> None:
 STEP_STEER = Manoeuvre(
     "step-steer",
     "Step steer",
-    "A sudden turn of the steering at 100 km/h, enough for 4 m/s², then held.",
-    "After ISO 7401. The step is made at the road wheels in 0.1 s, to the left only, and gains "
+    "A sudden turn of the steering at a steady speed, then held.",
+    "After ISO 7401, whose 100 km/h and 4 m/s² are the defaults. The step is made at the road wheels in 0.1 s, to the left only, and gains "
     "are per road-wheel angle. The speed is held, not the throttle. On a motorcycle the step is "
     "in the lean that is asked for.",
     STEERED,
@@ -161,7 +161,7 @@ STEP_STEER = Manoeuvre(
 SWEPT_SINE = Manoeuvre(
     "swept-sine",
     "Swept sine",
-    "Steering of rising frequency at 100 km/h, for gain and phase from 0.2 to 3 Hz.",
+    "Steering of rising frequency, for gain and phase from 0.2 to 3 Hz.",
     "After the frequency-domain tests of ISO 7401. One sweep at the road wheels replaces the "
     "random input, sized for 2 m/s² so that the tyres stay linear.",
     (*STEERED, UPRIGHT),

@@ -155,7 +155,7 @@ RIDE = Manoeuvre(
 DROP = Manoeuvre(
     "drop",
     "Drop",
-    "A level fall from 0.3 m above the height of rest.",
+    "A level fall on to the wheels, at a standstill.",
     "No standard.",
     (SPRINGS, DRIVER),
     {"height": number(0.3, "m", 0.01, 5, "Above the height of rest", "mm")},

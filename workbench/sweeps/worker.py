@@ -17,7 +17,7 @@ from workbench.sweeps.cases import Case, Job, Row
 
 _PROGRAM = "from workbench.sweeps.worker import serve; serve()"
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_NICENESS = 10
+_NICENESS = 5
 
 
 class WorkerError(Exception):
