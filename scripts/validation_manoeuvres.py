@@ -67,7 +67,9 @@ def roll_gradient(car: wb.Vehicle) -> float:
     """m·h/(Kφ - m·g·h), with the roll axis on the ground, and tyres in series with the springs."""
     stiffness = 0.0
     for axle in AXLES:
-        springs = car[f"suspension.{axle}.spring_rate"] + 2 * car[f"suspension.{axle}.anti_roll_bar"]
+        springs = (
+            car[f"suspension.{axle}.spring_rate"] + 2 * car[f"suspension.{axle}.anti_roll_bar"]
+        )
         rate = 1 / (1 / springs + 1 / car[f"tyres.{axle}.vertical_stiffness"])
         stiffness += rate * car["chassis.track"] ** 2 / 2
     moment = car.total_mass * car["chassis.com_height"]
@@ -79,7 +81,11 @@ def quarter_car(car: wb.Vehicle) -> tuple[complex, complex]:
     k, c, wheel = (
         car[f"suspension.front.{key}"] for key in ("spring_rate", "bump_damping", "unsprung_mass")
     )
-    tyre = [wheel, c + car["tyres.front.vertical_damping"], k + car["tyres.front.vertical_stiffness"]]
+    tyre = [
+        wheel,
+        c + car["tyres.front.vertical_damping"],
+        k + car["tyres.front.vertical_stiffness"],
+    ]
     both_masses = np.polymul([car["chassis.mass"] / 4, c, k], tyre)
     roots = np.roots(np.polysub(both_masses, np.polymul([c, k], [c, k])))
     body, hop = sorted((root for root in roots if root.imag > 0), key=abs)

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeVi
 
 from sim.parameters import Number
 from ui.manoeuvres.swept import Swept
-from ui.panels.editors import value_text
 from ui.panels.widgets import in_words, tooltip
 from ui.theme import faded
 from workbench.manoeuvres.definition import Metric

@@ -12,7 +12,7 @@ from workbench.manoeuvres import gates as layouts
 from workbench.manoeuvres.definition import ON_A_SURFACE, Findings, Manoeuvre, Metric
 from workbench.manoeuvres.gates import Gates, outline_of
 from workbench.manoeuvres.line_driver import LineDriver
-from workbench.manoeuvres.plots import line, marks
+from workbench.manoeuvres.plots import line
 from workbench.manoeuvres.signals import level_turn, moving_mean, where_reaching
 from workbench.manoeuvres.steering import steering_input
 from workbench.manoeuvres.traits import STEERED
@@ -48,7 +48,9 @@ def _attempt(course: Course, speed: float, found: Findings) -> Attempt:
     body, place = outline_of(vehicle), layouts.map_of(gates, surface)
     x, ideal = layouts.straightest_line(gates, body)
     start, end = {"x": gates[0].start - _RUN_UP, "speed": speed}, gates[-1].end + _RUN_OUT
-    inputs = {steering_input(vehicle): 0.0} | ({"throttle": 0.0} if coasting else {"hold_speed": speed})
+    inputs = {steering_input(vehicle): 0.0} | (
+        {"throttle": 0.0} if coasting else {"hold_speed": speed}
+    )
     longest, aim, attempts = 2.5 * (end - start["x"]) / speed, ideal, []
     driver: LineDriver | None = None
     for _ in range(_PRACTICE):
@@ -121,7 +123,10 @@ def _thread(course: Course, speed: float, found: Findings) -> None:
 def _plan(trial: Trial, gates: Gates) -> Chart:
     x, y, yaw, half = trial["x"], trial["y"], trial["yaw"], outline_of(trial.vehicle).width / 2
     cones = layouts.cones_of(gates)
-    series = [line("centre of mass", x, y), line("cones", cones[:, 0], cones[:, 1], 2, Style.SCATTER)]
+    series = [
+        line("centre of mass", x, y),
+        line("cones", cones[:, 0], cones[:, 1], 2, Style.SCATTER),
+    ]
     for side in (-half, half):
         series.append(line("", x - side * np.sin(yaw), y + side * np.cos(yaw), 0, Style.FAINT))
     along, across = Axis("x", "Along", "m", "m"), Axis("y", "Across", "m", "m")

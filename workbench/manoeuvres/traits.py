@@ -29,7 +29,10 @@ def wheels_on(vehicle: Vehicle, axle: str) -> list[str]:
 TYRES = Need(lambda v: v.kind.presentation.has_tyres(v.values), "has no tyres")
 DRIVER = Need(lambda v: v.values.get("rider.mode") != "none", "has nobody riding it")
 GEARBOX = Need(lambda v: "gearbox.ratios" in v, "has no engine and gearbox")
-SPRINGS = Need(lambda v: "suspension.front.spring_rate" in v, "has no suspension")
+SPRINGS = Need(
+    lambda v: "suspension.front.spring_rate" in v and not v.values.get("linkage.locked"),
+    "has no suspension",
+)
 TURNS = Need(lambda v: not v.kind.in_section, "moves in one vertical plane, and cannot turn")
 UPRIGHT = Need(lambda v: not leans(v), "leans to turn, and this test is for a steering wheel")
 STEERED = (GEARBOX, DRIVER, TURNS)
