@@ -9,7 +9,6 @@ from ui.command import Command
 from ui.lessons.commands import COMMANDS as LESSONS
 from ui.manoeuvres.commands import COMMANDS as MANOEUVRES
 from ui.sound.commands import COMMANDS as SOUND
-from ui.stability.commands import COMMANDS as STABILITY
 
 Keys = Mapping[str, tuple[str, ...]]  # of each command
 
@@ -47,7 +46,6 @@ COMMANDS = {
     **BENCH,
     **ANALYSIS,
     **MANOEUVRES,
-    **STABILITY,
     **LESSONS,
     "quit": Command("File", "Quit", ("Ctrl+Q",), starts_group=True),
     "keys": Command("Help", "Controls", ("F1",)),

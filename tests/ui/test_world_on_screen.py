@@ -9,11 +9,11 @@ from ui.viewport.laps import clock
 
 def test_b_cycles_the_cars_maps(start):
     user, seen = start(map="flat"), []
-    for _ in range(6):
+    for _ in range(7):
         user.tap(Qt.Key.Key_B)
         user.let_paint(2)
         seen.append(user.drive.map.name)
-    assert seen == ["playground", "suspension", "jumps", "skidpad", "circuit", "playground"]
+    assert seen == ["playground", "suspension", "jumps", "skidpad", "circuit", "bowl", "playground"]
 
 
 def test_a_crate_is_drawn_where_it_was_pushed_and_r_puts_it_back(start):

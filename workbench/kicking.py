@@ -1,0 +1,22 @@
+"""A kick at the steering in straight running, to show in time what the eigenvalues foretell."""
+
+from presets.library import Vehicle
+from sim.vectors import GRAVITY
+from workbench.run import Run
+from workbench.simulation import simulate
+
+KICK_AT, _LASTS = 1.0, 0.08  # s
+_DURATION = 9.0  # s
+_ARM = 0.012  # m; the torque at the bars is the weight times this
+_STEER = 0.03  # rad, for a vehicle with a rack
+
+
+def kicked(vehicle: Vehicle, speed: float) -> Run:
+    """On `flat`, hands off, as the modes are."""
+    name, size = "steer_angle", _STEER
+    if "rider.mode" in vehicle.parameters:
+        vehicle = vehicle.with_values({"rider.mode": "none"})
+        name, size = "steer_torque", _ARM * GRAVITY * vehicle.total_mass
+    time = [KICK_AT, KICK_AT + 1e-3, KICK_AT + _LASTS, KICK_AT + _LASTS + 1e-3]
+    inputs = {"time": time, name: [0, size, size, 0], "hold_speed": speed}
+    return simulate(vehicle, "flat", _DURATION, {"speed": speed}, inputs=inputs)
