@@ -6,6 +6,7 @@ Xvfb and its own PulseAudio null sink.
 
 import itertools
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -64,10 +65,15 @@ def work_the_window(seconds: float) -> None:
     window.docks.show("Sound")
     speaker, turns, timer = window.sound.speaker, itertools.count(), QTimer(interval=250)
 
+    latencies: list[float] = []
+
     def disturb() -> None:
-        if window.sound.status[1] or speaker.frames > seconds * max(speaker.sample_rate, RATE):
+        if window.sound.status[1] or speaker.frames > seconds * (speaker.sample_rate or RATE):
             application.exit()
         turn = next(turns)
+        if turn % 20 == 10 and not speaker.problem:
+            listing = subprocess.run(["pactl", "list", "sink-inputs"], capture_output=True).stdout
+            latencies.append(sum(map(int, re.findall(rb"Latency: (\d+) usec", listing))) / 1000)
         window.resize(1200 + 50 * (turn % 8), 900 - 25 * (turn % 8))
         if turn % 20 == 19:
             window.filing.open(VEHICLES[(turn + 1) // 20 % len(VEHICLES)])
@@ -76,10 +82,10 @@ def work_the_window(seconds: float) -> None:
     timer.timeout.connect(disturb)
     timer.start()
     application.exec()
+    played = speaker.frames / speaker.sample_rate
     print(f"output latency   {1000 * speaker.latency:.1f} ms, as PortAudio gives it")
-    print(
-        f"underruns        {speaker.underruns} in {speaker.frames / RATE:.0f} s {speaker.problem}"
-    )
+    print(f"  at the server  {np.median(latencies):.1f} ms (at most {max(latencies):.1f} ms)")
+    print(f"underruns        {speaker.underruns} in {played:.0f} s {speaker.problem}")
     window.close()
 
 

@@ -1,6 +1,7 @@
 """Sound without a device, from the synthesiser that the window plays."""
 
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -10,7 +11,7 @@ from presets.checking import about, check, check_number
 from presets.files import PathLike
 from presets.library import Vehicle, load_vehicle
 from sim.errors import InputError, quoted, unknown
-from sim.parameters import number, switch, whole_number
+from sim.parameters import Values, number, switch, whole_number
 from sim.records import Floats, Records
 from sim.sound.ear import heard_among, taps_of
 from sim.sound.mixer import FADE, SOURCES, new_synth, render_block, set_vehicle
@@ -27,6 +28,7 @@ _LEVEL = number(1, "", 0, 4, "Of one source", "%")
 _DURATION = number(2, "s", 0, 600, "Of a steady sound")
 _LOOP_DURATION = number(2, "s", 0.25, 60, "Of a loop")
 _TICK_RATES = 240.0, 2000.0  # Hz; a run is heard at a rate between these
+_BLOCK = 2**20  # samples at a time, so that Ctrl+C is noticed
 _SETTLING = 0.6  # s before a steady sound is steady
 _OVERLAP = 0.1  # s over which a loop's noise runs into its own start
 
@@ -36,13 +38,31 @@ def check_sample_rate(sample_rate: float | str) -> int:
         return int(check_number(_SAMPLE_RATE, sample_rate))
 
 
-def _render(synths: Records, columns: Mapping[str, Floats], rate: float, count: int) -> Samples:
+def _render(
+    synths: Records,
+    columns: Mapping[str, Floats],
+    rate: float,
+    count: int,
+    changes: Iterable[tuple[int, Values]] = (),
+) -> Samples:
+    """`changes` gives the vehicle's new values, and the sample from which they hold."""
     table, taps = table_of(columns, rate)
     synths["ticks_a_sample"] = rate / synths["bus"]["sample_rate"]
-    samples = np.zeros(count, np.float32)
-    for start in range(0, count, 2**20):  # so that Ctrl+C is noticed
-        render_block(synths, taps, table, len(table) - 1, samples[start : start + 2**20])
+    samples, done = np.zeros(count, np.float32), 0
+    for end, values in itertools.chain(changes, [(count, {})]):
+        for start in range(done, end, _BLOCK):
+            block = samples[start : min(start + _BLOCK, end)]
+            render_block(synths, taps, table, len(table) - 1, block)
+        set_vehicle(synths, values)
+        done = end
     return samples
+
+
+def _edits(run: Run, values: Values, sample_rate: int) -> Iterator[tuple[int, Values]]:
+    for edit in run.edits:
+        if run.rate and any(key.startswith(("engine.", "aero.")) for key in edit.changes):
+            values = {**values, **edit.changes}
+            yield round(edit.tick / run.rate * sample_rate), values
 
 
 def table_of(columns: Mapping[str, Floats], rate: float) -> tuple[Floats, Records]:
@@ -52,7 +72,9 @@ def table_of(columns: Mapping[str, Floats], rate: float) -> tuple[Floats, Record
 
 
 def audible_channels(run: Run) -> dict[str, Floats]:
-    return {name: run[name] for name in heard_among(run.channels)}
+    columns = {name: run.part(name) for name in heard_among(run.channels)}
+    starts = [edit.tick + 1 for edit in run.edits if edit.start is not None]
+    return columns | {"restarted": np.isin(np.arange(len(run)), starts).astype(np.float64)}
 
 
 def _evenly(run: Run) -> tuple[dict[str, Floats], float]:
@@ -108,10 +130,10 @@ def render_sound(
         )
     synths = new_synth(sample_rate)
     synths["levels"] = _levels(sources)
-    set_vehicle(
-        synths, load_vehicle((run.vehicle or "coupe") if vehicle is None else vehicle).values
-    )
-    samples = _render(synths, *_evenly(run), round((time[-1] - time[0]) * sample_rate))
+    values = load_vehicle((run.vehicle or "coupe") if vehicle is None else vehicle).values
+    set_vehicle(synths, values)
+    changes = _edits(run, values, sample_rate) if vehicle is None else iter(())
+    samples = _render(synths, *_evenly(run), round((time[-1] - time[0]) * sample_rate), changes)
     ending = samples[-round(FADE * sample_rate) :]
     ending *= 0.5 + 0.5 * np.cos(np.linspace(0, np.pi, len(ending)))
     return samples

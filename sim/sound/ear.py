@@ -47,6 +47,7 @@ class Taps(Record):
     bump_stop: int
     impact: int
     thruster: int
+    restarted: int  # not a channel: 1 in the first row after a reset
     wheels: Annotated[list[WheelTaps], MOST_WHEELS]
     wheel_count: int
     period: float  # s a tick
@@ -189,6 +190,7 @@ def _hear_engine(ear: Ear, taps: Taps, row: Floats, first: bool) -> None:
 @rare_kernel
 def hear(ear: Ear, taps: Taps, row: Floats, first: bool) -> None:
     """Take in one tick. The `first` after a break is no change, and so starts nothing."""
+    first = first or _read(row, taps.restarted, 0.0) > 0.0
     ear.speed = abs(_read(row, taps.speed, 0.0))
     ear.thruster = abs(_read(row, taps.thruster, 0.0))
     _hear_engine(ear, taps, row, first)

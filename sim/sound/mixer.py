@@ -21,7 +21,6 @@ _ENGINE, _AFTERFIRE, _TYRES, _SUSPENSION, _COLLISIONS, _WIND, _THRUSTER = range(
 _COUNT = len(SOURCES)
 CEILING = 0.95
 FADE = 0.03  # s
-AT_ONCE = 1e6  # as `ticks_a_sample`: hear each tick as soon as it exists
 _SEA_LEVEL = 1.225  # kg/m³
 _LONGEST_BACKLOG = 0.5  # s of ticks; a longer jump is a break
 _LEVEL_LAG, _RECOVERY = 0.015, 0.15  # s
@@ -38,9 +37,10 @@ class Synth(Record):
     air: float  # density over that at sea level
     layout: Layout
     ticks_a_sample: float
+    most_behind: float  # ticks by which it may trail the newest
     # Where it has got to.
     heard: int  # the last tick, or -1 before the first
-    made: int  # samples
+    place: float  # the tick that is due
     given: int  # of the chunk in `ready`
     ear: Ear
     bus: Bus
@@ -65,7 +65,7 @@ def new_synth(sample_rate: float) -> Records:
     synths = allocate(Synth)
     synths["levels"] = synths["master"] = synths["noise"] = synths["limit"] = synths["room"] = 1.0
     synths["audible"], synths["heard"], synths["given"] = True, -1, CHUNK
-    synths["ticks_a_sample"], synths["channels"] = AT_ONCE, 1
+    synths["most_behind"], synths["channels"] = math.inf, 1
     set_sample_rate(synths, sample_rate)
     return synths
 
@@ -83,7 +83,8 @@ def set_vehicle(synths: Records, values: Values) -> None:
 @kernel
 def _listen(synth: Synth, taps: Taps, table: Floats, newest: int) -> None:
     """`table` is a ring, in which tick k is row k."""
-    last = int(min(synth.made * synth.ticks_a_sample, newest))
+    place = min(max(synth.place, newest - synth.most_behind), newest)
+    last, synth.place = int(place), place + CHUNK * synth.ticks_a_sample
     broken = synth.heard < 0 or not 0 <= (last - synth.heard) * taps.period <= _LONGEST_BACKLOG
     for tick in range(last if broken else synth.heard + 1, last + 1):
         hear(synth.ear, taps, table[tick % len(table)], broken)
@@ -155,7 +156,7 @@ def synthesise(
             if wanted or synth.fade > 0.0:
                 _mix(synth)
             _fade_and_limit(synth, wanted)
-            synth.given, synth.made = 0, synth.made + CHUNK
+            synth.given = 0
         for channel in range(channels):
             samples[frame * channels + channel] = synth.ready[synth.given]
         synth.given += 1

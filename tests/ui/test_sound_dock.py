@@ -99,11 +99,10 @@ def test_the_spectrum_marks_the_firing_order_of_the_chosen_engine(user, panel):
 
 
 def test_a_recording_is_heard_while_it_plays(user, panel):
-    run = wb.simulate("hatchback", duration=1, start={"speed": 30})
-    hear = lambda: user.window.sound.play_run(run, 100)  # noqa: E731
-    user.window._timer.timeout.connect(hear)
-    user.until(lambda: abs(peak(panel) - run["rpm"][100] / 30) < 3)
-    user.window._timer.timeout.disconnect(hear)
+    run = wb.simulate("hatchback", duration=30, start={"speed": 30}, inputs={"hold_speed": 30})
+    user.window.bench.show_run(run, "Cruising", play=True)
+    user.until(lambda: abs(peak(panel) - run["rpm"][-1] / 30) < 3)
+    user.window.bench.drive_on()
     user.until(lambda: abs(peak(panel) - 42.5) < 3)
 
 
@@ -125,3 +124,38 @@ def test_loops_are_exported_from_the_dock(user, panel, tmp_path):
         user.until(lambda words=words: words in dialog.message.text(), 180)
     assert (tmp_path / "game" / "coupe-3500rpm-load100.wav").stat().st_size > 180_000
     dialog.close()
+
+
+def test_a_playhead_that_jumps_once_a_frame_still_glides():
+    motor, wobbles = wb.load_vehicle("electric"), []
+    for slack in (0, 0.1):
+        source, player, pitches = (
+            source_of(rpm=np.arange(480) * 10)._replace(slack=slack),
+            Player(),
+            [],
+        )
+        for block in range(400):
+            source.newest[0] = block // 12 * 12  # 20 frames a second
+            player.play(source, motor.values)
+            player.fill(np.zeros(200, np.float32))
+            pitches.append(player.shared.synth.engine.rpm)
+        wobbles.append(np.diff(pitches[100:]).std())
+    assert wobbles[1] < 0.3 * wobbles[0]
+
+
+def test_a_recording_keeps_its_edits_and_its_resets_do_not_bang(user):
+    user.let_run(0.7)
+    user.window.setups.edit({"engine.cylinders": 12})
+    user.let_run(0.7)
+    before = user.window.bench.recording()
+    pitches = [
+        np.abs(np.fft.rfft(part, 48000)).argmax()
+        for part in (wb.render_sound(before)[each] for each in (slice(30000), slice(-30000, None)))
+    ]
+    assert pitches == pytest.approx([42.5, 85], abs=1)
+    for start in ({"height": 900}, {}):  # its wheels hang, and are then put back
+        user.window.controller.reset(start=start)
+        user.let_run(0.4)
+    run = user.window.bench.recording()
+    assert np.diff(run["fl.travel"]).max() * 240 > 4
+    assert np.abs(wb.render_sound(run, sources="suspension")).max() < 1e-6

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from sim.sound.mixer import SOURCES
 from ui.feature import RIGHT, Dock, Feature
 from ui.live.background import Result, in_background
 from ui.live.drive import Frame
+from ui.live.playback import Playback
 from ui.sound.player import Player, Source
 from ui.sound.speaker import NOT_STARTED, STOPPED, Speaker
 from ui.theme import Theme
@@ -28,7 +29,8 @@ DOCK, MASTER = "Sound", "master"
 LEVELS = {MASTER: 0.8} | dict.fromkeys(SOURCES, 1.0)
 LOUDEST = 2.0
 _FIRST_RETRY, _SLOWEST_RETRY = 1.0, 15.0  # s between tries for a device that has vanished
-_REPLAY_ENDS = 3  # frames without a `play_run`
+_LAST_WORK = 5.0  # s that closing waits, for an export to finish
+_SLOW_FRAME = 0.1  # s; a recording's playhead moves only once a frame
 
 
 class Sound(Feature):
@@ -43,7 +45,6 @@ class Sound(Feature):
         self._retry: tuple[float, float] | None = None  # when, and the wait after that
         self._live: tuple[object, str, Source] | None = None  # the tape's head, the engine
         self._replay: tuple[Run, Source] | None = None
-        self._replay_frames = 0
         self.set_levels(self.speaker.player)
         window.controller.switched.connect(self._play)
 
@@ -125,21 +126,21 @@ class Sound(Feature):
             return "Sound starting", False
         return f"No sound: {speaker.problem}", True
 
-    def play_run(self, run: Run, tick: int) -> None:
-        """Hear a recording instead of the live drive, for as long as each frame calls this."""
-        if self._replay is None or self._replay[0] is not run:
-            times = run["time"]
-            rate = (len(times) - 1) / (times[-1] - times[0]) if times[-1] > times[0] else 1.0
-            table, taps = table_of(audible_channels(run), rate)
-            self._replay = run, Source(table, np.zeros(1, np.int64), taps)
-        self._replay[1].newest[0], self._replay_frames = max(tick, 0), _REPLAY_ENDS
+    def _source_of(self, playback: Playback) -> Source:
+        if self._replay is None or self._replay[0] is not playback.run:
+            table, taps = table_of(audible_channels(playback.run), playback.rate)
+            self._replay = playback.run, Source(table, np.zeros(1, np.int64), taps, _SLOW_FRAME)
+        self._replay[1].newest[0] = playback.tick
+        return self._replay[1]
 
     def now_playing(self) -> tuple[Source | None, Vehicle]:
         """What there is to hear, muted or not."""
         controller = self.window.controller
         vehicle, drive = controller.vehicle, controller.drive
-        if self._replay is not None and self._replay_frames > 0:
-            return self._replay[1], self._replay[0].vehicle or vehicle
+        if (playback := controller.playback) is not None and playback.playing:
+            return self._source_of(playback), playback.frame().vehicle
+        if playback is None:
+            self._replay = None
         if drive is None or controller.paused:
             return None, vehicle
         engine = f"{vehicle.name} {describe(vehicle.values)}"  # another one fades in afresh
@@ -160,7 +161,6 @@ class Sound(Feature):
         self._play()
         if self.panel is not None and count % 4 == 3 and self.window.docks.seen(DOCK):
             self.panel.refresh()
-        self._replay_frames -= 1
 
     def _watch(self) -> None:
         self.speaker.watch()
@@ -192,3 +192,4 @@ class Sound(Feature):
     def close(self) -> None:
         if not self.connecting:
             self.speaker.close()
+        wait(self._work, _LAST_WORK)

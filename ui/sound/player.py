@@ -16,6 +16,7 @@ from sim.sound.ear import Taps, taps_of
 from sim.sound.layout import Layout
 from sim.sound.mixer import Synth, new_synth, set_vehicle, synthesise
 
+_CATCHING_UP = 1.05  # times real time, so that it trails no more than it must
 _UNDERFLOW = 4  # PortAudio's paOutputUnderflow
 
 
@@ -25,6 +26,7 @@ class Source(NamedTuple):
     table: Floats  # a ring, in which tick k is row k
     newest: NDArray[np.int64]  # one number, which another thread may move on
     taps: Records
+    slack: float = 0.0  # s by which the sound may trail, to glide where `newest` jumps
 
 
 class Feed(Record):
@@ -35,6 +37,7 @@ class Feed(Record):
     columns: int
     newest: int  # an address
     taps: Taps
+    slack: float
     layout: Layout
     air: float
 
@@ -67,6 +70,8 @@ def _fill(_input: Any, output: Any, frames: int, _time: Any, status: int, addres
         shared.playing, synth.heard = shared.wanted, -1
     feed = numba.carray(_pointer(shared.playing), 1, _FEED)[0]
     synth.layout, synth.air = feed.layout, feed.air
+    synth.most_behind = feed.slack / feed.taps.period
+    synth.ticks_a_sample = _CATCHING_UP / (feed.taps.period * synth.bus.sample_rate)
     table = numba.carray(_pointer(feed.table), (feed.rows, feed.columns), np.float64)
     newest = numba.carray(_pointer(feed.newest), 1, np.int64)[0]
     samples = numba.carray(output, np.int64(frames) * synth.channels, np.float32)
@@ -94,7 +99,7 @@ def _offer_of(source: Source) -> _Offer:
     feed = allocate(Feed)
     feed["table"], feed["newest"] = source.table.ctypes.data, source.newest.ctypes.data
     feed["rows"], feed["columns"] = source.table.shape
-    feed["taps"] = source.taps
+    feed["taps"], feed["slack"] = source.taps, source.slack
     return _Offer(source, feed)
 
 

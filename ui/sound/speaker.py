@@ -10,7 +10,7 @@ from ui.sound.player import Player, compile_callback
 
 NOT_STARTED = "not started"
 STOPPED = "the output device stopped"
-LATENCY = 0.04  # s
+LATENCY = 0.035  # s; a sound server adds about a quarter
 _SILENT_AFTER = 2.0  # s without a block, after which the device counts as gone
 
 

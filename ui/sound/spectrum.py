@@ -41,16 +41,21 @@ class Spectrum(QWidget):
         self.update()
 
     @property
+    def zoom(self) -> float:
+        return self.theme.scale**0.75  # as the docks' type grows on a projector
+
+    @property
     def area(self) -> QRectF:
-        return QRectF(self.rect()).adjusted(32, 22, -10, -20)
+        return QRectF(32, 22, self.width() / self.zoom - 42, self.height() / self.zoom - 42)
 
     def across(self, frequency: float) -> int:
-        share = math.log(frequency / _LOW) / math.log(_HIGH / _LOW)
-        return round(self.area.left() + share * self.area.width())
+        area, share = self.area, math.log(frequency / _LOW) / math.log(_HIGH / _LOW)
+        return round(area.left() + share * area.width())
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(self.theme.field))
+            painter.scale(self.zoom, self.zoom)
             self._paint_curve(painter)
             self._paint_axes(painter)
             self._paint_orders(painter)
@@ -95,10 +100,12 @@ class Spectrum(QWidget):
     def _paint_curve(self, painter: QPainter) -> None:
         """Each column of pixels shows the highest of its bins, so that no line is lost. As an
         image, it paints many times faster than as a filled path."""
-        area, ratio = self.area, self.devicePixelRatioF()
+        area, ratio = self.area, self.devicePixelRatioF() * self.zoom
         width, height = (max(round(side * ratio), 2) for side in (area.width(), area.height()))
         edges = np.geomspace(_LOW, _HIGH, width + 1) * (_PADDED / SAMPLE_RATE)
         peaks = np.maximum.reduceat(self.decibels, np.rint(edges).astype(int))[:-1]
+        between = np.interp(edges[:-1], np.arange(len(self.decibels)), self.decibels)
+        peaks = np.where(np.diff(edges) < 1, between, peaks)
         tops = (height * peaks / _FLOOR).astype(np.int16)
         around = np.pad(tops, 1, "edge")
         outline = np.maximum(np.maximum(around[:-2], around[2:]), tops + round(ratio))
