@@ -66,19 +66,36 @@ def _drift(body: Body, time: float) -> None:
 
 
 @kernel
-def _kick(model: Model, body: Body, ledger: Records, h: float) -> None:
-    """Change the velocities by the ledger, and book each force's work."""
+def _book_tyre(model: Model, body: Body, wheel: int, along: float, whole: float) -> None:
+    """Share out a tyre's heat: what it made along itself, by the terms of that force."""
+    car, inputs, loss = model.given.car, body.inputs, body.account.loss
+    braking = car.braking * inputs.brake + car.handbrake_rolling * inputs.handbrake * (wheel >= 2)
+    braked = along * braking / max(braking + car.rolling, 1e-12)
+    loss.brakes += braked
+    loss.rolling += along - braked
+    loss.tyres += whole - along
+
+
+@kernel
+def _kick(model: Model, body: Body, ledger: Records, h: float) -> float:
+    """Change the velocities by the ledger, and book each force's work. Returns the heat."""
     linear, angular = _accelerations(model, ledger)
     velocity, spin = get(body.velocity) + linear * (0.5 * h), body.yaw_rate + 0.5 * h * angular
+    heat = 0.0
     for i in range(WEIGHT + 1, len(ledger)):
         work = h * (dot(get(ledger[i].force), velocity) + moment_about_centre(ledger[i]).z * spin)
         if i >= GRIP:
-            body.account.loss.tyres -= work
+            heading = wheel_heading(body, i - GRIP)
+            moving = velocity + cross(UP * spin, get(ledger[i].point))
+            along = h * dot(get(ledger[i].force), heading) * dot(moving, heading)
+            _book_tyre(model, body, i - GRIP, -along, -work)
+            heat -= work
         else:
             body.account.input += work
     velocity = get(body.velocity) + linear * h
     put(body.velocity, Vec(flush(velocity.x), flush(velocity.y), 0.0))
     body.yaw_rate = flush(body.yaw_rate + angular * h)
+    return heat
 
 
 @kernel
@@ -96,12 +113,11 @@ def _step(
         apply_forces(model, body, velocity, spin, inputs, ledger)
         linear, angular = _accelerations(model, ledger)
         velocity, spin = get(body.velocity) + linear * (0.5 * h), body.yaw_rate + 0.5 * h * angular
-    lost = body.account.loss.tyres
-    _kick(model, body, ledger, h)
+    heat = _kick(model, body, ledger, h)
     if is_fake(model):
         assign_motion(model, body)
     _drift(body, 0.5 * h)
-    keep_inside(model, body, ground.site[0], ledger[BARRIER], body.account.loss.tyres - lost, h)
+    keep_inside(model, body, ground.site[0], ledger[BARRIER], heat, h)
 
 
 @kernel

@@ -150,6 +150,7 @@ def test_the_users_matches_overrule_the_guesses(samples):
         ("time;x\n0,5;1.500", {}, "line 2: x: '1.500' is ambiguous"),
         ("a,b\n1,2", {}, "no 'time' column among 'a', 'b'"),
         ("time,x\n", {}, "no header with rows of numbers"),
+        ("Venue,Oval\nLaps,3\n\nTime,x\ns,m\n", {}, "no header with rows of numbers"),
         ("time,x\n0,1\n.001,1\n.002,1\n1e9,1", {}, ".* give a lower rate"),
         (CLEAN, {"Sped": "vx"}, "unknown column 'Sped'; did you mean 'Speed'"),
         (CLEAN, {"Speed": "vxx"}, "column 'Speed': unknown channel 'vxx'"),

@@ -46,6 +46,6 @@ def convert(
         run: Run = load_log(source, _parse_columns(columns or []), rate)
     else:
         run = load_run(source)
-    for notice in getattr(run, "notices", ()):
+    for notice in run.notices:
         print(f"notice: {notice}", file=sys.stderr)
     run.save(target)

@@ -18,15 +18,24 @@ from ui.viewport.scenery import EVERYWHERE, Shape
 MARGIN = 10
 
 
+class Card(QImage):
+    redraw: Callable[[QPainter], None]  # as lines and text, for an exported picture
+
+
 def card(size: QSizeF, ratio: float, theme: Theme, fill: Callable[[QPainter], None]) -> QImage:
     """Painted once, and then only copied."""
-    image = QImage((size * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
-    image.setDevicePixelRatio(ratio)
-    image.fill(0)
-    with QPainter(image) as painter:
+
+    def draw(painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         plate(painter, QRectF(QPointF(), size), faded(theme.panel, 0.96))
         fill(painter)
+
+    image = Card((size * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+    image.redraw = draw
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    with QPainter(image) as painter:
+        draw(painter)
     return image
 
 
@@ -109,7 +118,7 @@ class Locator:
             for shape in shapes:
                 shape.paint(painter)
 
-        self._image = card(self._size, ratio, theme, fill)
+        self._image = card(self._size, ratio, theme, fill).copy()  # a map is never redrawn
 
     def paint(self, painter: QPainter, corner: QPointF, x: float, y: float) -> None:
         spot = self._to_card.map(QPointF(x, y))

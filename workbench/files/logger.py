@@ -25,7 +25,7 @@ _OPPOSED = -0.7  # a correlation below this means that a sign is the other way r
 
 
 class LoggedRun(Run):
-    """With the file's `metadata`, and `notices` of whatever was skipped, assumed or filled in."""
+    """With the file's `metadata`."""
 
     def __init__(
         self, columns: Mapping[str, Floats], units: Mapping[str, str], log: Log, notices: list[str]

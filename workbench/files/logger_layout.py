@@ -85,6 +85,12 @@ def _with_header(rows: list[Row], at: int, delimiter: str) -> tuple[tuple[int, .
     return score, Layout(delimiter, index, first, headings, units)
 
 
+def _ends_in_header(lines: list[str]) -> bool:
+    """An empty log, whose metadata could be taken for a table."""
+    last = [line for line in lines[-_HEADER_WITHIN:] if line.strip()][-2:]
+    return any(names_time(re.split(r"[,;\t|\[(]", line)[0]) for line in last)
+
+
 def find_layout(lines: list[str]) -> Layout:
     """The header is the row of words that best fits the numbers under it."""
     top = list(enumerate(lines[: _HEADER_WITHIN + _MOST_BETWEEN]))
@@ -98,7 +104,7 @@ def find_layout(lines: list[str]) -> Layout:
             rows = [(i, cells) for i, line in top if any(cells := split_line(line, delimiter))]
             fits = (_with_header(rows, at, delimiter) for at in range(len(rows)))
             found += [fit for fit in fits if fit and (delimiter != " " or fit[0][0] or not found)]
-    if not found:
+    if not found or (not any(score[0] for score, _ in found) and _ends_in_header(lines)):
         raise InputError(
             f"no header with rows of numbers under it in the first {_HEADER_WITHIN} lines"
         )

@@ -1,6 +1,5 @@
 """Which channel each of a log's columns is, and in what unit: guessed, or as the user says."""
 
-import math
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -173,6 +172,15 @@ def guess_matches(log: Log) -> Matches:
     return matches
 
 
+def parse_scale(text: str) -> float:
+    """`-1`, `0,5` or `1/15`."""
+    above, slash, below = text.partition("/")
+    parts = parse_quantity(above, ""), parse_quantity(below, "") if slash else 1.0
+    if not all(1e-30 < abs(part) < 1e30 for part in parts):
+        raise InputError(f"cannot scale by {text.strip()}")
+    return parts[0] / parts[1]
+
+
 def _parse_match(column: Column, text: object) -> Match:
     found = _SPELLED.fullmatch(text.strip()[:200]) if isinstance(text, str) else None
     if not found:
@@ -180,9 +188,7 @@ def _parse_match(column: Column, text: object) -> Match:
     sign, channel, unit, operator, number = found.groups()
     if (channel := channel.lower()) not in CHANNELS:
         raise unknown("channel", channel, CHANNELS)
-    scale = parse_quantity(number, "") if operator else 1.0
-    if scale == 0 or not math.isfinite(scale) or not math.isfinite(1 / scale):
-        raise InputError(f"cannot scale by {number}")
+    scale = parse_scale(number) if operator else 1.0
     scale = (1 / scale if operator == "/" else scale) * (-1 if sign else 1)
     if unit is None and not operator and (guessed := match_to(column, channel)):
         return guessed._replace(scale=guessed.scale * scale)

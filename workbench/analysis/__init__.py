@@ -1,0 +1,1 @@
+"""Charts and sums made from the channels of a run."""

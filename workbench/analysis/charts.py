@@ -1,0 +1,206 @@
+"""XY plots, histograms and spectra of a stretch and its reference, as charts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from presets.units import pretty
+from sim.records import Floats
+from workbench.analysis.statistics import spectrum_of, time_shares
+from workbench.analysis.stretch import Stretch
+from workbench.files.log import CHANNELS
+from workbench.tyres.chart import Axis, Chart, Series, Span, Style
+
+SORTS = {"xy": "XY", "histogram": "Histogram", "spectrum": "Spectrum", "density": "Density"}
+OWN, REFERENCE = 0, 1  # places in the family of colours
+_NAMES = {OWN: "This run", REFERENCE: "Reference"}
+_CELLS = 110  # each way; an XY plot draws one sample from each
+_BINS = 40  # at most
+_LEAST_SPAN = {"g": 0.2, "mm": 1.0, "deg": 0.1, "km/h": 1.0, "rpm": 100.0}  # or noise fills it
+_FREQUENCY = Axis("frequency", "Frequency", "Hz", "Hz")
+_DECIBELS = 100  # the depth of a chart of density
+
+
+class Spec(NamedTuple):
+    sort: str
+    channel: str
+    against: str = ""  # the x of an XY plot
+
+    @property
+    def channels(self) -> tuple[str, ...]:
+        return (self.channel, self.against) if self.sort == "xy" else (self.channel,)
+
+
+@dataclass
+class Study(Chart):
+    """A chart whose axes move in round steps, so that they hold still while you drive."""
+
+    extent: tuple[Span, Span] = ((0.0, 1.0), (0.0, 1.0))
+    square: bool = False  # one scale both ways
+    ring: float = 0.0  # the step between circles round the origin, if it has them
+    filled: bool = False
+
+    def spans(self, aspect: float) -> tuple[Span, Span]:
+        x, y = self.extent
+        if not self.square:
+            return x, y
+        height = max((x[1] - x[0]) / aspect, y[1] - y[0])
+        width = height * aspect
+        return (
+            ((sum(x) - width) / 2, (sum(x) + width) / 2),
+            ((sum(y) - height) / 2, (sum(y) + height) / 2),
+        )
+
+
+def round_up(value: float) -> float:
+    """The least of 1, 2, 5, 10, 20 and so on that is not below the value."""
+    decade = 10.0 ** math.floor(math.log10(value))
+    return min(step * decade for step in (1, 2, 5, 10) if step * decade >= value * (1 - 1e-9))
+
+
+def axis_of(name: str, unit: str) -> Axis:
+    known = CHANNELS.get(name)
+    shown_in = known.shown_in if known and known.unit == unit else unit
+    return Axis(name, name, unit, "g" if unit == "m/s^2" else shown_in)
+
+
+def _extent(columns: Sequence[Floats], axis: Axis, steps: int = 8) -> tuple[float, float, float]:
+    """Low, high and the step, which are round in the unit shown."""
+    filled = [each for each in columns if len(each)] or [np.zeros(1)]
+    low = min(float(each.min()) for each in filled) * axis.factor
+    high = max(float(each.max()) for each in filled) * axis.factor
+    span = max(high - low, _LEAST_SPAN.get(axis.shown_in, 1e-3), 1e-4 * abs(high))
+    low, high, step = (low + high - span) / 2, (low + high + span) / 2, round_up(span / steps)
+    step /= axis.factor
+    low, high = low / axis.factor, high / axis.factor
+    return math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step, step
+
+
+def _known(*columns: Floats) -> tuple[Floats, ...]:
+    known = np.logical_and.reduce([np.abs(each) < 1e100 for each in columns])
+    return columns if known.all() else tuple(each[known] for each in columns)
+
+
+def thinned(x: Floats, y: Floats, across: Span, up: Span) -> tuple[Floats, Floats]:
+    """One sample from each cell of a fine grid: real samples, and no outlier lost."""
+    column = ((x - across[0]) * (_CELLS / (across[1] - across[0]))).astype(np.intp)
+    row = ((y - up[0]) * (_CELLS / (up[1] - up[0]))).astype(np.intp)
+    holders = np.full((_CELLS + 1) ** 2, -1)
+    holders[(column * (_CELLS + 1) + row)[::-1]] = np.arange(len(x))[::-1]  # the first stays
+    kept = holders[holders >= 0]
+    return x[kept], y[kept]
+
+
+def _xy(spec: Spec, traces: dict[int, Stretch], y: Axis, x: Axis) -> Study:
+    points = {key: _known(s.values(x.name), s.values(y.name)) for key, s in traces.items()}
+    across = _extent([each[0] for each in points.values()], x)[:2]
+    up = _extent([each[1] for each in points.values()], y)[:2]
+    study = Study(f"{y.name} against {x.name}", x, y, square={x.name, y.name} == {"x", "y"})
+    if set(spec.channels) == {"ax", "ay"} and x.unit == y.unit == "m/s^2":
+        peaks = {key: float(np.hypot(*each).max(initial=0.0)) for key, each in points.items()}
+        study.title, study.square = "g-g diagram", True
+        study.caption = f"peak {next(iter(peaks.values())) * x.factor:.2f} g"
+        reach = max(0.5, *(peak * x.factor for peak in peaks.values()))
+        study.ring = round_up(reach / 3) / x.factor
+        reach = math.ceil(reach / x.factor / (study.ring / 2) + 0.1) * study.ring / 2
+        across = up = (-reach, reach)
+    study.extent = across, up
+    for key, (xs, ys) in points.items():
+        study.series.append(Series(_NAMES[key], *thinned(xs, ys, across, up), key, Style.SCATTER))
+    return study
+
+
+def _line(key: int, x: Floats, y: Floats) -> Series:
+    return Series(_NAMES[key], x, y, key, Style.DASHED if key == REFERENCE else Style.LINE)
+
+
+def _histogram(traces: dict[int, Stretch], axis: Axis) -> Study:
+    signals = {key: _known(s.values("time"), s.values(axis.name)) for key, s in traces.items()}
+    columns = [values for _, values in signals.values()]
+    low, high, step = _extent(columns, axis, _BINS)
+    whole = not axis.unit and all(np.array_equal(each, np.round(each)) for each in columns)
+    if whole and high - low <= _BINS:  # such as gears
+        low, high, step = round(low) - 0.5, round(high) + 0.5, 1.0
+    edges = np.linspace(low - 1e-8 * step, high + 1e-8 * step, round((high - low) / step) + 1)
+    study = Study(f"Histogram of {axis.name}", axis, Axis("share", "Time", "", "%"), filled=True)
+    for key, (time, values) in signals.items():
+        outline = np.concatenate([[0], np.repeat(time_shares(time, values, edges), 2), [0]])
+        study.series.append(_line(key, np.repeat(edges, 2), outline))
+    if len(columns[0]):
+        mean, deviation = columns[0].mean() * axis.factor, columns[0].std() * axis.factor
+        study.caption = f"mean {mean:.4g}, σ {deviation:.3g}".replace("-", "−")
+    top = _extent([each.y for each in study.series], study.y)[1]
+    study.extent = (low - step, high + step), (0.0, top)
+    return study
+
+
+def _spectrum(spec: Spec, traces: dict[int, Stretch], axis: Axis) -> Study:
+    study = Study(f"Spectrum of {axis.name}", _FREQUENCY, axis._replace(title="Amplitude"))
+    highest = 1.0
+    for key, stretch in traces.items():
+        if (found := spectrum_of(stretch.values("time"), stretch.values(axis.name))) is None:
+            continue
+        frequency, level = found.frequency, found.amplitude
+        if level.max() * axis.factor > 1e-6:
+            study.caption = study.caption or f"peak at {frequency[level.argmax()]:.2f} Hz"
+        reach = frequency[np.flatnonzero(level >= 0.03 * level.max())[-1]]
+        if spec.sort == "density":
+            level, reach = 10 * np.log10(found.density * axis.factor**2 + 1e-30), frequency[-1]
+        highest = max(highest, min(round_up(max(reach, 5.0)), frequency[-1]))
+        study.series.append(_line(key, frequency, level))
+    shown = [(each, each.x <= highest) for each in study.series]
+    study.series = [each._replace(x=each.x[kept], y=each.y[kept]) for each, kept in shown]
+    study.caption = study.caption or "too short, or too steady"
+    if spec.sort == "density":
+        study.title = f"Power density of {axis.name}"
+        study.y = Axis(axis.name, f"dB re 1 ({pretty(axis.shown_in) or 1})²/Hz", "", "")
+        top = 10.0 * math.ceil(max((each.y.max() for each in study.series), default=0) / 10)
+        floor = top - _DECIBELS
+        study.series = [each._replace(y=np.maximum(each.y, floor)) for each in study.series]
+        study.extent = (0.0, highest), (floor, top)
+    else:
+        peak = max([1e-6, *(float(each.y.max()) * axis.factor for each in study.series)])
+        step = round_up(peak / 8)
+        study.extent = (0.0, highest), (0.0, math.ceil(peak / step) * step / axis.factor)
+    return study
+
+
+def trace_of(stretch: Stretch, name: str) -> Study:
+    """One channel against time: the least and greatest of each short while, broken at gaps."""
+    x, y = axis_of("time", "s"), axis_of(name, stretch.run.unit(name))
+    time, values = stretch.values("time"), stretch.values(name)
+    starts = np.arange(0, len(time), len(time) // 300 + 1)
+    ends = [np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)]
+    time, values = np.repeat(time[starts], 2), np.column_stack(ends).ravel()
+    study = Study(name, x, y)
+    study.extent = _extent([time], x, 40)[:2], _extent(_known(values), y)[:2]
+    for piece in np.split(np.arange(len(time)), np.flatnonzero(np.isnan(values))):
+        xs, ys = _known(time[piece], values[piece])
+        study.series += [Series(name, xs, ys, OWN, listed=False)] * (len(xs) > 0)
+    return study
+
+
+def study_of(spec: Spec, own: Stretch, reference: Stretch | None = None) -> Study | None:
+    """A run without the channels has no trace. None if neither has them."""
+    given = {OWN: own} | ({REFERENCE: reference} if reference else {})
+    units = {
+        key: [stretch.run.unit(name) for name in spec.channels]
+        for key, stretch in given.items()
+        if all(name in stretch.run for name in spec.channels)
+    }
+    if not units:
+        return None
+    first = next(iter(units.values()))
+    traces = {key: given[key] for key in units if units[key] == first}
+    axes = list(map(axis_of, spec.channels, first))
+    if spec.sort == "xy":
+        study = _xy(spec, traces, *axes)
+    elif spec.sort == "histogram":
+        study = _histogram(traces, axes[0])
+    else:
+        study = _spectrum(spec, traces, axes[0])
+    study.series = [each._replace(listed=REFERENCE in traces) for each in study.series]
+    return study
