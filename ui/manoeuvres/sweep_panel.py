@@ -192,8 +192,8 @@ class SweepPanel(WorkPanel):
             return
         others = len(set(self.setups.vehicle.differences(swept.job.vehicle)) - set(changes))
         note = f" Other values differ from the sweep's: {others}." * bool(others)
-        if error := swept.rows[index]["error"]:
-            note += f" This case failed: {error}."
+        if reason := swept.rows[index]["error"]:
+            note += f" This case failed: {reason}."
         self.tell(f"Loaded; Ctrl+Z undoes it.{note}", warning=bool(note))
         self.main.viewport.tell("; ".join(swept.in_words(index)))
 

@@ -1,6 +1,7 @@
 """Through cones, at the highest speed that touches none: lane change, moose test and slalom."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,14 +16,16 @@ from workbench.manoeuvres.line_driver import LineDriver
 from workbench.manoeuvres.plots import line
 from workbench.manoeuvres.signals import level_turn, moving_mean, where_reaching
 from workbench.manoeuvres.steering import steering_input
-from workbench.manoeuvres.traits import STEERED
+from workbench.manoeuvres.traits import STEERED, leans
 from workbench.manoeuvres.trial import Trial, UnfinishedError, grip_of
 from workbench.tyres.chart import Axis, Chart, Style
 
 _SLOWEST, _FASTEST, _RESOLUTION = 15 / 3.6, 80.0, 0.5 / 3.6  # m/s
 _STRIDE = 1.15  # between speeds, until one is clean and one is not
 _PRACTICE, _LEARNING = 4, 0.6  # drives at a speed, and the share of the last error aimed off
-_RUN_UP, _RUN_OUT = 22.0, 12.0  # m
+_RUN_OUT, _HOPELESS = 12.0, 0.6  # m: after the last cone, and over a line
+# The run-up in m, and the driver's styles. Leaning takes longer, and wants calmer hands.
+_UPRIGHT, _LEANING = (22.0, (0.02, 0.06)), (35.0, (0.08, 0.25))
 _SLALOM_CONES = 8
 _AT_ONE_SPEED = ON_A_SURFACE | {
     "speed": number(math.nan, "m/s", _SLOWEST, _FASTEST, "Try only this speed", "km/h")
@@ -42,34 +45,45 @@ class Course(NamedTuple):
     coasting: bool
 
 
-def _attempt(course: Course, speed: float, found: Findings) -> Attempt:
-    """The best of a few drives. After each, the driver aims off by some of the error."""
+def _practise(course: Course, speed: float, found: Findings) -> Iterator[Attempt]:
+    """A few drives in each style. After each, the driver aims off by some of the error."""
     vehicle, gates, surface, coasting = course
     body, place = outline_of(vehicle), layouts.map_of(gates, surface)
     x, ideal = layouts.straightest_line(gates, body)
-    start, end = {"x": gates[0].start - _RUN_UP, "speed": speed}, gates[-1].end + _RUN_OUT
-    inputs = {steering_input(vehicle): 0.0} | (
-        {"throttle": 0.0} if coasting else {"hold_speed": speed}
-    )
-    longest, aim, attempts = 2.5 * (end - start["x"]) / speed, ideal, []
-    driver: LineDriver | None = None
-    for _ in range(_PRACTICE):
-        trial = found.begin(Trial(vehicle, place, longest, start, inputs))
-        try:
-            driver = driver or LineDriver(vehicle, surface, speed)
-            through = driver.follow(trial, x, aim, end, coasting * speed / 2)
-            fault = "" if through else "it spun or stopped"
-        except UnfinishedError as error:
-            fault = str(error)
-        if fault:
-            attempts.append(Attempt(trial, -math.inf, fault))
-            break
-        room = layouts.clearance(trial, gates, body)
-        attempts.append(Attempt(trial, room, "" if room >= 0.0 else "it touched a cone"))
-        if room >= 0.0:
-            break
-        aim = aim + _LEARNING * (ideal - np.interp(x, trial["x"], trial["y"]))
-    return max(attempts, key=lambda attempt: attempt.clearance)
+    run_up, styles = _LEANING if leans(vehicle) else _UPRIGHT
+    start, end = {"x": gates[0].start - run_up, "speed": speed}, gates[-1].end + _RUN_OUT
+    inputs = {
+        steering_input(vehicle): 0.0,
+        **({"throttle": 0.0} if coasting else {"hold_speed": speed}),
+    }
+    longest, driver = 2.5 * (end - start["x"]) / speed, None
+    for calm in styles:
+        aim = ideal
+        for _ in range(_PRACTICE):
+            trial = found.begin(Trial(vehicle, place, longest, start, inputs))
+            try:
+                driver = driver or LineDriver(vehicle, surface, speed)
+                driver.set_style(calm)
+                if not driver.follow(trial, x, aim, end, coasting * speed / 2):
+                    raise UnfinishedError("it spun or stopped")
+            except UnfinishedError as error:
+                yield Attempt(trial, -math.inf, str(error))
+                break
+            room = layouts.clearance(trial, gates, body)
+            yield Attempt(trial, room, "" if room >= 0.0 else "it touched a cone")
+            if room < -_HOPELESS:
+                break
+            aim = aim + _LEARNING * (ideal - np.interp(x, trial["x"], trial["y"]))
+
+
+def _attempt(course: Course, speed: float, found: Findings) -> Attempt:
+    """The first clean drive, or else the nearest miss."""
+    misses = []
+    for attempt in _practise(course, speed, found):
+        if not attempt.fault:
+            return attempt
+        misses.append(attempt)
+    return max(misses, key=lambda attempt: attempt.clearance)
 
 
 def _fastest(course: Course, found: Findings) -> Attempt:

@@ -19,7 +19,6 @@ _LOOK = 1 / 20  # s between decisions
 _TICKS = ticks_in(_LOOK)
 _RAMP = np.arange(1, _TICKS + 1) / _TICKS
 _THROTTLE_GAIN = 0.1  # for each m/s
-_EFFORT = 0.02  # m of error that is worth a change of steering of 1 m/s²
 _EXTRA = 0.1  # rad of road-wheel angle, past that for the tyres' grip, that is ever of use
 
 
@@ -39,14 +38,17 @@ class LineDriver:
         later, ago = np.ogrid[1 : ahead + 1, 1 : ahead + 1]
         # What a change made some looks ago has still to add to straight-line motion.
         self._to_come = answer[later + ago] - answer[ago] - drift[ago] * later * _LOOK
-        effect = answer[np.maximum(later - ago + 1, 0)]
-        gain = (drift[-1] - drift[ahead]) / (ahead * _LOOK)  # m/s² for a unit of steering
-        effort = (_EFFORT * gain) ** 2 * np.eye(ahead)
-        self._weights = np.linalg.solve(effect.T @ effect + effort, effect.T)[0]
-        self._most = most_steering(vehicle)
+        self._effect = answer[np.maximum(later - ago + 1, 0)]
+        self._gain = (drift[-1] - drift[ahead]) / (ahead * _LOOK)  # m/s² for a unit of steering
+        self._most, self._weights = most_steering(vehicle), np.zeros(ahead)
         if not leans(vehicle):
             useful = first_guess(vehicle, speed, GRAVITY * grip) + _EXTRA
             self._most = min(self._most, useful)
+
+    def set_style(self, calm: float) -> None:
+        """`calm` is the error, in m, that is worth a change of steering of 1 m/s²."""
+        effort = (calm * self._gain) ** 2 * np.eye(self._ahead)
+        self._weights = np.linalg.solve(self._effect.T @ self._effect + effort, self._effect.T)[0]
 
     def follow(self, trial: Trial, x: Floats, y: Floats, until: float, slowest: float) -> bool:
         """Steers until the vehicle passes x = `until`, with throttle if it is under the `slowest`

@@ -111,9 +111,9 @@ SKIDPAD = Manoeuvre(
     "skidpad",
     "Skidpad",
     "Round a circle, at three steady speeds and then ever faster, to the limit.",
-    "After the constant-radius method of ISO 4138. The usual circle is 40 m, not 100 m, and is driven "
-    "to the left only. The driver may run 3 m wide, not 0.5 m, so the path's own curvature is "
-    "used. Angles are at the road wheels, and gradients are from 0.5 to 1.5 m/s².",
+    "After the constant-radius method of ISO 4138. The circle is 40 m unless chosen, not 100 m, "
+    "and is driven to the left only. The driver may run 3 m wide, not 0.5 m, so the path's own "
+    "curvature is used. Angles are at the road wheels, and gradients are from 0.5 to 1.5 m/s².",
     STEERED,
     ON_A_SURFACE | {"radius": number(40, "m", 15, 200, "Of the circle")},
     {

@@ -137,9 +137,9 @@ STEP_STEER = Manoeuvre(
     "step-steer",
     "Step steer",
     "A sudden turn of the steering at a steady speed, then held.",
-    "After ISO 7401, whose 100 km/h and 4 m/s² are the defaults. The step is made at the road wheels in 0.1 s, to the left only, and gains "
-    "are per road-wheel angle. The speed is held, not the throttle. On a motorcycle the step is "
-    "in the lean that is asked for.",
+    "After ISO 7401, whose 100 km/h and 4 m/s² are the defaults. The step is made at the road "
+    "wheels in 0.1 s, to the left only, and gains are per road-wheel angle. The speed is held, "
+    "not the throttle. On a motorcycle the step is in the lean that is asked for.",
     STEERED,
     _options(4, 6, 3),
     {

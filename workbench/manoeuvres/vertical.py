@@ -20,6 +20,7 @@ _CLEAT, _SWELL = (8.0, 0.6, 0.008), (22.0, 4.0, 0.015)
 _ROUGH_FROM, _ROUGH_TO = 55.0, 115.0
 _LENGTHS = (0.9, 3.1, 1.4, 5.5, 0.7, 2.2, 8.0, 1.1, 4.2, 1.7)
 _CLEARANCE = 0.15  # m from a hump at which a tyre is surely off it
+_LINEAR = 0.3  # the share of any acceleration that the fit may leave unexplained
 _SETTLED = 0.002  # m
 
 
@@ -67,6 +68,9 @@ def _find_modes(trial: Trial, found: Findings) -> None:
     q -= q[k].mean(axis=0)
     known = np.column_stack([q[k], q[k - 1], np.ones(len(k))])
     fitted = np.linalg.lstsq(known, q[k + 1])[0]
+    missed = (q[k + 1] - known @ fitted).std(axis=0) / (q[k + 1] - 2 * q[k] + q[k - 1]).std(axis=0)
+    if not missed.max() < _LINEAR:
+        raise UnfinishedError("its motion is too far from linear to have natural frequencies")
     roots, shapes = np.linalg.eig(np.vstack([fitted[:8].T, np.eye(4, 8)]))
     body, hop = [], []
     for root, shape in zip(roots, shapes.T, strict=True):
@@ -76,16 +80,13 @@ def _find_modes(trial: Trial, found: Findings) -> None:
             ends = shape[0] - shape[1] * np.array([ahead, ahead - wheelbase]) * 2 / wheelbase
             wheels, (heave, tilt) = np.abs(ends + shape[2:4]), np.abs(shape[:2])
             if wheels.max() > np.abs(ends).max():  # a wheel moves more than the body does
-                hop.append((AXLES[wheels.argmax()] + "_hop", figures))
+                hop.append((wheels[1] / wheels.sum(), figures))
             else:
                 body.append((tilt / (heave + tilt), figures))
-    body.sort()
-    if len(body) == 2:
-        named = [("bounce", body[0][1]), ("pitch", body[1][1])]
-    else:  # one is damped too heavily to swing
-        named = [("bounce" if share < 0.5 else "pitch", figures) for share, figures in body[:1]]
-    for name, (frequency, damping) in named + hop:
-        found.metrics |= {f"{name}_frequency": frequency, f"{name}_damping": damping}
+    for modes, names in ((body, ("bounce", "pitch")), (hop, ("front_hop", "rear_hop"))):
+        for order, (share, (frequency, damping)) in enumerate(sorted(modes)):
+            name = names[order if len(modes) == 2 else round(share)]  # one may be overdamped
+            found.metrics |= {f"{name}_frequency": frequency, f"{name}_damping": damping}
 
 
 def _ride(vehicle: Vehicle, _options: Values, found: Findings) -> None:
