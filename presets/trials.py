@@ -11,6 +11,7 @@ from presets.checking import about, check_all, check_number, with_defaults
 from presets.entries import Entries
 from presets.library import Map, Vehicle, check_suits, load_map, load_vehicle
 from presets.tyre_files import locate
+from presets.units import unit_of
 from sim.errors import InputError, quoted, unknown
 from sim.inputs import INPUTS, START
 from sim.parameters import Choice, File, Number, Parameter, Switch, Value, Values, number
@@ -132,7 +133,10 @@ def read_slider(raw: object, trial: Trial) -> Slider:
         )
         if low >= high:
             raise InputError("low must be less than high")
-        parameter = replace(parameter, low=low, high=high, default=trial.settings[key][1])
+        typed = (unit_of(str(entries.get(end, ""))) for end in ("low", "high"))
+        shown_in = next(filter(None, typed), parameter.shown_in)
+        default = trial.settings[key][1]
+        parameter = replace(parameter, low=low, high=high, default=default, shown_in=shown_in)
     return Slider(key, entries.text("label", 40), parameter)
 
 

@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from presets.files import write_text
+from presets.lesson import Lesson
 from presets.library import Map
 from sim.errors import InputError, SimulationError
 from ui.dialogs import show_error
@@ -36,6 +37,7 @@ class Options:
     screenshot: Path | None = None
     stats: Path | None = None
     run: tuple[Path, Run] | None = None  # to show at once
+    lesson: Lesson | None = None
 
 
 def _age_of_process() -> float:
@@ -117,6 +119,8 @@ def open_window(setup: Setup, map: Map, options: Options) -> None:
     window.show()
     if options.run is not None:
         window.bench.filing.present(options.run[0], False, options.run[1])
+    if options.lesson is not None:
+        window.lessons.open_lesson(options.lesson)
     with second_compiler():
         application.exec()
     if window.busy:  # a compilation cannot be stopped, and would crash at exit

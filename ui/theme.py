@@ -150,7 +150,7 @@ def apply_theme(theme: Theme) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, faded(theme.dim, 0.6))
     if not application.styleSheet():
         application.setStyle("Fusion")
-    application.setFont(font(round(12 * theme.scale**0.75)))  # docks cannot grow as views do
+    application.setFont(font(12 if theme.scale == 1 else 15))  # docks cannot grow as views do
     application.setPalette(palette)
     tint = faded(theme.accent, 0.22).name(QColor.NameFormat.HexArgb)
     application.setStyleSheet(_STYLE.format(t=theme, tint=tint))

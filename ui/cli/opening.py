@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from presets.checking import about, check_number
+from presets.lesson import load_lesson
 from presets.library import check_suits, load_map, load_vehicle
 from sim.errors import InputError
 from sim.parameters import number
@@ -47,6 +48,9 @@ def open_window(
     ] = None,
     map: Annotated[str | None, typer.Option(metavar="M", help="A shipped name or a file.")] = None,
     changes: Changes = None,
+    lesson: Annotated[
+        str | None, typer.Option(metavar="L", help="A shipped lesson's name or number, or a file.")
+    ] = None,
     autopilot: Annotated[bool, typer.Option("--autopilot", help="Drive the route.")] = False,
     mute: Annotated[bool, typer.Option("--mute", help="Start without sound.")] = False,
     quit_after: Annotated[
@@ -60,12 +64,12 @@ def open_window(
     ] = None,
 ) -> None:
     """Open the window."""
-    run = None
+    run, taught = None, None if lesson is None else load_lesson(lesson)
     if vehicle is not None and Path(vehicle).suffix.lower() in READ:
         run = Path(vehicle), load_run(vehicle)
         saved = shipped_like(run[1].vehicle or load_vehicle("coupe"))
     else:
-        saved = load_vehicle(vehicle or "coupe")
+        saved = load_vehicle(vehicle or (taught.vehicle if taught else "coupe"))
     ground = load_map(map or saved.kind.presentation.home_map)
     check_suits(ground, saved)
     edited = changed(saved, changes)
@@ -82,5 +86,6 @@ def open_window(
         from ui.setups import Setup
     except ImportError as error:
         raise InputError(f"Qt cannot be loaded: {error}; see Install in the README") from None
-    options = launch.Options(vehicle is not None, autopilot, mute, seconds, screenshot, stats, run)
+    named = vehicle is not None or taught is not None
+    options = launch.Options(named, autopilot, mute, seconds, screenshot, stats, run, taught)
     launch.open_window(Setup(saved, edited), ground, options)

@@ -27,7 +27,6 @@ from ui.viewport.drawing import round_down
 
 # The least span of the value axis, by unit, so that rounding noise never fills a plot.
 _LEAST_SPAN = {"": 0.1, "deg": 2.0, "mm": 20.0, "rpm": 1000.0, "kN": 1.0, "km/h": 10.0, "kJ": 0.01}
-_OTHER_COLOURS = ("#e8c547", "#7bc96f", "#ff7b54", "#9fb3c8", "#c678dd")
 
 
 def decimated(times: Floats, values: Floats, last_tick: int, bucket: int) -> tuple[Floats, Floats]:
@@ -68,7 +67,10 @@ class Plot(QWidget):
         for side in ("left", "bottom"):
             axis = self.graph.getAxis(side)
             axis.setStyle(
-                tickFont=font(10), maxTickLevel=0, tickLength=0, hideOverlappingLabels=False
+                tickFont=font(10 if theme.scale == 1 else 13),
+                maxTickLevel=0,
+                tickLength=0,
+                hideOverlappingLabels=False,
             )
             axis.setPen(theme.line)
             axis.setTextPen(theme.dim)
@@ -76,7 +78,9 @@ class Plot(QWidget):
             axis.setZValue(-1000)
         self.graph.getAxis("left").setWidth(38)
         self.curves = [
-            pg.PlotCurveItem(pen=pg.mkPen(colour, width=1), skipFiniteCheck=True)
+            pg.PlotCurveItem(
+                pen=pg.mkPen(colour, width=1 if theme.scale == 1 else 2), skipFiniteCheck=True
+            )
             for colour in colours
         ]
         self.reference_curves: list[pg.PlotCurveItem] = []
@@ -177,8 +181,7 @@ class Plot(QWidget):
 
 
 def _colours(names: Sequence[str], kind: VehicleKind, theme: Theme) -> list[QColor]:
-    others = [QColor(theme.accent)]
-    others += [QColor(each).darker(100 if theme.name == "dark" else 135) for each in _OTHER_COLOURS]
+    others = [QColor(each) for each in theme.curves]
     return [
         theme.wheel(kind.wheels.index(wheel))
         if (wheel := name.partition(".")[0]) in kind.wheels

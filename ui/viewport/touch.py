@@ -19,6 +19,7 @@ class Touch(QObject):
     def __init__(self, view: QWidget) -> None:
         super().__init__(view)
         self.pads: dict[Binding, QRectF] = {}
+        self.zoom = 1.0  # by which the view is magnified
         self._on_pads: dict[int, QPointF] = {}
         self._pointing: dict[int, QPointF] = {}
         view.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
@@ -33,6 +34,7 @@ class Touch(QObject):
         return next(iter(self._pointing.values()), None)
 
     def _track(self, finger: int, place: QPointF, down: bool) -> None:
+        place = place / self.zoom
         if not down:
             self._on_pads.pop(finger, None)
             self._pointing.pop(finger, None)

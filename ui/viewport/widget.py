@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -28,6 +28,7 @@ from ui.viewport.ground import GroundLayer, paint_barriers
 from ui.viewport.landscape import Landscape, compile_landscape
 from ui.viewport.laps import paint_laps
 from ui.viewport.loads import paint_loads, place_loads
+from ui.viewport.magnifying import magnified
 from ui.viewport.overlay import arrows_of, paint_overlay, paint_selected
 from ui.viewport.pads import paint_pads, place_pads
 from ui.viewport.profile import Profile
@@ -129,10 +130,20 @@ class Viewport(QWidget):
 
     def set_theme(self, theme: Theme) -> None:
         self._theme, self._locator, self._landscape = theme, None, None
+        self.touch.zoom = theme.scale
         if self._ground is not None:
             self._ground.set_theme(theme)
         if self.staged is not None:
             self.staged = self._stage(self.staged.frame)
+
+    @property
+    def _area(self) -> QRect:
+        """As painters see it, which the theme may magnify."""
+        return QRect(QPoint(), self.size() / self._theme.scale)
+
+    @property
+    def _ratio(self) -> float:
+        return self.devicePixelRatioF() * self._theme.scale
 
     @property
     def notice(self) -> str:
@@ -191,11 +202,11 @@ class Viewport(QWidget):
 
     def _stage(self, frame: Frame) -> Staged:
         """Start the vehicle's pictures, which render on another core while the rest is painted."""
-        vehicle, ratio = frame.vehicle, self.devicePixelRatioF()
+        vehicle, ratio = frame.vehicle, self._ratio
         presentation = vehicle.kind.presentation
         figure, steady = self._figures.of(vehicle), self._steadied(frame)
         self.director.steady = self.touch.pointer is not None
-        framing = self.director.frame(steady, self.size(), ratio)
+        framing = self.director.frame(steady, self._area.size(), ratio)
         poses, shots = presentation.pose(vehicle.model, frame.row), list[Shot]()
         per_newton = (
             presentation.arrow_scale
@@ -233,11 +244,11 @@ class Viewport(QWidget):
     def paintEvent(self, _event: QPaintEvent) -> None:
         if self.staged is not None and self.staged.size != self.size():
             self.staged = self._stage(self.staged.frame)
-        with QPainter(self) as painter:
+        with magnified(self, self._theme.scale) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.staged is None or self._ground is None:
                 waited = time.monotonic() - self._waiting_since
-                captions.paint_waiting(painter, self.rect(), waited, self._theme)
+                captions.paint_waiting(painter, self._area, waited, self._theme)
             else:
                 self._paint_frame(painter, self.staged, self._ground)
                 self.frames_painted += 1
@@ -246,7 +257,7 @@ class Viewport(QWidget):
             if self.notice:
                 calm = self.notice == self._notice[0] and not self._notice[1]
                 colour = self._theme.text if calm else self._theme.warning
-                captions.paint_notice(painter, self.rect(), self.notice, colour, self._theme)
+                captions.paint_notice(painter, self._area, self.notice, colour, self._theme)
 
     def _paint_frame(self, painter: QPainter, staged: Staged, ground: GroundLayer) -> None:
         frame, theme = staged.frame, self._theme
@@ -304,7 +315,7 @@ class Viewport(QWidget):
         rect, theme, ratio, margin = (
             camera.rect,
             self._theme,
-            self.devicePixelRatioF(),
+            self._ratio,
             captions.MARGIN,
         )
         if self.hint:

@@ -1,0 +1,124 @@
+"""An experiment at one instant: its runs side by side, above its charts."""
+
+from concurrent.futures import Executor
+
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from sim.ground.surfaces import SURFACES
+from sim.ledger import Role
+from sim.tyres.patch import brush_patch
+from ui.lessons.graph import STYLES, Graph
+from ui.lessons.scene import Scene
+from ui.live.drive import Frame
+from ui.theme import Theme
+from ui.tyres.painting import text
+from ui.tyres.patch_view import PatchView
+from ui.viewport.overlay import colour_of, paint_arrow
+from workbench.lessons.experiment import Outcome
+from workbench.tyres.chart import Style
+
+_GAP, _HEADING, _KEY = 3, 24, 22  # pixels
+_DASHES = {Style.DASHED: Qt.PenStyle.DashLine, Style.DOTTED: Qt.PenStyle.DotLine}
+_NAMED_ARROWS = (Role.GRIP, Role.PUSH, Role.SUSPENSION, Role.BODY)
+_PATCH_WIDTH = 250
+
+
+def _columns(rect: QRect, count: int) -> list[QRect]:
+    edges = [rect.left() + round(i * (rect.width() + _GAP) / count) for i in range(count + 1)]
+    return [
+        QRect(edges[i], rect.top(), edges[i + 1] - edges[i] - _GAP, rect.height())
+        for i in range(count)
+    ]
+
+
+class Tableau:
+    """The screen and exported animations both paint through this."""
+
+    def __init__(self, outcome: Outcome, theme: Theme, renderer: Executor) -> None:
+        self.outcome, self._theme, step = outcome, theme, outcome.step
+        self.duration = max(trial.duration for trial in outcome.trials)
+        self._scenes = {
+            place: Scene(outcome.runs[trial.name], step, theme, renderer)
+            for place, trial in enumerate(outcome.trials)
+            if trial.vehicle is not None
+        }
+        labels = [trial.label for trial in outcome.trials]
+        self._graphs = [
+            Graph(plot, curves, labels, len(self._scenes) == len(labels))
+            for plot, curves in zip(step.plots, outcome.curves, strict=True)
+        ]
+        self._patch = PatchView(theme) if step.show == "contact-patch" and self._scenes else None
+
+    def paint(self, painter: QPainter, size: QSize, time: float | None) -> None:
+        """Before the experiment there is no time."""
+        width, height = size.width(), size.height()
+        painter.fillRect(QRect(0, 0, width + 1, height + 1), QColor(self._theme.window))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        split = round((0.55 if self._graphs else 1.0) * height) * bool(self._scenes)
+        above, below = QRect(0, 0, width, split - _KEY), QRect(0, split, width, height - split)
+        if self._patch is not None:
+            above.setWidth(width - _PATCH_WIDTH - _GAP)
+        ratio = painter.device().devicePixelRatioF()
+        places = _columns(above, len(self._scenes)) if self._scenes else []
+        heading = _HEADING * (len(self.outcome.trials) > 1)
+        shots = [
+            scene.prepare(time or 0.0, place.adjusted(0, heading, 0, 0), ratio)
+            for scene, place in zip(self._scenes.values(), places, strict=True)
+        ]
+        for graph, place in zip(
+            self._graphs, _columns(below, len(self._graphs) or 1), strict=False
+        ):
+            graph.paint(painter, QRectF(place), time, self._theme)
+        for (index, scene), place, shot in zip(self._scenes.items(), places, shots, strict=True):
+            pen = QPen(QColor(self._theme.curves[index]), 2.2)
+            pen.setStyle(_DASHES.get(STYLES[index], Qt.PenStyle.SolidLine))
+            scene.paint(painter, *shot, pen)
+            if heading:
+                self._paint_heading(painter, place, self.outcome.trials[index].label, pen)
+        if shots:
+            self._paint_key(painter, QRect(0, above.height(), width, _KEY), shots[-1][0])
+        if self._patch is not None:
+            place = QRect(width - _PATCH_WIDTH, 0, _PATCH_WIDTH, above.height())
+            self._paint_patch(painter, self._patch, place, shots[-1][0])
+
+    def _paint_heading(self, painter: QPainter, place: QRect, label: str, pen: QPen) -> None:
+        bar = QRectF(place.left(), place.top(), place.width(), _HEADING)
+        painter.fillRect(bar, QColor(self._theme.panel))
+        painter.setPen(pen)
+        painter.drawLine(QLineF(0, 0, 24, 0).translated(bar.left() + 9, bar.center().y()))
+        text(painter, bar.adjusted(41, 0, -4, 0), label, self._theme.text, 13, bold=True)
+
+    def _paint_key(self, painter: QPainter, bar: QRect, frame: Frame) -> None:
+        theme, vehicle, x, y = self._theme, frame.vehicle, 9.0, bar.center().y() + 1
+        present = {slot.role for slot in vehicle.kind.slots}
+        if not vehicle.kind.presentation.has_tyres(vehicle.values):
+            present -= {Role.GRIP}
+        for role in (*(each for each in _NAMED_ARROWS if each in present), None):
+            if role is None:
+                painter.setPen(QPen(QColor(theme.moment_arm), 1.8))
+                painter.drawLine(QLineF(x, y, x + 22, y))
+            elif role is Role.SUSPENSION:
+                painter.setPen(QPen(QColor(theme.suspension), 1.8))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawEllipse(QPointF(x + 5, y), 5, 5)
+                paint_arrow(
+                    painter, QLineF(x + 18, y + 7, x + 18, y - 7), theme.suspension, 2.4, ""
+                )
+            else:
+                paint_arrow(painter, QLineF(x, y, x + 22, y), colour_of(role, theme), 3.0, "")
+            room = QRectF(x + 27, bar.top(), max(bar.width() - x - 27, 0), _KEY)
+            x += 45 + text(painter, room, role.value if role else "Moment arm", theme.dim)
+
+    @staticmethod
+    def _paint_patch(painter: QPainter, view: PatchView, place: QRect, frame: Frame) -> None:
+        """Of the front tyre with the most load."""
+        vehicle, row = frame.vehicle, frame.row
+        front = vehicle.kind.wheels[: len(vehicle.kind.wheels) // 2]
+        wheel, view.patch = max(front, key=lambda each: row[f"{each}.fz"]), None
+        if vehicle.axles and row[f"{wheel}.fz"] > 1:
+            state = (row[f"{wheel}.{name}"] for name in ("fz", "slip_ratio", "slip_angle"))
+            surface = SURFACES[int(row[f"{wheel}.surface"])]
+            view.patch = brush_patch(vehicle.tyre(vehicle.axles[0]).record[0], surface, *state)
+        view.setFixedSize(place.size())
+        view.render(painter, place.topLeft())

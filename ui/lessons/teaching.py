@@ -1,0 +1,180 @@
+"""An open lesson in the window: its page, its dock, its keys, and handing over the controls."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedWidget
+
+from presets.lesson import Lesson
+from ui.lessons.classroom import Classroom
+from ui.lessons.page import Page
+from ui.lessons.panel import LessonPanel, RunButton
+from ui.setups import Setup
+
+if TYPE_CHECKING:
+    from ui.window import Window
+
+_DRIVING_MENUS = ("Drive", "Run")  # their commands wait while the experiment is on show
+
+
+class Teaching(QObject):
+    """Experiments have their own vehicles. Only taking the controls touches the user's set-up."""
+
+    turned = Signal()  # to the experiment, or away from it
+
+    def __init__(self, window: "Window", lesson: Lesson) -> None:
+        super().__init__(window)
+        pages = window.centralWidget()
+        assert isinstance(pages, QStackedWidget)
+        self._window, self._pages = window, pages
+        self.room = room = Classroom(lesson, self)
+        self.page, self.panel = Page(room, window.theme), LessonPanel(room, window.theme)
+        self.examine = RunButton("Examine", room, self._examine)
+        self.examine.setToolTip("Show a run in the main view, with its plots and its force table")
+        self.page.row.addWidget(self.examine)
+        self.on_page, self._was_paused = False, False
+        self._lent: tuple[Setup, int] | None = None  # what the class drives, and which run it is
+        self._keys: list[QShortcut] = []
+        self._waiting: list[QAction] = []
+        self.panel.took_controls.connect(self.take_controls)
+        self.panel.came_back.connect(self.show_page)
+        self.panel.slid.connect(self._slid)
+        self.page.picture.painted.connect(self._count_frame)
+        room.stepped.connect(self._forget_loan)
+        pages.currentChanged.connect(self._page_changed)
+        window.filing.filed.connect(self.show_road)
+        window.controller.reviewed.connect(self._reviewed)
+
+    def _count_frame(self) -> None:
+        """The page stands in for the viewport, whose first frame ends the start-up."""
+        viewport = self._window.viewport
+        viewport.frames_painted += 1
+        if viewport.frames_painted == 1:
+            viewport.first_painted.emit()
+
+    def show_page(self) -> None:
+        self._window.tyres.leave_lab()
+        self._pages.addWidget(self.page)
+        self._pages.setCurrentWidget(self.page)
+        self._pages.setFocusProxy(self.page)
+        self.page.setFocus()
+
+    def show_road(self) -> None:
+        if self.on_page:
+            viewport = self._window.viewport
+            self._pages.setCurrentWidget(viewport)
+            self._pages.setFocusProxy(viewport)
+            viewport.setFocus()
+
+    def _reviewed(self) -> None:
+        if self._window.controller.playback is not None:
+            self.show_road()
+
+    def _page_changed(self) -> None:
+        if (on_page := self._pages.currentWidget() is self.page) == self.on_page:
+            return
+        controller, self.on_page = self._window.controller, on_page
+        if on_page:
+            self._was_paused = controller.paused
+            controller.set_paused(True)
+            self._borrow_keys()
+        else:
+            self._return_keys()
+            if self.room.playing:
+                self.room.set_playing(False)
+            if controller.playback is None:
+                controller.set_paused(self._was_paused)
+        self.panel.set_away(not on_page)
+        self.turned.emit()
+
+    def _borrow_keys(self) -> None:
+        """The keys that pause, slow and reset the driving do the same for the experiment."""
+        menus, page, room = self._window.menus, self.page, self.room
+        uses: dict[str, Callable[[], object]] = {
+            "pause": page.toggle,
+            "reset": page.replay,
+            "slower": lambda: page.change_speed(-1),
+            "faster": lambda: page.change_speed(1),
+            "step": lambda: room.seek(room.time + 1 / room.trials[-1].rate),
+            "step_back": lambda: room.seek(room.time - 1 / room.trials[-1].rate),
+        }
+        for name, use in uses.items():
+            self._keys.append(key := QShortcut(page))
+            key.setKeys(
+                menus.actions[name].shortcuts() + [QKeySequence("Space")] * (name == "pause")
+            )
+            key.setAutoRepeat(menus.actions[name].autoRepeat())
+            key.activated.connect(use)
+        actions = (action for name in _DRIVING_MENUS for action in menus.menus[name].actions())
+        self._waiting = [action for action in actions if action in menus.actions.values()]
+        self._waiting += [menus.actions[name] for name in uses]
+        for action in self._waiting:
+            action.setEnabled(False)
+
+    def _return_keys(self) -> None:
+        for key in self._keys:
+            key.setEnabled(False)
+            key.deleteLater()
+        for action in self._waiting:
+            action.setEnabled(True)
+        self._keys, self._waiting = [], []
+        self._window.show_switches()
+
+    def _forget_loan(self) -> None:
+        self._lent = None
+
+    def take_controls(self, place: int) -> None:
+        """Drive one of the step's runs from its start. Unsaved edits are asked about first."""
+        window, trial = self._window, self.room.trials[place]
+        assert trial.vehicle is not None and trial.map is not None
+        if not window.filing.may_lose([window.setups.active]):
+            return
+        self.show_road()
+        window.setups.open(trial.vehicle)
+        self._lent = window.setups.active, place
+        window.controller.set_map(trial.map)
+        window.menus.map.show_choice(trial.map)
+        window.controller.set_autopilot(False)
+        window.controller.reset(from_spawn=True, start=trial.start)
+        window.controller.set_paused(False)
+        window.controls.bind(hint=True)
+
+    def _slid(self, key: str) -> None:
+        """A slider also changes what the class is driving. That is no edit to be saved."""
+        setups = self._window.setups
+        if self.on_page or self._lent is None or self._lent[0] is not setups.active:
+            return
+        trial = self.room.trials[place := self._lent[1]]
+        assert trial.vehicle is not None and trial.map is not None
+        if key.startswith("map."):
+            self._window.controller.set_map(trial.map)
+        elif key in trial.vehicle and (setups.active.unsaved or setups.active.undo):
+            setups.edit({key: trial.vehicle[key]})
+        elif key in trial.vehicle:
+            setups.open(trial.vehicle)
+            self._lent = setups.active, place
+
+    def _examine(self, place: int) -> None:
+        if (outcome := self.room.outcome) is not None:
+            chosen = outcome.trials[place]
+            others = {
+                trial.label: outcome.runs[trial.name]
+                for trial in outcome.trials
+                if trial is not chosen and trial.vehicle is not None
+            }
+            title = chosen.label or outcome.step.title
+            self._window.bench.show_run(outcome.runs[chosen.name], title, True, others)
+
+    def close(self) -> None:
+        self.show_road()
+        self._pages.currentChanged.disconnect(self._page_changed)
+        self._window.filing.filed.disconnect(self.show_road)
+        self._window.controller.reviewed.disconnect(self._reviewed)
+        self._pages.removeWidget(self.page)
+        self.page.picture.renderer.shutdown()
+        for each in (self.page, self.panel):
+            each.hide()
+            each.deleteLater()
+        self.deleteLater()
