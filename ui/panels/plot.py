@@ -181,7 +181,7 @@ class Plot(QWidget):
 
 
 def _colours(names: Sequence[str], kind: VehicleKind, theme: Theme) -> list[QColor]:
-    others = [QColor(each) for each in theme.curves]
+    others = [QColor(each) for each in (theme.accent, *theme.curves[1:])]
     return [
         theme.wheel(kind.wheels.index(wheel))
         if (wheel := name.partition(".")[0]) in kind.wheels
