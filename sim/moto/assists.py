@@ -1,6 +1,7 @@
 """The brakes, throttle and gear lever, and the assists that trim them.
 
-ABS and traction control know the tyre's load and grip, which real ones have to estimate.
+Each assist sets a most force for a tyre. ABS and traction control know the tyre's load and grip,
+which real ones have to estimate, and allow less the further the bike leans.
 """
 
 import math
@@ -14,74 +15,84 @@ from sim.moto.state import Moto, Patch
 from sim.powertrain.engine import full_combustion
 from sim.powertrain.gearbox import overall_ratio, select_gear
 from sim.powertrain.power import finish_starting, open_throttle
-from sim.vectors import axes_of, clamp, dot, get
+from sim.vectors import GRAVITY, axes_of, clamp, dot, get
 
-_BUDGET = 0.95  # share of the grip that the assists let a tyre use
-_LEAST_SHARE = 0.2  # of the grip, left for braking or driving however hard the cornering
-_SLIP_FROM, _SLIP_BY = 0.1, 0.25  # slip ratios between which the torque is taken away
+_BUDGETS = (0.95, 0.75)  # shares of the grip that ABS lets the front and the rear brake with
+_DRIVE_BUDGET = 0.95
+_LEAST_SHARE = 0.15  # of the grip, left for braking or driving however far it leans
+_LEANING_SHARES = (1.0, 0.3, 0.85)  # of that force for the front brake, the rear, and the drive
+_SLIP_FROM, _SLIP_BY = 0.1, 0.25  # slip ratios between which the force is taken away
 _ABS_ABOVE = 1.5  # m/s; below this the wheels may lock, so the bike stops and stays stopped
 _SLIP_FLOOR = 4.0  # m/s; slip is judged against at least this speed, to allow a launch
-_TILT_FORESIGHT, _TILT_BAND = 0.2, 0.1  # s, and rad over which wheelie control comes in
-_LIGHT = 0.25  # a wheel with less than this share of its load at rest is lifting
+_TILT_FORESIGHT, _TILT_GAIN = 0.2, 2.0  # s, and 1/rad
+_TILT_MARGIN = 0.85  # share of the force that would tip it further, allowed at the wheelie angle
 
 
 @kernel
-def _spare_torque(patch: Patch, slip_speed: float) -> float:
-    """What the tyre can bear besides its side force."""
-    cornering = patch.fy / max(patch.peak_y, 1e-9)
-    share = math.sqrt(max(_BUDGET**2 - cornering**2, _LEAST_SHARE**2))
+def _gripping(patch: Patch, slip_speed: float) -> float:
+    """The tyre's grip, less what a slip past its peak calls for."""
     slip = slip_speed / max(abs(patch.speed), _SLIP_FLOOR)
-    share *= clamp((_SLIP_BY - slip) / (_SLIP_BY - _SLIP_FROM), 0.0, 1.0)
-    return share * patch.peak_x * patch.radius
+    return patch.peak_x * clamp((_SLIP_BY - slip) / (_SLIP_BY - _SLIP_FROM), 0.0, 1.0)
 
 
 @kernel
-def _tilt_trim(model: Model, bike: Moto, tilt: float, lifting: int) -> float:
-    """The share to take away, as the bike tilts off one wheel."""
+def _left_by_leaning(model: Model, bike: Moto, share: float) -> float:
+    """A share of m·g·(µ - tan(lean)), which lies well within the friction circle. Upright, the
+    tyre's own grip is the only limit."""
+    friction, lean = bike.rider.friction, abs(math.tan(bike.rider.camber))
+    share += (1.0 - share) * max(1.0 - 4.0 * lean / friction, 0.0)
+    return share * model.mass * GRAVITY * max(friction - lean, _LEAST_SHARE * friction)
+
+
+@kernel
+def _before_tipping(model: Model, wheel: int, tilt: float, tilting: float) -> float:
+    """The most force at a wheel that the bike may tilt over: it balances at m·g·tan(θ₀ - tilt)."""
     assists = model.given.assists
-    light = 1.0 - bike.patches[lifting].load / (_LIGHT * model.mounts[lifting].load)
-    if not assists.wheelie_control or light <= 0.0 or bike.patches[1 - lifting].load == 0.0:
-        return 0.0
-    return light * clamp(1.0 + (tilt - assists.wheelie_angle) / _TILT_BAND, 0.0, 1.0)
+    if not assists.wheelie_control:
+        return math.inf
+    balance = math.tan(max(math.atan(abs(model.homes[wheel].x) / model.height) - max(tilt, 0.0), 0))
+    room = assists.wheelie_angle - tilt - _TILT_FORESIGHT * tilting
+    return model.mass * GRAVITY * balance * max(_TILT_MARGIN + _TILT_GAIN * room, 0.0)
 
 
 @rare_kernel
 def work_controls(model: Model, bike: Moto, inputs: Inputs, h: float) -> None:
     given, rider, rear = model.given, bike.rider, bike.patches[REAR]
-    rise = math.asin(
-        clamp(dot(axes_of(bike.now.orientation).forward, get(rider.normal)), -1.0, 1.0)
-    )
-    tilt, rider.rise = rise + _TILT_FORESIGHT * (rise - rider.rise) / max(h, 1e-6), rise
+    rise = dot(axes_of(bike.now.orientation).forward, get(rider.normal))
+    rise = math.asin(clamp(rise, -1.0, 1.0))
+    rising, rider.rise = (rise - rider.rise) / max(h, 1e-6), rise
+    riding = bike.patches[FRONT].load + rear.load > 0.0 and not bike.fallen
 
     bike.releasing = False
     for i in range(2):
-        patch, lever = bike.patches[i], rider.brake
+        patch, lever, change = bike.patches[i], rider.brake, h / given.brakes.build_time
         if i == REAR:
             lever = max(lever * given.brakes.linked, inputs.rear_brake, inputs.handbrake)
-        asked = torque = lever * model.mounts[i].brake_torque
-        if i == FRONT:
-            torque *= 1.0 - _tilt_trim(model, bike, -tilt, REAR)
-        if given.assists.abs and patch.speed > _ABS_ABOVE and not bike.fallen:
-            flying = bike.patches[FRONT].load + rear.load == 0.0
-            torque = torque if flying else min(torque, _spare_torque(patch, -patch.slip_speed))
-        patch.brake_limit = torque
-        bike.releasing |= torque < 0.99 * asked
+        patch.pressure = clamp(lever, patch.pressure - change, patch.pressure + change)
+        asked, most = patch.pressure * model.mounts[i].brake_torque, math.inf
+        if riding and asked > 0.0 and patch.speed > _ABS_ABOVE:
+            if i == FRONT:
+                most = _before_tipping(model, FRONT, -rise, -rising)
+            if given.assists.abs:
+                most = min(most, _BUDGETS[i] * _gripping(patch, -patch.slip_speed))
+                most = min(most, _left_by_leaning(model, bike, _LEANING_SHARES[i]))
+        patch.brake_limit = min(asked, most * given.tyres[i].radius)
+        bike.releasing |= patch.brake_limit < asked
 
-    pedal, spin = (
-        0.0 if bike.fallen else rider.throttle,
-        relative_spin(bike.now, bike.posture, REAR),
-    )
+    pedal = 0.0 if bike.fallen else rider.throttle
+    spin = relative_spin(bike.now, bike.posture, REAR)
     gear = 0.0 if inputs.gear < 0.0 else inputs.gear  # it has no reverse
     slipping = rear.load == 0.0 or abs(rear.slip_speed) > max(0.3 * abs(rear.speed), 2.0)
     finish_starting(given, bike, gear, spin)
     bike.now.engine_speed = bike.engine.speed
     select_gear(given.gearbox, given.engine, bike.gearbox, gear, pedal, spin, slipping, h)
-    ratio, cut = overall_ratio(given.gearbox, bike.gearbox.gear), 0.0
+    ratio, bike.cut = overall_ratio(given.gearbox, bike.gearbox.gear), 0.0
     asked = bike.engine.opening * full_combustion(given.engine, bike.engine.speed)
-    if ratio > 0.0 and asked > 1.0 and inputs.clutch < 0.5:
-        cut = _tilt_trim(model, bike, tilt, FRONT)
-        if given.assists.traction_control and rear.load + bike.patches[FRONT].load > 0.0:
-            spare = _spare_torque(rear, rear.slip_speed) / (ratio * given.gearbox.efficiency)
-            cut = max(cut, 1.0 - (spare + bike.engine.friction) / asked)
-    bike.cut = cut
-    open_throttle(given, bike, pedal, cut, spin, h)
+    if riding and ratio > 0.0 and asked > 1.0 and inputs.clutch < 0.5:
+        most = _before_tipping(model, REAR, rise, rising)
+        if given.assists.traction_control:
+            most = min(most, _DRIVE_BUDGET * _gripping(rear, rear.slip_speed))
+            most = min(most, _left_by_leaning(model, bike, _LEANING_SHARES[2]))
+        torque = most * given.tyres[REAR].radius / (ratio * given.gearbox.efficiency)
+        bike.cut = max(1.0 - (torque + bike.engine.friction) / asked, 0.0)
+    open_throttle(given, bike, pedal, bike.cut, spin, h)

@@ -25,7 +25,9 @@ _PARKING_SPRING = 6.0  # times m·g·h, for each radian
 _PARKING_DAMPING = 1.2  # times critical
 _SIDE_FORCE_BY = 1.5  # m/s; it fades out below this walking pace
 _CLOSING = 0.35  # s; the integral waits while the lean would reach its target this soon
-_COUNTER_STEER = 0.6  # share of the rear's slip angle by which the bars follow a slide
+_COUNTER_STEER = 0.6  # share of the rear's slip angle by which the bars follow it
+_WHEN_LIGHT, _IN_A_SLIDE = 0.8, 0.7  # more, with no load on the rear, and of the slip past this:
+_SLIDE = 0.025  # rad
 
 
 @kernel
@@ -58,7 +60,11 @@ def _path_angle(model: Model, bike: Moto, speed: float) -> float:
         patch = bike.patches[i]
         pull += patch.thrust / model.mass - 0.5 * GRAVITY * patch.across.z * (patch.load > 0.0)
     slope = given.chassis.wheelbase * pull / max(speed * speed, 1.0)
-    slope += _COUNTER_STEER * rear.side_speed / max(rear.speed, 3.0) * (rear.load > 0.0)
+    # The lighter the rear, the less of its slip may be left to the front, or the bike would spin.
+    slip = rear.side_speed / max(rear.speed, 3.0)
+    light = clamp(1.0 - rear.load / model.mounts[REAR].load, 0.0, 1.0)
+    slope += (_COUNTER_STEER + _WHEN_LIGHT * light) * slip
+    slope += _IN_A_SLIDE * (slip - clamp(slip, -_SLIDE, _SLIDE))
     return math.atan(slope * math.cos(bike.rider.camber) / model.axis.z)
 
 

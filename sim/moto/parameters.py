@@ -130,13 +130,14 @@ class Brakes(Record):
     front_torque: float = number(900, "N*m", 0, 3000, "At full lever")
     rear_torque: float = number(350, "N*m", 0, 2000, "At full pedal")
     linked: float = number(0.3, "", 0, 1, "Share of the rear brake that `brake` also applies", "%")
+    build_time: float = number(0.2, "s", 0.001, 1, "From no pressure to full", "ms")
 
 
 class Assists(Record):
-    abs: bool = switch(True, "Trims each brake to the grip that cornering leaves")
-    traction_control: bool = switch(True, "Trims the drive to the grip that cornering leaves")
+    abs: bool = switch(True, "Trims each brake to its tyre's grip, and to less in a lean")
+    traction_control: bool = switch(True, "Trims the drive likewise")
     wheelie_control: bool = switch(True, "Trims throttle and front brake before the bike goes over")
-    wheelie_angle: float = number(0.1, "rad", 0.02, 1.2, "Tilt at which it has trimmed them wholly")
+    wheelie_angle: float = number(0.1, "rad", 0.02, 1.2, "Tilt from the ground that it allows")
 
 
 class Body(Record):

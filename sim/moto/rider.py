@@ -3,9 +3,9 @@
 import math
 
 from sim.compiling import kernel, rare_kernel
-from sim.driver import follow_route
 from sim.ground.terrain import Ground
 from sim.inputs import Inputs
+from sim.moto.autopilot import follow
 from sim.moto.balance import hold_up
 from sim.moto.hands import steer_by_hand
 from sim.moto.model import Model
@@ -15,15 +15,15 @@ from sim.parameters import look_up
 from sim.powertrain.power import hold_speed
 from sim.records import Records
 from sim.shell import Motion
-from sim.vectors import GRAVITY, UP, ZERO, Vec, clamp, cross, dot, get, put, unit
+from sim.vectors import GRAVITY, UP, ZERO, clamp, dot, get, put, unit
 
 WALKING, RIDING = 1.5, 3.0  # m/s; balance by steering takes over between these
 _BANKED_FROM, _BANKED_BY = 3.0, 7.0  # m/s; slower, a bike stands upright on any slope
 _NORMAL_LAG, _NORMAL_LAG_IN_AIR = 0.08, 1.5  # s
-_CRUISE = 14.0  # m/s of the autopilot on a map with no route
-_FORESIGHT = 0.45  # s by which the path lags the target lean
+_MOST_ERROR = 1.6  # m/s; the driver model answers no more, so it brakes and drives at about 0.4 g
 _USABLE_LOCK = 0.75  # the rest is kept for catching a fall
 _PHYSICAL_GRIP = 0.85  # share of the grip that the physical rider leans to
+_PICKING_UP = 0.3  # share of that given up to brake hard
 _PHYSICAL_CLEARANCE = 0.1  # rad kept from the footrests, which sink in a turn
 
 
@@ -52,22 +52,6 @@ def _friction(model: Model, bike: Moto, ground: Ground) -> float:
     tyres, surfaces = model.given.tyres, ground.surfaces
     front = tyres[FRONT].friction * surfaces[bike.patches[FRONT].surface].grip
     return min(front, tyres[REAR].friction * surfaces[bike.patches[REAR].surface].grip)
-
-
-@rare_kernel
-def _follow(
-    model: Model, bike: Moto, ground: Ground, motion: Motion, speed: float, cornering: float
-) -> tuple[float, float]:
-    """The autopilot steers from where the bike will be once a change of lean has acted."""
-    if len(ground.route) == 0:
-        return 0.0, _CRUISE
-    ahead, path = motion.axes.forward, get(bike.now.velocity)
-    ahead = ahead + path
-    ahead, lag = unit(Vec(ahead.x, ahead.y, 0.0)), _FORESIGHT * bike.rider.riding
-    turned = cross(UP, ahead) * math.tan(clamp(0.5 * lag * motion.rotation.z, -0.5, 0.5))
-    place = motion.centre + unit(ahead + turned) * (speed * lag)
-    ahead = unit(ahead + turned * 2.0)
-    return follow_route(bike.driver, ground.route, place, ahead, 2.0 * speed + 3.0, cornering)
 
 
 @kernel
@@ -106,6 +90,7 @@ def ride(
     speed = dot(get(bike.now.velocity), motion.axes.forward)
     _feel(model, bike, motion, speed, h)
     friction, base = _friction(model, bike, ground), given.chassis.wheelbase
+    rider.friction = friction
     tightest = math.tan(_USABLE_LOCK * min(given.steering.lock, 0.7)) / base
     tightest *= math.cos(given.steering.rake)
     most = look_up(given.rider.max_lean, speed)
@@ -114,7 +99,14 @@ def ride(
     wanted_speed, curvature = inputs.hold_speed, math.tan(inputs.steer_angle) / base
     if inputs.autopilot > 0.0:
         cornering = min(given.autopilot.grip_share * friction, _leaning_limit(model, speed))
-        curvature, safe = _follow(model, bike, ground, motion, speed, GRAVITY * cornering)
+        curvature, safe = follow(
+            bike.driver,
+            ground.route,
+            motion.centre,
+            motion.axes.forward,
+            get(bike.now.velocity),
+            GRAVITY * cornering,
+        )
         wanted_speed = safe if math.isnan(wanted_speed) else wanted_speed
     else:
         bike.driver.following = False
@@ -128,7 +120,7 @@ def ride(
     rider.walking_angle = slow_steer * _USABLE_LOCK * min(given.steering.lock, 0.7)
     target, steepest = -rider.steer * most, 0.5 * math.pi
     if mode == PHYSICAL:
-        steepest = math.atan(_PHYSICAL_GRIP * friction)
+        steepest = math.atan(_PHYSICAL_GRIP * friction * (1.0 - _PICKING_UP * rider.brake))
         steepest = min(steepest, given.body.clearance - _PHYSICAL_CLEARANCE)
     elif mode == ASSISTED:
         target += _slip_compensation(model, bike)
@@ -168,6 +160,9 @@ def _work_pedals(
     else:
         rider.hold_speed, radius = wanted, given.tyres[REAR].radius
         brakes = given.brakes.front_torque + given.brakes.linked * given.brakes.rear_torque
+        near, trim = clamp(wanted, speed - _MOST_ERROR, speed + _MOST_ERROR), bike.driver.trim
         rider.throttle, rider.brake = hold_speed(
-            given, bike, speed, wanted, model.mass, radius, brakes, h
+            given, bike, speed, near, model.mass, radius, brakes, h
         )
+        if near != wanted:
+            bike.driver.trim = trim

@@ -81,6 +81,7 @@ class Patch(Record):
     past_peak: float
     out_of_range: bool
     rolling_limit: float  # N·m
+    pressure: float  # in its brake, 0 to 1
     brake_limit: float  # N·m
 
 
@@ -94,6 +95,7 @@ class Rider(Record):
     normal: Vector  # of the ground, smoothed
     lean: float  # rad, from the chosen reference; positive right
     camber: float  # rad, from the ground's normal
+    friction: float  # of the worse tyre, on the ground now under it
     target: float  # rad of lean
     target_rate: float
     riding: float  # 0 up to walking pace, and 1 well above it
