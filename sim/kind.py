@@ -83,6 +83,7 @@ class Presentation:
     arrow_scale: float = 1.0
     dead_zone: bool = False  # whether the camera starts with one
     speed_zoom: bool = False
+    leans: bool = False  # its rear view shows `lean_angle` against `lean_target`
     # The hood camera's place in the first part's axes. A kind with one has perspective cameras.
     hood: Callable[[Values], tuple[float, float, float]] | None = None
     has_tyres: Callable[[Values], bool] = lambda _values: True

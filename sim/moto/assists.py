@@ -20,7 +20,8 @@ from sim.vectors import GRAVITY, axes_of, clamp, dot, get
 _BUDGETS = (0.95, 0.75)  # shares of the grip that ABS lets the front and the rear brake with
 _DRIVE_BUDGET = 0.95
 _LEAST_SHARE = 0.15  # of the grip, left for braking or driving however far it leans
-_LEANING_SHARES = (1.0, 0.3, 0.85)  # of that force for the front brake, the rear, and the drive
+_LEANING_SHARES = (0.75, 0.2, 0.85)  # of that force for the front brake, the rear, and the drive
+_GENTLER = 8.0  # times sin(lean); ABS builds the pressure this much more slowly in a turn
 _SLIP_FROM, _SLIP_BY = 0.1, 0.25  # slip ratios between which the force is taken away
 _ABS_ABOVE = 1.5  # m/s; below this the wheels may lock, so the bike stops and stays stopped
 _SLIP_FLOOR = 4.0  # m/s; slip is judged against at least this speed, to allow a launch
@@ -68,7 +69,8 @@ def work_controls(model: Model, bike: Moto, inputs: Inputs, h: float) -> None:
         patch, lever, change = bike.patches[i], rider.brake, h / given.brakes.build_time
         if i == REAR:
             lever = max(lever * given.brakes.linked, inputs.rear_brake, inputs.handbrake)
-        patch.pressure = clamp(lever, patch.pressure - change, patch.pressure + change)
+        gentle = 1.0 + _GENTLER * abs(math.sin(rider.camber)) * (given.assists.abs != 0)
+        patch.pressure = clamp(lever, patch.pressure - change, patch.pressure + change / gentle)
         asked, most = patch.pressure * model.mounts[i].brake_torque, math.inf
         if riding and asked > 0.0 and patch.speed > _ABS_ABOVE:
             if i == FRONT:

@@ -39,7 +39,7 @@ def _bearable(model: Model, damping: float) -> float:
 @kernel
 def _roll_torque(model: Model, bike: Moto, error: float, limit: float, h: float) -> float:
     balance, rider, rate = model.given.balance, bike.rider, bike.now.rates.x
-    scale = 0.01 * balance.multiplier * model.mass * GRAVITY * model.height
+    scale = 0.01 * balance.multiplier * model.toppling
     torque = scale * balance.proportional * error
     torque += rider.integral - _bearable(model, scale * balance.derivative) * rate
     # No wind-up: it rests while saturated, while the target runs away, and while closing fast.
@@ -80,7 +80,7 @@ def hold_up(
         rider.parked = True
 
     if rider.parked:
-        spring = _PARKING_SPRING * model.mass * GRAVITY * model.height
+        spring = _PARKING_SPRING * model.toppling
         damping = _bearable(model, 2.0 * _PARKING_DAMPING * math.sqrt(spring * model.roll_inertia))
         torque, rider.integral = -spring * rider.lean - damping * bike.now.rates.x, 0.0
         apply(ledger[PARKING], ZERO, ZERO, axes.forward * torque)

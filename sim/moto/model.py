@@ -43,6 +43,7 @@ class Model(Record):
     given: MotoParameters
     mass: float
     height: float  # m of the centre of mass at rest
+    toppling: float  # N·m; m·g·h
     masses: Annotated[list[float], 4]
     homes: Annotated[list[Vector], 4]  # of those masses at rest, from the chassis origin
     frame_inertia: Tensor  # with the rider, and the rear wheel's about its diameters
@@ -136,7 +137,7 @@ def _place_masses(model: Model) -> Vec:
         model.masses[i] = mass
         put(model.homes[i], place - centre)
         model.roll_inertia += mass * place.z**2
-    model.height = centre.z
+    model.height, model.toppling = centre.z, model.mass * GRAVITY * centre.z
 
     for inertia, body, wheel, carried in (
         (model.frame_inertia, chassis, given.wheels[REAR], rider.mass),

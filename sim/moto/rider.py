@@ -23,7 +23,8 @@ _NORMAL_LAG, _NORMAL_LAG_IN_AIR = 0.08, 1.5  # s
 _MOST_ERROR = 1.6  # m/s; the driver model answers no more, so it brakes and drives at about 0.4 g
 _USABLE_LOCK = 0.75  # the rest is kept for catching a fall
 _PHYSICAL_GRIP = 0.85  # share of the grip that the physical rider leans to
-_PICKING_UP = 0.3  # share of that given up to brake hard
+_PICKING_UP = 0.45  # share of that given up to brake hard
+_SLOWING = 7.0  # m/s; braking hard, the physical rider leans as for this much less speed
 _PHYSICAL_CLEARANCE = 0.1  # rad kept from the footrests, which sink in a turn
 
 
@@ -93,8 +94,8 @@ def ride(
     rider.friction = friction
     tightest = math.tan(_USABLE_LOCK * min(given.steering.lock, 0.7)) / base
     tightest *= math.cos(given.steering.rake)
-    most = look_up(given.rider.max_lean, speed)
-    most = min(most, math.atan(max(speed, 0.0) ** 2 * tightest / GRAVITY))
+    soon = max(speed - _SLOWING * rider.brake * (mode == PHYSICAL), 0.0)
+    most = min(look_up(given.rider.max_lean, soon), math.atan(soon * soon * tightest / GRAVITY))
 
     wanted_speed, curvature = inputs.hold_speed, math.tan(inputs.steer_angle) / base
     if inputs.autopilot > 0.0:
@@ -116,7 +117,7 @@ def ride(
     if not math.isnan(curvature):
         lean = _lean_for(model, bike, motion, speed, curvature)
         slow_steer = clamp(curvature / tightest, -1.0, 1.0)
-        rider.steer = clamp(-lean / most, -1.0, 1.0) if speed > WALKING else slow_steer
+        rider.steer = clamp(-lean / max(most, 1e-9), -1.0, 1.0) if speed > WALKING else slow_steer
     rider.walking_angle = slow_steer * _USABLE_LOCK * min(given.steering.lock, 0.7)
     target, steepest = -rider.steer * most, 0.5 * math.pi
     if mode == PHYSICAL:

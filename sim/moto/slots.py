@@ -23,7 +23,7 @@ SLOTS = (
     *_from_ground("load", Role.LOAD),
     *_from_ground("grip", Role.GRIP),
     *_from_ground("rolling", Role.TORQUE),
-    *_from_ground("cornering", Role.GRIP, authored=True),
+    *_from_ground("side", Role.GRIP, authored=True),
     *(
         ForceSlot(f"{w}.{name}", carrier, Role.SUSPENSION, reacts_on=w, wheel=w)
         for name in ("spring", "damper", "stop")
@@ -44,6 +44,6 @@ BARS, STEERING_DAMPER = _at("handlebars"), _at("steering_damper")
 STEERING_STOP, SERVO = _at("steering_stop"), _at("steering_servo")
 # Add the wheel's index to these.
 LOAD, GRIP, ROLLING = _at("front.load"), _at("front.grip"), _at("front.rolling")
-CORNERING, BRAKE = _at("front.cornering"), _at("front.brake")
+CORNERING, BRAKE = _at("front.side"), _at("front.brake")
 SPRING, DAMPER, STOP = _at("front.spring"), _at("front.damper"), _at("front.stop")
 EXTERNAL = sum(not slot.reacts_on for slot in SLOTS)

@@ -7,7 +7,7 @@ from sim.ground.contact import Touch, height_at, touch_point, touch_wheel
 from sim.ground.terrain import Ground
 from sim.moto.model import Model
 from sim.moto.parameters import FRONT, REAR
-from sim.moto.state import Moto
+from sim.moto.state import STEER, Moto
 from sim.powertrain.power import start_turning
 from sim.records import Records, allocate
 from sim.tyres.outline import wheel_of
@@ -113,7 +113,7 @@ def carry_over(old: Records, new: Records, bikes: Records) -> None:
         if model.given.linkage.locked:
             now.joints[i] = now.joint_rates[i] = 0.0
     if was.given.rider.mode != model.given.rider.mode:
-        bike.rider.integral = 0.0
+        bike.rider.integral, bike.rider.rest_angle = 0.0, now.joints[STEER]
 
 
 def _footprint(model: Model) -> Vec:

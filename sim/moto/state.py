@@ -103,6 +103,7 @@ class Rider(Record):
     integral: float  # N·m
     torque: float  # N·m at the bars
     damping: float  # N·m·s of the arms
+    rest_angle: float  # rad of the bars, about which the arms are a spring
     servo: bool
     servo_angle: float
     side_share: float  # of the authored side force

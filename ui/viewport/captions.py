@@ -12,7 +12,7 @@ from sim.kind import Row, VehicleKind, View
 from sim.ledger import Role
 from ui.theme import Theme, faded, font
 from ui.viewport.drawing import CENTRE, RIGHT, fixed, plate, round_down, write, write_in
-from ui.viewport.overlay import colour_of, paint_arrow
+from ui.viewport.overlay import colour_of, paint_arrow, paint_authored
 from ui.viewport.scenery import EVERYWHERE, Shape
 
 MARGIN = 10
@@ -62,8 +62,13 @@ def paint_legend(
 def _legend(kind: VehicleKind, theme: Theme, ratio: float) -> QImage:
     present = {slot.role for slot in kind.slots}
     roles = [role for role in (Role.GRIP, Role.PUSH, Role.SUSPENSION, Role.BODY) if role in present]
+    authored = any(slot.authored and slot.role is not Role.TORQUE for slot in kind.slots)
 
     def fill(painter: QPainter) -> None:
+        if authored:
+            y = 34 + 18 * len(roles)
+            paint_authored(painter, QLineF(10, y, 36, y), theme)
+            write_in(painter, QRectF(44, y - 9, 100, 18), "Authored force", font(11), theme.text)
         for line, role in enumerate([*roles, None]):
             y, label = 16 + 18 * line, role.value if role else "Moment arm"
             if role is None:
@@ -80,7 +85,7 @@ def _legend(kind: VehicleKind, theme: Theme, ratio: float) -> QImage:
                 paint_arrow(painter, QLineF(10, y, 36, y), colour_of(role, theme), 3.2, theme.field)
             write_in(painter, QRectF(44, y - 9, 100, 18), label, font(11), theme.text)
 
-    return card(QSizeF(146, 18 * len(roles) + 52), ratio, theme, fill)
+    return card(QSizeF(146, 18 * (len(roles) + authored) + 52), ratio, theme, fill)
 
 
 @functools.lru_cache(maxsize=4)
@@ -145,8 +150,9 @@ def paint_inset_caption(
     line = QRectF(rect.left() + 8, rect.top() + 4, rect.width() - 16, 16)
     angle = {View.SIDE: "pitch", View.REAR: "roll", View.TOP: "yaw"}[view]
     write_in(painter, line, view.value, font(11, True), theme.dim)
-    text = f"{angle} {fixed(math.degrees(row[angle]), 1)}°"
-    write_in(painter, line, text, font(11), theme.text, RIGHT)
+    if not (view is View.REAR and pixels_per_newton and "lean_target" in row):  # its dial says it
+        text = f"{angle} {fixed(math.degrees(row[angle]), 1)}°"
+        write_in(painter, line, text, font(11), theme.text, RIGHT)
     if pixels_per_newton and view is View.SIDE:  # the insets share one scale
         length, force = force_scale(pixels_per_newton, 40)
         line.translate(0, 16)

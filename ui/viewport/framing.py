@@ -17,6 +17,8 @@ _DOUBLING_SPEED, _WIDEST = 26.0, 3.0  # m/s at which the view is twice as wide, 
 _LOOK_AHEAD, _LOOK_LAG = 0.6, 0.5  # s
 _GAP = 3  # pixels between views
 _INSET_SHARE = {View.SIDE: 2.2, View.REAR: 1.25, View.TOP: 2.0}
+_LEANING_SHARE = {View.SIDE: 1.7, View.REAR: 1.75}
+_LEANING_HEIGHT, _LEANING_RAISE = 2.1, 0.3  # m that its insets show, and their middle over its own
 
 
 class Framing(NamedTuple):
@@ -67,12 +69,16 @@ class Director:
         framing = Framing({main: camera}, instruments, readout, gaps, tile_scale)
 
         left = instruments.width()
-        share = (size.width() - left) / max(sum(_INSET_SHARE[view] for view in insets), 1)
+        shares = _LEANING_SHARE if presentation.leans else _INSET_SHARE
+        share = (size.width() - left) / max(sum(shares[view] for view in insets), 1)
         for view in insets:
-            right = size.width() if view is insets[-1] else left + round(share * _INSET_SHARE[view])
+            right = size.width() if view is insets[-1] else left + round(share * shares[view])
             rect = QRect(left + _GAP, top, right - left - _GAP, height)
             scale = min(1.85 * share, 2.0 * height) / length
             target = frame.centre + np.array([0, 0, 0.06 * length])
+            if presentation.leans:  # as tall as it is long
+                scale = min(1.5 * share / length, height / _LEANING_HEIGHT)
+                target = frame.centre + np.array([0, 0, _LEANING_RAISE])
             framing.cameras[view] = looking_at(target, view_axes(view, row["yaw"]), scale, rect)
             framing.gaps.append(QRect(left, top, _GAP, height))
             left = right

@@ -5,19 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from sim.ledger import Role
 from sim.records import Floats
 from ui.live.drive import Frame
 from ui.theme import Theme, faded, font
+from ui.viewport.arrow import paint_arrow as paint_arrow
 from ui.viewport.camera import Camera
 from ui.viewport.drawing import write
+from ui.viewport.lean import paint_lean, shows_lean
 
 _END_ON = 0.85  # a force with more than this share along the line of sight is drawn as a ring
 _RING = 0.2  # its radius over the length that its arrow would have
 _LEVERED = (Role.GRIP, Role.PUSH)  # drawn red, with their moment arms
-_SHORTEST = 3.0  # pixels
 
 
 class Arrows(NamedTuple):
@@ -27,6 +28,7 @@ class Arrows(NamedTuple):
     forces: Floats
     roles: list[Role]
     couples: list[int]  # the slots of pure moments from outside, other than the ground's
+    authored: list[bool]
 
 
 def arrows_of(frame: Frame) -> Arrows:
@@ -46,12 +48,14 @@ def arrows_of(frame: Frame) -> Arrows:
             groups[slot.role, slot.name] = [index]
         elif slot.role in (Role.BODY, *_LEVERED) and acting[index]:
             groups[slot.role, slot.name] = [index]
-        elif slot.role is Role.TORQUE and not slot.wheel and acting[index]:
+        elif slot.role is Role.TORQUE and not (slot.wheel or slot.reacts_on) and acting[index]:
             couples.append(index)
     ordered = sorted(groups.items(), key=lambda group: group[0][0] in _LEVERED)
     points = frame.centre + frame.ledger[[indices[0] for _, indices in ordered], 0]
     forces = np.array([frame.ledger[indices, 1].sum(axis=0) for _, indices in ordered])
-    return Arrows(points, forces.reshape(-1, 3), [role for (role, _), _ in ordered], couples)
+    roles = [role for (role, _), _ in ordered]
+    authored = [frame.vehicle.kind.slots[indices[0]].authored for _, indices in ordered]
+    return Arrows(points, forces.reshape(-1, 3), roles, couples, authored)
 
 
 def colour_of(role: Role, theme: Theme) -> str:
@@ -60,21 +64,14 @@ def colour_of(role: Role, theme: Theme) -> str:
     return theme.suspension if role is Role.SUSPENSION else theme.text
 
 
-def paint_arrow(painter: QPainter, line: QLineF, colour: str, width: float, edge: str) -> None:
-    length = line.length()
-    if length < _SHORTEST:
-        return
-    length = min(length, 1e4)
-    head = min(3.6 * width, length)
-    neck, shaft, barb = length - head, width / 2, 0.48 * head
-    side = [(0, shaft), (neck, shaft), (neck, barb)]
-    outline = [*side, (length, 0), *((along, -aside) for along, aside in reversed(side))]
-    x, y, cos, sin = line.x1(), line.y1(), line.dx() / line.length(), line.dy() / line.length()
-    painter.setPen(QPen(faded(edge, 0.7), 0) if width > 3 else Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
-    painter.drawPolygon(
-        QPolygonF([QPointF(x + a * cos - b * sin, y + a * sin + b * cos) for a, b in outline])
-    )
+def paint_authored(painter: QPainter, line: QLineF, theme: Theme) -> None:
+    """Hollow, so that it is told from a real force by more than its colour."""
+    paint_arrow(painter, line, theme.warning, 4.6, theme.field)
+    if line.length() > 20:
+        core = QLineF(line)
+        core.setLength(min(line.length(), 1e4) - 9)
+        painter.setPen(QPen(QColor(theme.field), 1.8, c=Qt.PenCapStyle.FlatCap))
+        painter.drawLine(core)
 
 
 def _paint_force(
@@ -105,6 +102,10 @@ def paint_overlay(
     painter: QPainter, camera: Camera, frame: Frame, arrows: Arrows, reach: float, theme: Theme
 ) -> None:
     """`reach` is metres of arrow for a newton."""
+    if shows_lean(camera, frame):
+        paint_lean(painter, camera, frame, theme)
+        _paint_centre(painter, camera.point(frame.centre))
+        return
     lines = camera.lines(arrows.points, arrows.points + arrows.forces * reach)
     arms = camera.lines(np.broadcast_to(frame.centre, arrows.points.shape), arrows.points)
     sizes = np.linalg.norm(arrows.forces, axis=1) * camera.sees(arrows.points)
@@ -114,13 +115,18 @@ def paint_overlay(
     for arm, role in zip(arms, arrows.roles, strict=True):
         if role in _LEVERED and not arm.isNull():
             painter.drawLine(arm)
-    for line, length, role in zip(lines, lengths, arrows.roles, strict=True):
+    for line, length, role, authored in zip(
+        lines, lengths, arrows.roles, arrows.authored, strict=True
+    ):
         colour = colour_of(role, theme)
-        if role in _LEVERED:
+        if authored:
+            paint_authored(painter, line, theme)
+        elif role in _LEVERED:
             paint_arrow(painter, line, colour, 3.6, theme.field)
         else:
             _paint_force(painter, line, length, colour, 3.0, theme)
-    for slot in arrows.couples:
+    # The balance torque of a vehicle that leans always acts, and has its place in the rear view.
+    for slot in () if frame.vehicle.kind.presentation.leans else arrows.couples:
         moment, authored = frame.ledger[slot, 2], frame.vehicle.kind.slots[slot].authored
         colour = theme.warning if authored else theme.patch_force
         _paint_arc(painter, camera, frame.centre, moment / np.linalg.norm(moment), colour, theme)
