@@ -108,6 +108,13 @@ def test_a_damaged_file_is_refused_with_its_cause(foreign, tmp_path, damage, mes
         wb.load_run(tmp_path / "bad.mf4")
 
 
+def test_a_damaged_text_channel_is_skipped_like_a_sound_one(foreign, tmp_path):
+    data = foreign.read_bytes().replace(b"\x04\0\0\0note", b"\xff\xff\xff\x7fnote")
+    assert data != foreign.read_bytes()
+    (tmp_path / "bad.mf4").write_bytes(data)
+    assert wb.load_run(tmp_path / "bad.mf4").channels == wb.load_run(foreign).channels
+
+
 @pytest.mark.parametrize("name", ["big.mf4", "big.csv"])
 def test_an_oversized_file_is_refused_unread(tmp_path, name):
     with (tmp_path / name).open("wb") as file:

@@ -2,7 +2,7 @@
 
 import io
 import logging
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -22,6 +22,8 @@ from workbench.run import Run
 from workbench.version import __version__
 
 _TIME = 1  # what a group's master channel counts
+_LAST_NUMERIC, _OF_ANY_LENGTH = 5, (1, 4, 5, 7)  # types of data, and of channel
+_NOT_NUMBERS = "text or arrays, not numbers"
 _TO_TEXT = (7, 8, 11)  # conversions from a number to the name of a state
 
 
@@ -63,11 +65,22 @@ def write(run: Run, path: Path) -> None:
         file.save(stream.buffer, compression=2)  # type: ignore[attr-defined]
 
 
+def _holds_numbers(group: Any, number: int) -> bool:
+    """Others are never read: asammdf follows a text's offsets unchecked, and may crash."""
+    channel = group.channels[number]
+    simple = not group.channel_dependencies[number] and channel.channel_type not in _OF_ANY_LENGTH
+    return simple and channel.data_type <= _LAST_NUMERIC
+
+
 def _add_group(log: Log, file: Any, index: int, skipped: dict[str, list[str]]) -> None:
     group, master = file.groups[index], file.masters_db.get(index)
     numbers = [number for number in range(len(group.channels)) if number != master]
     if master is None or group.channels[master].sync_type != _TIME:
         skipped["not recorded against time"] += [group.channels[each].name for each in numbers]
+        return
+    plain = [number for number in numbers if _holds_numbers(group, number)]
+    skipped[_NOT_NUMBERS] += [group.channels[each].name for each in numbers if each not in plain]
+    if not (numbers := plain) or not _holds_numbers(group, master):
         return
     wanted = [(None, index, number) for number in numbers]
     signals = file.select(wanted, copy_master=False, ignore_value2text_conversions=True)
@@ -76,7 +89,7 @@ def _add_group(log: Log, file: Any, index: int, skipped: dict[str, list[str]]) -
     for number, signal in zip(numbers, signals, strict=True):
         samples, channel = signal.samples, group.channels[number]
         if samples.dtype.kind not in "biuf" or samples.ndim != 1:
-            skipped["text or arrays, not numbers"].append(signal.name)
+            skipped[_NOT_NUMBERS].append(signal.name)
             continue
         values = samples.astype(float)
         values[np.isinf(values)] = np.nan
@@ -122,13 +135,14 @@ def _read_bytes(path: Path) -> bytes:
 
 def read_mdf(path: Path) -> Log:
     log, asammdf = Log(path), _asammdf(path)
-    reasons = ("text or arrays, not numbers", "not recorded against time", "no values")
+    reasons = (_NOT_NUMBERS, "not recorded against time", "no values")
     skipped: dict[str, list[str]] = {reason: [] for reason in reasons}
     with about(path):
         check_blocks(data := _read_bytes(path))
         try:
             with (
                 np.errstate(all="ignore"),
+                redirect_stdout(io.StringIO()),  # where it dumps a channel that it cannot read
                 asammdf.MDF(io.BytesIO(data), process_bus_logging=False) as file,
             ):
                 for index in range(len(file.groups)):

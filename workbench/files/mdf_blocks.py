@@ -82,8 +82,11 @@ def _check_group(data: bytes, blocks: dict[int, Block], group: Block, stored: in
     if count * max(size + invalid, 1) > stored:
         raise InputError("it counts more samples than it holds")
     for channel in _chain(blocks, group.links[1]):
-        kind, _, _, bit, byte, bits = struct.unpack_from("<BBBBII", data, channel.start)
-        if kind not in _VIRTUAL and 8 * byte + bit + bits > 8 * size:
+        kind, bit, byte, bits, own, flag = struct.unpack_from("<B2xBIIII", data, channel.start)
+        outside = kind not in _VIRTUAL and 8 * byte + bit + bits > 8 * size
+        if outside or (
+            own & 3 and invalid and flag >= 8 * invalid
+        ):  # the bit that marks it invalid
             raise InputError("a channel lies outside its record")
 
 
@@ -91,11 +94,14 @@ def check_blocks(data: bytes) -> None:
     finished = data.startswith(b"MDF     ")
     if not finished and not data.startswith(b"UnFinMF "):
         raise InputError("not an MDF file")
-    if not data[8:].startswith(b"4."):
+    if not re.fullmatch(rb"4\.\d\d[ \0]{4}", data[8:16]):
         version = data[8:16].decode("latin-1").strip(" \0")
         raise InputError(f"MDF version {quoted(version)}; only version 4 is read")
     try:
         blocks = _walk(data, finished)
+        head = blocks[_FIRST]
+        if (head.kind, len(head.links), head.end - head.start) != (b"HD", 6, 32):
+            raise InputError("its header is damaged")
         packed = [each for each in blocks.values() if each.kind == b"DZ"]
         stored = len(data) + sum(struct.unpack_from("<8xQ", data, b.start)[0] for b in packed)
         if stored > MOST_UNPACKED:
