@@ -115,7 +115,7 @@ def test_pictures_are_exported_as_png_and_as_vectors(user, tmp_path):
     user.answer(tmp_path / "Plots.svg")
     user.tap(Qt.Key.Key_E, CONTROL)
     assert not window.controller.paused and (tmp_path / "Plots.svg").exists()
-    wanted = {"Plots": "rpm", "Viewport": "km/h", "Analysis": "g-g diagram", "Energy": "Air"}
+    wanted = {"Plots": "rpm", "Viewport": "Patch force", "Analysis": "g-g diagram", "Energy": "Air"}
     for name, words in wanted.items():
         for suffix in ("png", "svg"):
             window.analysis.export(name, tmp_path / f"{name}.{suffix}")

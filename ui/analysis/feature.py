@@ -5,8 +5,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint
-
 from sim.errors import InputError
 from ui import dialogs
 from ui.feature import RIGHT, Dock, Feature
@@ -114,9 +112,7 @@ class Analysis(Feature):
 
         window, theme = self.window, self.window.theme
         if name == "Viewport":
-            window.viewport.tell("")
-            view = window.viewport
-            save_picture(path, view.size(), lambda to: view.render(to, QPoint()), theme.field, name)
+            save_picture(path, window.viewport.size(), window.viewport.paint_on, theme.field, name)
         elif name == "Plots":
             if not window.plots.plots:
                 raise InputError("the Plots dock has no plots")

@@ -259,6 +259,13 @@ class Viewport(QWidget):
                 colour = self._theme.text if calm else self._theme.warning
                 captions.paint_notice(painter, self._area, self.notice, colour, self._theme)
 
+    def paint_on(self, painter: QPainter) -> None:
+        """The present frame, without any notice, for an exported picture."""
+        if self.staged is not None and self._ground is not None:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(self._theme.scale, self._theme.scale)
+            self._paint_frame(painter, self.staged, self._ground)
+
     def _paint_frame(self, painter: QPainter, staged: Staged, ground: GroundLayer) -> None:
         frame, theme = staged.frame, self._theme
         for gap in staged.framing.gaps:
