@@ -16,7 +16,7 @@ import numpy as np
 from sim.compiling import kernel, rare_kernel
 from sim.records import Record
 from sim.sound.layout import LINES, Layout
-from sim.sound.voices import CHUNK, HIGHEST, SILENT, Bus, Hiss, add_hiss, follow
+from sim.sound.voices import CHUNK, HIGHEST, SILENT, Bus, Hiss, add_hiss, follow, phasor
 
 _PITCH_LAG, _LOAD_LAG, _TONE_LAG = 0.012, 0.004, 0.003  # s
 _SOUND_SPEED = 520.0  # m/s in hot exhaust gas
@@ -52,11 +52,6 @@ class EngineVoice(Record):
 
 
 @kernel
-def _turn(angle: float) -> complex:
-    return complex(math.cos(angle), math.sin(angle))
-
-
-@kernel
 def _power(line: complex) -> float:
     return line.real * line.real + line.imag * line.imag
 
@@ -65,9 +60,9 @@ def _power(line: complex) -> float:
 def _exhaust(voice: EngineVoice, layout: Layout) -> None:
     base, near, far = voice.rpm / 120.0, layout.banks[0], layout.banks[1]
     transit = math.tau * base * layout.exhaust_length / _SOUND_SPEED  # rad, for line 1
-    steps = _turn(-2.0 * transit), _turn(-_CROSSOVER * transit), _turn(_CHAMBER * transit)
+    steps = phasor(-2.0 * transit), phasor(-_CROSSOVER * transit), phasor(_CHAMBER * transit)
     echo = crossover = chamber = baffle = 1.0 + 0.0j
-    baffle_step = _turn(-math.tau * base * _BAFFLE_DELAY)
+    baffle_step = phasor(-math.tau * base * _BAFFLE_DELAY)
     # A blow-down is t·exp(-t), sharper under load, and a pipe's mouth radiates its slope.
     width = 1.0 / ((2.0 + 2.2 * voice.load) * (1.7 if layout.two_stroke else 1.0))
     expansion = 1.0 + 3.0 * layout.silencing
@@ -143,6 +138,19 @@ def _sum_lines(voice: EngineVoice, share: float) -> None:
 
 
 @kernel
+def _turn_crank(voice: EngineVoice, before: float, sample_rate: float) -> None:
+    """Through one chunk, as the speed goes evenly from `before` to its new value."""
+    per_rpm = math.tau / (120.0 * sample_rate)
+    turn, gain = per_rpm * before, per_rpm * (voice.rpm - before) / CHUNK
+    crank, step, quickening = phasor(voice.phase), phasor(turn), phasor(gain)
+    for i in range(CHUNK):
+        step *= quickening
+        crank *= step
+        voice.crank.re[i], voice.crank.im[i] = crank.real, crank.imag
+    voice.phase = (voice.phase + CHUNK * (turn + 0.5 * (CHUNK + 1) * gain)) % math.tau
+
+
+@kernel
 def _loudness(voice: EngineVoice, layout: Layout) -> float:
     revs = min(voice.rpm / 7000.0, 1.0)
     if layout.electric:
@@ -166,11 +174,7 @@ def add_engine(
         bus.samples[i] = 0.0
     if max(was_heard, voice.loudness) < SILENT:
         return
-    for i in range(CHUNK):
-        speed = before + (voice.rpm - before) * (i + 1) / CHUNK
-        voice.phase += math.tau * speed / (120.0 * bus.sample_rate)
-        voice.crank.re[i], voice.crank.im[i] = math.cos(voice.phase), math.sin(voice.phase)
-    voice.phase %= math.tau
+    _turn_crank(voice, before, bus.sample_rate)
     _retune(voice, layout, bus.sample_rate)
     _sum_lines(voice, bus.period / (bus.period + _TONE_LAG))
 

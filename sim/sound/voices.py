@@ -36,10 +36,21 @@ class Tone(Record):
 
 
 @kernel
+def _shuffle(random: int) -> int:
+    """The linear congruence of Numerical Recipes."""
+    return (random * 1664525 + 1013904223) & 0xFFFFFFFF
+
+
+@kernel
 def chance(bus: Bus) -> float:
-    """From 0 to 1, by the linear congruence of Numerical Recipes."""
-    bus.random = (bus.random * 1664525 + 1013904223) & 0xFFFFFFFF
+    """From 0 to 1."""
+    bus.random = _shuffle(bus.random)
     return bus.random / 2.0**32
+
+
+@kernel
+def phasor(angle: float) -> complex:
+    return complex(math.cos(angle), math.sin(angle))
 
 
 @kernel
@@ -58,13 +69,15 @@ def add_hiss(bus: Bus, hiss: Hiss, frequency: float, sharpness: float, level: fl
         return
     g = math.tan(math.pi * min(frequency / bus.sample_rate, HIGHEST))
     a = 1.0 / (1.0 + g / sharpness + g * g)
-    spread = math.sqrt(12.0 / (sharpness * g * a))
-    slope = (level - hiss.level) / CHUNK
+    spread = math.sqrt(12.0 * g * a / sharpness) / 2.0**32
+    now, slope = hiss.level, (level - hiss.level) / CHUNK
+    random, held, low = bus.random, hiss.band, hiss.low
     for i in range(CHUNK):
-        band = a * (hiss.band + g * (spread * (chance(bus) - 0.5) - hiss.low))
-        hiss.band, hiss.low = 2.0 * band - hiss.band, hiss.low + 2.0 * g * band
-        bus.samples[i] += band * (hiss.level + slope * (i + 1))
-    hiss.level = level
+        random, now = _shuffle(random), now + slope
+        band = (spread * (random - 2.0**31) + a * held) - a * g * low
+        held, low = 2.0 * band - held, low + 2.0 * g * band
+        bus.samples[i] += band * now
+    bus.random, hiss.level, hiss.band, hiss.low = random, level, held, low
 
 
 @rare_kernel
@@ -73,9 +86,12 @@ def add_tone(bus: Bus, tone: Tone, frequency: float, level: float) -> None:
         tone.phase = 0.0
         return
     turn = math.tau * min(frequency / bus.sample_rate, HIGHEST)
-    slope = (level - tone.level) / CHUNK
+    now, slope, twice_cos = tone.level, (level - tone.level) / CHUNK, 2.0 * math.cos(turn)
+    before, wave = math.sin(tone.phase - turn), math.sin(tone.phase)
     for i in range(CHUNK):
-        bus.samples[i] += math.sin(tone.phase + turn * i) * (tone.level + slope * (i + 1))
+        now += slope
+        bus.samples[i] += wave * now
+        before, wave = wave, twice_cos * wave - before  # sin(θ + δ) = 2·cos δ·sin θ - sin(θ - δ)
     tone.level, tone.phase = level, (tone.phase + turn * CHUNK) % math.tau
 
 

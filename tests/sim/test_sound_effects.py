@@ -213,3 +213,11 @@ def test_the_ship_has_its_thruster_and_nothing_else():
     samples = wb.render_sound(run)
     assert samples[:RATE].std() > 0.05 > 100 * samples[-RATE // 2 :].std()
     assert silent(wb.simulate("retro-car", duration=1, inputs={"throttle": 1}), SOURCES)
+
+
+def test_a_motorcycle_sounds_through_the_same_channels():
+    inputs = {"time": [0, 1, 1.01], "throttle": [0.5, 0.5, 0], "rear_brake": [0, 0, 1], "gear": 2}
+    bike = wb.load_vehicle("sport-bike").with_values({"assists.abs": False})
+    run = wb.simulate(bike, duration=1.6, start={"speed": 25}, inputs=inputs)
+    heard = [source for source in SOURCES if not silent(run, source)]
+    assert heard == ["engine", "afterfire", "tyres", "wind"]

@@ -49,7 +49,7 @@ class Sound(Feature):
         window.controller.switched.connect(self._play)
 
     def docks(self) -> Sequence[Dock]:
-        return (Dock(DOCK, RIGHT, self._build_panel, True),)
+        return (Dock(DOCK, RIGHT, self._build_panel),)
 
     def _build_panel(self) -> "SoundPanel":
         from ui.sound.dock import SoundPanel
