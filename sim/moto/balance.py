@@ -1,10 +1,10 @@
 """The assisted mode: an authored roll torque, side force and steering servo.
 
-The gains are in per cent of the toppling moment m·g·h, so they suit a bike of any size:
+The gains are in 150ths of the toppling moment m·g·h, so they suit a bike of any size:
 
-    torque = multiplier · m·g·h / 100 · (P·error + I·∫error dt - D·roll rate)
+    torque = multiplier · m·g·h / 150 · (P·error + I·∫error dt - D·roll rate)
 
-With P = 4, a multiplier of 25 only just matches gravity.
+With P = 4, gravity wins below a multiplier of about 35, wherever the side force does not help.
 """
 
 import math
@@ -38,8 +38,8 @@ def _bearable(model: Model, damping: float) -> float:
 
 @kernel
 def _roll_torque(model: Model, bike: Moto, error: float, limit: float, h: float) -> float:
-    balance, rider, rate = model.given.balance, bike.rider, bike.now.rates.x
-    scale = 0.01 * balance.multiplier * model.toppling
+    balance, rider, rate = model.given.balance, bike.rider, bike.rider.lean_rate
+    scale = balance.multiplier * model.toppling / 150.0
     torque = scale * balance.proportional * error
     torque += rider.integral - _bearable(model, scale * balance.derivative) * rate
     # No wind-up: it rests while saturated, while the target runs away, and while closing fast.

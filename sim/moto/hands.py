@@ -43,7 +43,7 @@ def _steer_to_lean(model: Model, bike: Moto, learning: float, h: float) -> float
     sluggish *= _BUSY_RESPONSE + firm * (_FIRM_RESPONSE - _BUSY_RESPONSE)
     gyroscope = tyre.spin_inertia * max(bike.now.wheels[FRONT].spin, 0.0)
     rate = clamp(given.rider.quickness * (rider.target - rider.lean), -_FASTEST_ROLL, _FASTEST_ROLL)
-    shortfall = rate - bike.now.rates.x
+    shortfall = rate - rider.lean_rate
     rider.integral += learning * _TRIM_RATE * (sluggish + gyroscope) * shortfall * h
     rider.integral = clamp(rider.integral, -given.rider.strength, given.rider.strength)
     moved = bike.now.joints[STEER] - rider.rest_angle

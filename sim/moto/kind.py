@@ -1,33 +1,14 @@
 """The motorcycle, as a plug-in."""
 
-from sim.car.pilot import GEAR_BINDINGS, CarPilot
+from sim.car.pilot import GEAR_BINDINGS
 from sim.channels import channels_of
-from sim.kind import NEXT_MAP, Binding, Hands, Presentation, Readout, Row, VehicleKind, View
+from sim.kind import NEXT_MAP, Binding, Presentation, Readout, Row, VehicleKind, View
 from sim.moto import model, modes, shape, start, step
 from sim.moto.parameters import PARAMETERS, WHEELS
+from sim.moto.pilot import MotoPilot
 from sim.moto.recording import MotoChannels
 from sim.moto.slots import SLOTS
 from sim.parameters import Values
-
-_KICK, _KICK_TIME = 0.012, 0.08  # m, for a torque that is this times the weight; and s
-
-
-class MotoPilot:
-    """The car's hands, with a rear brake for its handbrake and no reverse."""
-
-    def __init__(self) -> None:
-        self._gears = CarPilot()
-        self._kicked_at = -1.0
-
-    def inputs(self, hands: Hands, row: Row, values: Values) -> dict[str, float]:
-        inputs = self._gears.inputs(hands._replace(pressed=hands.pressed - {"stop"}), row, values)
-        if "kick" in hands.pressed:
-            self._kicked_at = row["time"]
-        kicking = 0.0 <= row["time"] - self._kicked_at < _KICK_TIME
-        return inputs | {
-            "rear_brake": hands.amount("rear"),
-            "steer_torque": kicking * _KICK * 9.81 * model.total_mass(values),
-        }
 
 
 def _readout(row: Row, _values: Values) -> Readout:

@@ -109,9 +109,9 @@ class Balance(Record):
     multiplier: float = number(
         50, "", 0, 100, "Scales all three gains: at 10-30 it can fall, and 70-100 is arcade"
     )
-    proportional: float = number(4, "", 0, 20, "Per cent of m·g·h for each radian of error")
-    integral: float = number(5, "", 0, 20, "Per cent of m·g·h for each rad·s of error")
-    derivative: float = number(1, "", 0, 3, "Per cent of m·g·h for each rad/s of roll")
+    proportional: float = number(4, "", 0, 20, "150ths of m·g·h for each radian of error")
+    integral: float = number(5, "", 0, 20, "150ths of m·g·h for each rad·s of error")
+    derivative: float = number(1, "", 0, 3, "150ths of m·g·h for each rad/s of roll")
     torque_limit: float = number(7000, "N*m", 0, 20e3, "The most roll torque")
     integral_limit: float = number(0.2, "", 0.1, 1, "The integral's share of that limit", "%")
     grip_limited: bool = switch(

@@ -15,14 +15,18 @@ from sim.parameters import look_up
 from sim.powertrain.power import hold_speed
 from sim.records import Records
 from sim.shell import Motion
-from sim.vectors import GRAVITY, UP, ZERO, clamp, dot, get, put, unit
+from sim.vectors import GRAVITY, UP, ZERO, clamp, cross, dot, get, length, put, unit
 
 WALKING, RIDING = 1.5, 3.0  # m/s; balance by steering takes over between these
 _BANKED_FROM, _BANKED_BY = 3.0, 7.0  # m/s; slower, a bike stands upright on any slope
-_NORMAL_LAG, _NORMAL_LAG_IN_AIR = 0.08, 1.5  # s
+_TRACKING, _WIDEST_ERROR = 9.0, 0.12  # rad/s of the felt normal, and rad of a jolt that it heeds
+_ANTICIPATION = 0.15  # s; leaning for the ground ahead damps a swing up and down a banking
+_LEVELLING = 1.5  # s in the air for the felt normal to return to upright
+_WALKING_RATE = 1.5  # rad/s of the bars at walking pace
 _MOST_ERROR = 1.6  # m/s; the driver model answers no more, so it brakes and drives at about 0.4 g
 _USABLE_LOCK = 0.75  # the rest is kept for catching a fall
 _PHYSICAL_GRIP = 0.85  # share of the grip that the physical rider leans to
+_PHYSICAL_RATE = 1.3  # rad/s of the target at most, for a friction of 1
 _PICKING_UP = 0.45  # share of that given up to brake hard
 _SLOWING = 7.0  # m/s; braking hard, the physical rider leans as for this much less speed
 _PHYSICAL_CLEARANCE = 0.1  # rad kept from the footrests, which sink in a turn
@@ -38,12 +42,24 @@ def _feel(model: Model, bike: Moto, motion: Motion, speed: float, h: float) -> N
     rider, felt = bike.rider, ZERO
     for i in range(2):
         felt = felt + get(bike.patches[i].normal) * bike.patches[i].load
-    normal, lag = (unit(felt), _NORMAL_LAG) if dot(felt, felt) > 0.0 else (UP, _NORMAL_LAG_IN_AIR)
-    normal = unit(get(rider.normal) + (normal - get(rider.normal)) * (h / lag))
+    # A tracking filter, since a plain lag would make the bike weave up and down a banked wall.
+    normal, rate = get(rider.normal), get(rider.normal_rate)
+    if dot(felt, felt) > 0.0:
+        error = unit(felt) - normal
+        error = error * min(_WIDEST_ERROR / max(length(error), 1e-12), 1.0)
+        rate = rate + error * (_TRACKING**2 * h)
+        normal = unit(normal + (rate + error * (2.0 * _TRACKING)) * h)
+    else:
+        rate = rate * (1.0 - _TRACKING * h)
+        normal = unit(normal + (UP - normal) * (h / _LEVELLING))
     put(rider.normal, normal)
+    put(rider.normal_rate, rate)
     banked = clamp((speed - _BANKED_FROM) / (_BANKED_BY - _BANKED_FROM), 0.0, 1.0)
     banked *= model.given.rider.lean_from == GROUND
-    rider.lean = _angle(dot(motion.axes.left, unit(UP + (normal - UP) * banked)))
+    reference = unit(UP + (normal + rate * _ANTICIPATION - UP) * banked)
+    aside = unit(cross(reference, motion.axes.forward))
+    rider.lean = _angle(dot(motion.axes.left, reference))
+    rider.lean_rate = bike.now.rates.x + banked * dot(rate, aside)
     rider.camber = _angle(dot(motion.axes.left, normal))
     rider.riding = clamp((speed - WALKING) / (RIDING - WALKING), 0.0, 1.0)
 
@@ -74,6 +90,53 @@ def _slip_compensation(model: Model, bike: Moto) -> float:
     if abs(slip) > balance.slip_dead_zone and abs(bike.rider.steer) > balance.steer_threshold:
         return balance.slip_compensation * slip
     return 0.0
+
+
+@kernel
+def _aim(model: Model, bike: Moto, speed: float, target: float, h: float) -> None:
+    """Move the target lean towards what is asked, within the limits of grip and of rate."""
+    given, rider, mode = model.given, bike.rider, model.given.rider.mode
+    friction, steepest = rider.friction, 0.5 * math.pi
+    if mode == PHYSICAL:
+        steepest = math.atan(_PHYSICAL_GRIP * friction * (1.0 - _PICKING_UP * rider.brake))
+        steepest = min(steepest, given.body.clearance - _PHYSICAL_CLEARANCE)
+    elif mode == ASSISTED:
+        target += _slip_compensation(model, bike)
+        steepest = math.atan(friction) if given.balance.grip_limited else steepest
+    else:
+        target = 0.0
+    bank = (rider.lean - rider.camber) * rider.riding
+    target = clamp(target, bank - steepest, bank + steepest)
+    fastest = look_up(given.rider.max_lean_rate, speed)
+    if mode == PHYSICAL:
+        fastest = min(fastest, _PHYSICAL_RATE * friction)
+    rider.target_rate = clamp((target - rider.target) / max(h, 1e-6), -fastest, fastest)
+    rider.target += rider.target_rate * h
+
+
+@kernel
+def _leaning_limit(model: Model, speed: float) -> float:
+    """The cornering, in g, that leaves the autopilot some lean in hand."""
+    return math.tan(0.75 * look_up(model.given.rider.max_lean, max(speed, 10.0)))
+
+
+@rare_kernel
+def _work_pedals(
+    model: Model, bike: Moto, inputs: Inputs, speed: float, wanted: float, h: float
+) -> None:
+    given, rider = model.given, bike.rider
+    rider.throttle, rider.brake = inputs.throttle, inputs.brake
+    if math.isnan(wanted):
+        rider.hold_speed = bike.driver.trim = 0.0
+    else:
+        rider.hold_speed, radius = wanted, given.tyres[REAR].radius
+        brakes = given.brakes.front_torque + given.brakes.linked * given.brakes.rear_torque
+        near, trim = clamp(wanted, speed - _MOST_ERROR, speed + _MOST_ERROR), bike.driver.trim
+        rider.throttle, rider.brake = hold_speed(
+            given, bike, speed, near, model.mass, radius, brakes, h
+        )
+        if near != wanted:
+            bike.driver.trim = trim
 
 
 @rare_kernel
@@ -118,21 +181,9 @@ def ride(
         lean = _lean_for(model, bike, motion, speed, curvature)
         slow_steer = clamp(curvature / tightest, -1.0, 1.0)
         rider.steer = clamp(-lean / max(most, 1e-9), -1.0, 1.0) if speed > WALKING else slow_steer
-    rider.walking_angle = slow_steer * _USABLE_LOCK * min(given.steering.lock, 0.7)
-    target, steepest = -rider.steer * most, 0.5 * math.pi
-    if mode == PHYSICAL:
-        steepest = math.atan(_PHYSICAL_GRIP * friction * (1.0 - _PICKING_UP * rider.brake))
-        steepest = min(steepest, given.body.clearance - _PHYSICAL_CLEARANCE)
-    elif mode == ASSISTED:
-        target += _slip_compensation(model, bike)
-        steepest = math.atan(friction) if given.balance.grip_limited else steepest
-    else:
-        target = 0.0
-    bank = (rider.lean - rider.camber) * rider.riding
-    target = clamp(target, bank - steepest, bank + steepest)
-    fastest = look_up(given.rider.max_lean_rate, speed)
-    rider.target_rate = clamp((target - rider.target) / max(h, 1e-6), -fastest, fastest)
-    rider.target += rider.target_rate * h
+    turn = slow_steer * _USABLE_LOCK * min(given.steering.lock, 0.7) - rider.walking_angle
+    rider.walking_angle += clamp(turn, -_WALKING_RATE * h, _WALKING_RATE * h)
+    _aim(model, bike, speed, -rider.steer * most, h)
 
     rider.torque = rider.damping = rider.side_share = 0.0
     rider.servo, rider.parked = False, rider.parked != 0 and mode == ASSISTED
@@ -142,28 +193,3 @@ def ride(
         steer_by_hand(model, bike, motion, ledger, h)
     else:
         rider.integral = 0.0
-
-
-@kernel
-def _leaning_limit(model: Model, speed: float) -> float:
-    """The cornering, in g, that leaves the autopilot some lean in hand."""
-    return math.tan(0.75 * look_up(model.given.rider.max_lean, max(speed, 10.0)))
-
-
-@rare_kernel
-def _work_pedals(
-    model: Model, bike: Moto, inputs: Inputs, speed: float, wanted: float, h: float
-) -> None:
-    given, rider = model.given, bike.rider
-    rider.throttle, rider.brake = inputs.throttle, inputs.brake
-    if math.isnan(wanted):
-        rider.hold_speed = bike.driver.trim = 0.0
-    else:
-        rider.hold_speed, radius = wanted, given.tyres[REAR].radius
-        brakes = given.brakes.front_torque + given.brakes.linked * given.brakes.rear_torque
-        near, trim = clamp(wanted, speed - _MOST_ERROR, speed + _MOST_ERROR), bike.driver.trim
-        rider.throttle, rider.brake = hold_speed(
-            given, bike, speed, near, model.mass, radius, brakes, h
-        )
-        if near != wanted:
-            bike.driver.trim = trim

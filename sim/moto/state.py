@@ -93,6 +93,8 @@ class Rider(Record):
     steer: float
     hold_speed: float
     normal: Vector  # of the ground, smoothed
+    normal_rate: Vector  # 1/s
+    lean_rate: float
     lean: float  # rad, from the chosen reference; positive right
     camber: float  # rad, from the ground's normal
     friction: float  # of the worse tyre, on the ground now under it

@@ -23,8 +23,9 @@ from sim.moto.slots import CORNERING, GRIP, LOAD
 from sim.moto.state import Moto, Phase
 from sim.records import Records
 from sim.tyres.laws import is_out_of_range, law_forces, rolling_moment
+from sim.tyres.linear import linear_stiffness
 from sim.tyres.outline import carcass_damping, wheel_of
-from sim.tyres.tyre import LINEAR, Contact, Tyre
+from sim.tyres.tyre import CLAMPED, LINEAR, Contact, Tyre
 from sim.vectors import Axes, Vec, clamp, cross, dot, get, put, to_world, unit
 
 _SLOWEST = 1e-6  # m/s; stands in for zero in slip = v / |vx|
@@ -142,7 +143,10 @@ def _grip(
             if assisted or tyre.file.version
             else _tangent(dot(get(patch.axle), get(patch.normal)))
         )
-        shift = tilt * given.wheels[wheel].camber_stiffness / tyre.cornering_stiffness
+        cornering = tyre.cornering_stiffness
+        if tyre.law >= CLAMPED:
+            cornering = linear_stiffness(tyre, speed) / load
+        shift = tilt * given.wheels[wheel].camber_stiffness / cornering
         slip_x = _off_zero(patch.slip_speed / speed)
         slip_y = _off_zero(patch.side_speed / speed + shift)
         contact = Contact(load, slip_x, slip_y, camber, speed, 0.0)
