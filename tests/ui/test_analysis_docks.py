@@ -12,6 +12,7 @@ from sim.kinds import KINDS
 from ui.analysis.energy_painting import colour_of as colour_of_loss
 from ui.analysis.import_dialog import ImportDialog
 from ui.analysis.layouts import Layouts, built_in
+from ui.analysis.svg import portable
 from ui.settings import Settings
 from ui.theme import DARK
 from ui.tyres.painting import colour_of
@@ -128,6 +129,15 @@ def test_pictures_are_exported_as_png_and_as_vectors(user, tmp_path):
     texts = user.answer(tmp_path / "plots.csv", QMessageBox.StandardButton.Ok)
     user.tap(Qt.Key.Key_E, CONTROL)
     assert "allowed: .png, .svg" in texts[0]
+
+
+def test_an_svg_needs_no_special_stroke_and_keeps_no_stale_clip():
+    drawn = b"""<svg xmlns="http://www.w3.org/2000/svg">
+        <clipPath id="label"><path d="M0,0 L15,0 L15,20 Z"/></clipPath>
+        <g clip-path="url(#label)"><g transform="matrix(2,0,0,-10,5,100)">
+        <polyline vector-effect="non-scaling-stroke" points="1,2 3,-1e-1"/></g></g></svg>"""
+    tidied = portable(drawn).decode()
+    assert "<g><g>" in tidied and '<polyline points="7.00,80.00 11.00,101.00" />' in tidied
 
 
 def test_a_log_is_imported_as_a_reference_and_as_inputs(user, samples, tmp_path):

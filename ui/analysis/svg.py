@@ -3,6 +3,9 @@
 import re
 from xml.etree import ElementTree
 
+import numpy as np
+
+_LARGEST_LABEL = 40  # pixels
 _SVG = "http://www.w3.org/2000/svg"
 _POINT = re.compile(r"([-+.\de]+),([-+.\de]+)")
 
@@ -30,11 +33,24 @@ def _flatten(group: ElementTree.Element) -> None:
             shape.set("transform", matrix)
 
 
+def _label_clips(root: ElementTree.Element) -> set[str]:
+    """Qt leaves a label's own clip on whatever is drawn next, such as the second cursor."""
+    small = set()
+    for clip in root.iter(f"{{{_SVG}}}clipPath"):
+        points = _POINT.findall(" ".join(path.get("d", "") for path in clip))
+        if points and np.ptp(np.array(points, float), axis=0).max() < _LARGEST_LABEL:
+            small.add(f"url(#{clip.get('id')})")
+    return small
+
+
 def portable(data: bytes) -> bytes:
     ElementTree.register_namespace("", _SVG)
     ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
     root = ElementTree.fromstring(re.sub(rb"[\x00-\x08\x0b-\x1f]", b" ", data))
-    for parent in list(root.iter()):
+    needless = _label_clips(root)
+    for parent in reversed(list(root.iter())):
+        if parent.get("clip-path") in needless:
+            del parent.attrib["clip-path"]
         parent[:] = [each for each in parent if len(each) or each.tag != f"{{{_SVG}}}g"]
         if family := parent.get("font-family"):  # or a reader without our fonts would use a serif
             parent.set("font-family", f"{family},sans-serif")
