@@ -79,7 +79,8 @@ def test_logs_as_loggers_write_them_read_like_a_clean_one(written, text):
         ("EngineSpeed [1/min]", "rpm", 1),
         ("Steering Wheel Angle [deg]", "steer_angle", np.radians(1) / 15),
         ("Steering [%]", "steer", 0.01),
-        ("Lean Angle [deg]", "roll", np.radians(1)),
+        ("Lean Angle [deg]", "lean_angle", np.radians(1)),
+        ("Roll Angle [deg]", "roll", np.radians(1)),
         ("speed_mph", "speed", 0.44704),
     ],
 )
