@@ -54,9 +54,10 @@ class Reference:
 
     def sample(self, name: str, times: Floats) -> Floats:
         """Straight lines between its samples. NaN outside them, and in its gaps."""
-        if not np.isfinite(times).any():
+        ends = np.fmin.reduce(times, initial=np.inf), np.fmax.reduce(times, initial=-np.inf)
+        if ends[0] > ends[1]:
             return np.full(len(times), np.nan)
-        first, end = np.searchsorted(self.time, (np.nanmin(times), np.nanmax(times))).tolist()
+        first, end = self.time.searchsorted(ends).tolist()
         first, end = max(first - 1, 0), end + 1
         time, values = self.time[first:end], self.run.part(name, first, end)
         return np.asarray(np.interp(times, time, values, left=np.nan, right=np.nan))

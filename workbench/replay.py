@@ -20,7 +20,7 @@ from workbench.columns import Chain
 from workbench.edits import Edit
 
 STRETCH = 960  # ticks between snapshots
-_STRIDE = 120  # ticks stepped at a time, so that a look at one tick need not pay for a stretch
+_STRIDE = 120  # ticks stepped at a time, at least
 
 
 class Player:
@@ -104,8 +104,8 @@ class Replay:
         if replayed is None or replayed[0] != stretch:
             self._replayed = replayed = stretch, self._player(stretch, STRETCH + 1)
         player = replayed[1]
-        if place > player.tape.head["tick"][0]:
-            player.advance(min(place + _STRIDE, STRETCH))
+        if place > (reached := int(player.tape.head["tick"][0])):
+            player.advance(min(max(place, reached + _STRIDE), STRETCH))
         return player.tape, place
 
     def ledger(self, tick: int) -> Records:

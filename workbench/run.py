@@ -19,6 +19,7 @@ from workbench.files import READ, check_suffix, format_of
 from workbench.forces import Force, forces_of
 from workbench.replay import Replay
 
+_MOST_VEHICLES = 64
 _FORMULA_STARTS = ("=", "+", "-", "@")  # a spreadsheet would run a heading that starts so
 
 
@@ -36,7 +37,7 @@ class Run:
         self.notices: tuple[str, ...] = ()  # what had to be assumed or left out in reading it
         self._columns = columns if isinstance(columns, Columns) else Columns(columns)
         self._units = units
-        self._edited: tuple[int, Vehicle | None] = 0, vehicle  # after so many edits
+        self._edited: dict[int, Vehicle] = {}  # after so many edits; building one is slow
 
     @property
     def channels(self) -> list[str]:
@@ -111,11 +112,12 @@ class Run:
             raise InputError("a table of channels has no vehicle")
         if (tick := self._tick(tick)) == 0:
             return self.vehicle
-        count, known = bisect_left(self.edits, tick, key=lambda edit: edit.tick), self._edited
-        if count != known[0] or known[1] is None:
-            self._edited = count, (vehicle := edited(self.vehicle, self.edits[:count]))
-            return vehicle
-        return known[1]
+        count = bisect_left(self.edits, tick, key=lambda edit: edit.tick)
+        if (vehicle := self._edited.get(count)) is None:
+            if len(self._edited) >= _MOST_VEHICLES:
+                self._edited = {}
+            self._edited[count] = vehicle = edited(self.vehicle, self.edits[:count])
+        return vehicle
 
     def cut(self, first: int, last: int) -> "Run":
         """The samples from `first` to `last`, both included, as a run that starts at t = 0."""

@@ -95,7 +95,7 @@ def test_the_plots_draw_each_wheel_in_its_colour_and_take_any_channel(user, qtbo
     qtbot.keyClicks(panel.picker.search, "yaw rate")
     qtbot.keyClick(panel.picker.search, Key.Key_Return)
     assert panel.plots[-1].names == ["yaw_rate"]
-    assert user.count(user.pixels(panel.plots[-1].graph), DARK.accent) > 30
+    assert user.count(user.pixels(panel.plots[-1].graph), DARK.curves[0]) > 30
     panel.span.setCurrentIndex(0)
     assert {tuple(plot.view.viewRange()[0]) for plot in panel.plots} == {(-2, 0)}
 

@@ -11,17 +11,19 @@ from workbench.reference import Reference
 from workbench.run import Run
 
 _DASH = 0.7  # m, along a ghost's path
-_MOST_POINTS = 1500
+_MOST_POINTS = 6000
 
 
 def path_of(run: Run) -> Floats:
-    """[point, xyz] about a dash apart."""
+    """[point, xyz] about a dash apart, with a row of NaN where a reset breaks it."""
     x, y = run.part("x"), run.part("y")
     z = run.part("z") if "z" in run else np.zeros(len(x))
     along = np.append(0.0, np.cumsum(np.nan_to_num(np.hypot(np.diff(x), np.diff(y)))))
     dash = max(_DASH, along[-1] / _MOST_POINTS)
     ticks = np.unique(np.searchsorted(along, np.append(np.arange(0, along[-1], dash), along[-1])))
-    return np.column_stack([x[ticks], y[ticks], z[ticks]])
+    resets = [edit.tick + 1 for edit in run.edits if edit.start is not None and edit.tick >= 0]
+    points = np.column_stack([x[ticks], y[ticks], z[ticks]])
+    return np.insert(points, np.searchsorted(ticks, resets), np.nan, axis=0)
 
 
 class Comparison:

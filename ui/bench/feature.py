@@ -107,7 +107,7 @@ class Bench(Feature):
             showing.cursors = a, b
         if showing is self.showing:
             self.window.viewport.path = path
-            self.paint_now()
+            self.paint_now(forces=False)
             self.changed.emit()
 
     def seek(self, tick: int) -> None:
@@ -117,11 +117,11 @@ class Bench(Feature):
             showing.playback.seek(tick)
             self.paint_now()
 
-    def paint_now(self) -> None:
+    def paint_now(self, forces: bool = True) -> None:
         if self.showing is not None and self.window.controller.drive is not None:
             frame = self.showing.playback.frame()
             self.window.viewport.show_frame(frame)
-            self.stage.follow(frame, 0)
+            self.stage.show_instant(frame, forces=forces)
 
     def set_cursors(self, cursors: tuple[int, int] | None) -> None:
         if (showing := self.transport.review()) is not None and cursors != showing.cursors:
@@ -232,6 +232,8 @@ class Bench(Feature):
 
     def show_frame(self, frame: Frame | None, count: int) -> None:
         self.filing.poll()
+        if self.what_if is not None:
+            self.window.viewport.resting = self.what_if.following
         if frame is None:
             return
         self.stage.follow(frame, count)

@@ -13,12 +13,13 @@ from PySide6.QtWidgets import QWidget
 from presets.units import pretty
 from ui.bench.studies import Outcome
 from ui.panels.cursors import alike
+from ui.panels.widgets import tooltip
 from ui.theme import Theme, font
 from ui.viewport.drawing import RIGHT, plate, round_down, write_in
 from workbench.manoeuvres.definition import Metric
 
-_LINE, _CELL, _SKETCH = 17, 52, 96  # pixels
-_MOST_LINES = 7
+_LINE, _CELL, _SKETCH = 16, 52, 70  # pixels
+_MOST_LINES = 6  # the tooltip has them all
 _MOST_POINTS = 120
 
 
@@ -54,10 +55,12 @@ class OutcomeView(QWidget):
                 self.lines.append(
                     (metric.title + f", {unit}" * bool(unit), _cells(metric, *figures))
                 )
+        self.setToolTip(tooltip("\n".join(f"{n}: {c[0]} → {c[1]}" for n, c in self.lines)))
         del self.lines[_MOST_LINES:]
         assert before.run.vehicle is not None
         axes = [0, 2] if before.run.vehicle.kind.in_section else [0, 1]
         self._paths = [each.path[:, axes] @ (1, 1j) for each in (before, after)]
+        self._paths = [path[np.isfinite(path)] for path in self._paths]
         if axes == [0, 1]:  # turned to lie along the sketch, which is wide
             chord = self._paths[0] - self._paths[0][0]
             turn = np.exp(-1j * np.angle(chord[np.abs(chord).argmax()]))
@@ -98,7 +101,7 @@ class OutcomeView(QWidget):
         low = complex(points.real.min(), points.imag.min())
         size = complex(points.real.max(), points.imag.max()) - low
         scale = min(
-            (area.width() - 24) / max(size.real, 2), (area.height() - 24) / max(size.imag, 1)
+            (area.width() - 24) / max(size.real, 2), (area.height() - 14) / max(size.imag, 1)
         )
         pens = QPen(QColor(theme.dim), 1.5, Qt.PenStyle.DashLine), QPen(QColor(theme.accent), 2)
         for path, pen in zip(self._paths, pens, strict=True):

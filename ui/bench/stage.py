@@ -1,6 +1,7 @@
 """Keeps the viewport, the plots, the force table and the timeline on one instant of one run."""
 
-from collections.abc import Mapping
+import weakref
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -42,9 +43,10 @@ class Stage:
     def __init__(self, bench: "Bench") -> None:
         self._bench, self._window = bench, bench.window
         self.timeline = Timeline(bench.window, bench.window.theme)
-        self._marked: Run | None = None
+        self._marked: Callable[[], Run | None] = lambda: None  # weak, or it would hold memory
         self._own_ground = True
-        self._drawn: tuple[object, ...] = ()
+        self._plotted: tuple[Frame, tuple[int, int] | None] | None = None
+        self._tabled: Frame | None = None
         self._last_tick = 0
         bench.window.viewport.company = self._company
         bench.window.plots.compare = self._compare
@@ -77,58 +79,66 @@ class Stage:
         own = showing is None or (drive is not None and recorder is drive.recorder)
         if not (own and self._own_ground):
             viewport.restart(map, vehicle.kind.presentation.views[0])
-        self._own_ground, self._drawn = own, ()
+        self._own_ground = own
+        self.invalidate()
         viewport.marking = showing is None or not own
         viewport.path = showing.path if showing else None
         plots.show_review(None)
         plots.set_look(vehicle.kind, window.theme)
-        if showing is not None:
+        if showing is None:
+            self._show_live(True)
+        else:
             short = showing.playback.last <= _WHOLE_UP_TO * showing.playback.rate
             seconds = PAGES[-1] if short and recorder is None else window.settings.plot_seconds
             plots.zoom.setCurrentIndex(PAGES.index(seconds))
 
     def follow(self, frame: Frame, count: int) -> None:
-        """The docks wait for their turn during playback, and keep up with a scrub."""
-        showing, window = self._bench.showing, self._window
-        if showing is None:
+        """While the playhead moves the plots and the forces take turns, and both catch up as soon
+        as it rests."""
+        if (showing := self._bench.showing) is None:
             if count % _LIVE_TURN == 3 and self.timeline.isVisible():
                 self._show_live(count % (5 * _LIVE_TURN) == 3)
-            return
-        playback = showing.playback
+        elif not showing.playback.playing:
+            moving = frame.tick != self._last_tick
+            self.show_instant(frame, not moving or count % 3 == 0, not moving or count % 3 == 1)
+        elif count % 4 == 0:  # the window gives the forces their turn
+            self.show_instant(frame, True, False)
+
+    def show_instant(self, frame: Frame, plots: bool = True, forces: bool = True) -> None:
+        showing, window = self._bench.showing, self._window
+        assert showing is not None
+        playback, track = showing.playback, self.timeline.track
         if frame.tick < self._last_tick and not self._own_ground:
             window.viewport.clear_marks()
         self._last_tick = frame.tick
-        seen = window.docks.seen("Plots")
-        state = playback.run, frame.tick, showing.cursors, playback.playing, seen
-        if state == self._drawn or (playback.playing and self._drawn and count % 4):
-            return
-        self._drawn = state
-        self._mark(playback.run)
-        self.timeline.track.show_state(
-            playback.last, playback.rate, frame.tick, showing.cursors, False
-        )
+        if self._marked() is not playback.run:
+            self._mark(playback.run)
+        track.show_state(playback.last, playback.rate, frame.tick, showing.cursors, False)
         self.timeline.show_time(frame.tick / playback.rate, playback.playing, not playback.playing)
-        if seen:
+        plotted = (
+            self._plotted and self._plotted[0] is frame and self._plotted[1] == showing.cursors
+        )
+        if plots and not plotted and window.docks.seen("Plots"):
+            self._plotted = frame, showing.cursors
             window.plots.show_review(Review(playback.run, frame.tick, showing.cursors))
-        if not playback.playing and window.docks.seen("Forces"):
+        if forces and window.docks.seen("Forces") and frame is not self._tabled:
+            self._tabled = frame
             window.forces.circles.show_frame(frame)
             window.forces.show_numbers(frame)
 
     def invalidate(self) -> None:
-        self._drawn = ()
+        self._plotted = self._tabled = None
 
     def _mark(self, run: Run) -> None:
-        if run is not self._marked:
-            self._marked, self.timeline.track.marks = run, marks_of(run)
-            self.timeline.track.update()
+        self._marked, self.timeline.track.marks = weakref.ref(run), marks_of(run)
+        self.timeline.track.update()
 
     def _show_live(self, marks_too: bool) -> None:
         run, paused = self._bench.recording(), self._window.controller.paused
         if run.replay is None:
             return
-        last, rate, marked = len(run) - 1, run.replay.rate, self._marked
-        if marks_too or self._drawn != ("live",) or marked is None or len(marked) > len(run):
-            self._drawn = ("live",)
+        last, rate = len(run) - 1, run.replay.rate
+        if marks_too or paused:
             self._mark(run)
         self.timeline.track.show_state(last, rate, last, None, True)
         self.timeline.show_time(last / rate, not paused, paused)

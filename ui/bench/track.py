@@ -4,7 +4,16 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QPolygonF,
+)
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from ui.panels.graph import CURSORS
@@ -44,6 +53,7 @@ class Track(QWidget):
         self._last, self._rate, self._tick, self._across = 0, 1.0, 0, 1.0
         self._cursors: tuple[int, int] | None = None
         self._dragged, self._anchor = -1, -1
+        self._kept: tuple[object, object, QPixmap] | None = None
         self.setFixedHeight(_HEIGHT)
         self.setMinimumWidth(120)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -109,27 +119,40 @@ class Track(QWidget):
     def paintEvent(self, _event: QPaintEvent) -> None:
         theme, now = self.theme, self.x_of(self._tick)
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.window))
+            painter.drawPixmap(0, 0, self._backdrop())
             for end, colour in (
                 (self.x_of(self._last), faded(theme.dim, 0.4)),
                 (now, theme.accent),
             ):
                 painter.fillRect(QRectF(_EDGE, _GROOVE_AT - 2, end - _EDGE, 4), QColor(colour))
-            self._paint_times(painter)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_marks(painter)
             self._paint_cursors(painter)
             painter.setPen(QPen(QColor(theme.window), 1.5))
             painter.setBrush(QColor(theme.text))
             painter.drawEllipse(QPointF(now, _GROOVE_AT), 6, 6)
+
+    def _backdrop(self) -> QPixmap:
+        """The times and the marks, which stay as they are while the playhead moves."""
+        ratio = self.devicePixelRatioF()
+        looks = self.size(), ratio, self.theme, self._last, self._across, self._rate
+        if self._kept is None or self._kept[0] != looks or self._kept[1] is not self.marks:
+            picture = QPixmap(self.size() * ratio)
+            picture.setDevicePixelRatio(ratio)
+            picture.fill(QColor(self.theme.window))
+            with QPainter(picture) as painter:
+                self._paint_times(painter)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._paint_marks(painter)
+            self._kept = looks, self.marks, picture
+        return self._kept[2]
 
     def _paint_times(self, painter: QPainter) -> None:
         least = self._across / self._rate * 170 / self.width()
         step = round_down(least) if least < 20 else 30 * max(round(least / 60), 1)
         for count in range(math.floor(self._last / self._rate / step) + 1):
             x = self.x_of(count * step * self._rate)
-            place = QRectF(min(max(x, 16), self.width() - 16) - 30, _GROOVE_AT + 4, 60, 13)
-            text = clock(count * step, 0 if step >= 1 else 2)
+            place = QRectF(min(max(x, 22), self.width() - 22) - 30, _GROOVE_AT + 4, 60, 13)
+            text = clock(count * step, max(-math.floor(math.log10(step)), 0))
             write_in(painter, place, text, font(10), self.theme.dim, CENTRE)
 
     def _paint_marks(self, painter: QPainter) -> None:

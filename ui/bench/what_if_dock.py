@@ -3,6 +3,7 @@
 It has a set-up of its own, so nothing that is tried here reaches the vehicle until it is kept.
 """
 
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -33,7 +34,21 @@ if TYPE_CHECKING:
 
 LONGEST, USUAL = 120, 10  # s of a stretch
 _PROMPT = "Choose a stretch with the cursors, or a manoeuvre, then drag any parameter."
+_SOON = 0.2  # s
 _CLOSING = 3  # s that closing waits for a simulation
+
+
+class _Parameters(ParametersPanel):
+    """Without its lines of help, for which the dock has no room."""
+
+    refused = Signal(str)
+
+    def explain(self, text: str) -> None:
+        super().explain(text)
+        self.help.hide()
+        self.setToolTip(tooltip(text) if "\n" in text else "")
+        if not text:
+            self.refused.emit(self.help.text())
 
 
 class WhatIfDock(Panel):
@@ -48,8 +63,10 @@ class WhatIfDock(Panel):
         self._showing: Showing | None = None
         self._work: Future[Study | Outcome] | None = None
         self._next: Callable[[], Study | Outcome] | None = None  # only the newest wish waits
+        self._asked_at = 0.0
         vehicle = bench.window.setups.vehicle
         self.setups = Setups(Setup(vehicle, vehicle), self)
+        self.setups.changed.connect(self._changed)  # first, so that the panel refreshes meanwhile
         self.source = ComboBox()
         self.source.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.source.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -59,9 +76,10 @@ class WhatIfDock(Panel):
         self.status, self.view = label(_PROMPT, "dim", wrap=True), OutcomeView(bench.window.theme)
         self.status.setFixedHeight(32)
         self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.parameters = ParametersPanel(self.setups)
+        self.parameters = _Parameters(self.setups)
         self.parameters.column.setContentsMargins(0, 0, 0, 0)
-        self.parameters.help.setFixedHeight(46)
+        self.parameters.help.hide()
+        self.parameters.refused.connect(lambda why: self._say(why, True))
         self.parameters.setEnabled(False)
         row = QHBoxLayout()
         row.addWidget(self.source, 1)
@@ -73,7 +91,6 @@ class WhatIfDock(Panel):
         self.column.addWidget(self.view)
         self.column.addWidget(self.parameters, 1)
         self.source.activated.connect(self._choose)
-        self.setups.changed.connect(self._changed)
         self._finished.connect(self._collect, Qt.ConnectionType.QueuedConnection)
         bench.window.setups.changed.connect(self._list_sources)
         self._list_sources()
@@ -122,13 +139,14 @@ class WhatIfDock(Panel):
         self._ask(make)
 
     def _changed(self) -> None:
-        for each in (self.keep, self.revert):
-            each.setEnabled(self.setups.active.unsaved)
         if self.study is not None:
             self._ask(partial(self.study.simulate, self.setups.vehicle))
+            self._window.viewport.resting = True
+        for each in (self.keep, self.revert):
+            each.setEnabled(self.setups.active.unsaved)
 
     def _ask(self, work: Callable[[], Study | Outcome]) -> None:
-        self._next = work
+        self._next, self._asked_at = work, time.monotonic()
         if self._work is None:
             self._start_next()
 
@@ -202,6 +220,11 @@ class WhatIfDock(Panel):
             dialogs.show_error(self._window, "Cannot keep the changes", error)
         else:
             self._window.viewport.tell(f"Kept in {driven.vehicle.name}: {', '.join(changes)}")
+
+    @property
+    def following(self) -> bool:
+        """Whether an outcome is about to replace the one on show. A slow one does not count."""
+        return self._work is not None and time.monotonic() - self._asked_at < _SOON
 
     @property
     def busy(self) -> bool:

@@ -1,20 +1,18 @@
 """Keeps a drive going for the present vehicle and map: compiling, pausing, resetting, rewinding."""
 
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from presets.checking import about, check_all
 from presets.library import Map, Vehicle, check_suits, load_map
 from sim.inputs import START
 from sim.kind import Hands
-from sim.records import Floats
 from ui.live.background import in_background
 from ui.live.drive import Drive, Frame, Resumption
 from ui.live.gamepad import Gamepad
@@ -40,8 +38,6 @@ class Controller(QObject):
         """`prepare` compiles whatever else the first frame needs."""
         super().__init__(keyboard.parent())
         self.vehicle, self.map = vehicle, map
-        # Where a new drive copies which channels after every tick.
-        self.taps: Callable[[Vehicle], tuple[Floats, Sequence[str]]] = lambda _: (np.zeros(0), ())
         self.drive: Drive | None = None
         self.playback: Playback | None = None  # shown in place of the drive, which is paused
         self.earlier: list[Recorder] = []  # from before a change of map or a take-over
@@ -106,7 +102,7 @@ class Controller(QObject):
             self._put_by(recorder)
             recorder = None
         vehicle = start.frame.vehicle if isinstance(start, Resumption) else self.vehicle
-        drive = Drive(vehicle, self.map, start, *self.taps(self.vehicle), recorder)
+        drive = Drive(vehicle, self.map, start, recorder)
         if vehicle is not self.vehicle:
             drive.edit(self.vehicle)
         return drive

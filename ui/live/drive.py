@@ -64,12 +64,9 @@ class Drive:
         vehicle: Vehicle,
         map: Map,
         start: Mapping[str, float] | Resumption,
-        feed: Floats,
-        fed: Sequence[str],
         recorder: Recorder | None = None,
     ) -> None:
-        """The thread copies the channels named in `fed` to `feed` after every tick. A `recorder`
-        carries on a recording of the same kind of vehicle on the same map."""
+        """A `recorder` carries on a recording of the same kind of vehicle on the same map."""
         self.vehicle, self.map = vehicle, map
         resumed = start if isinstance(start, Resumption) else None
         self._machine = (
@@ -77,9 +74,8 @@ class Drive:
         )
         self._channels = vehicle.kind.channels
         rows = HISTORY * RATE + _MARGIN
-        taps = np.array([self._channels[name].column for name in fed], np.int64)
         tape = self._machine.new_tape(RATE, rows, _LEDGERS, idle_inputs(rows))
-        self.tape = self._machine.with_props(tape._replace(taps=taps, feed=feed), _MARGIN)
+        self.tape = self._machine.with_props(tape, _MARGIN)
         self.tape.head["live"] = True
         if resumed is not None:
             self._resume(resumed.frame)

@@ -1,15 +1,36 @@
-"""The drawing area of a plot, with the playhead and the two cursors."""
+"""The drawing area of a plot: its grid, its traces, the playhead and the two cursors.
+
+pyqtgraph's own axes and lines take ten times longer to paint than the traces do whenever the range
+moves, and scrubbing moves it on every frame. So they are painted here.
+"""
 
 from collections.abc import Sequence
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from ui.theme import Theme, font
+from ui.viewport.drawing import CENTRE, RIGHT, write_in
 
+Ticks = Sequence[tuple[float, str]]
 CURSORS = "AB"
 _GRIP = 7  # pixels either side of a cursor
+_EVERYWHERE = QRectF(-1e7, -1e10, 2e7, 2e10)
+
+
+class Trace(pg.PlotCurveItem):  # type: ignore[misc]
+    """The whole graph is repainted at each change, so a trace need not work out its bounds."""
+
+    def boundingRect(self) -> QRectF:
+        return _EVERYWHERE
+
+    def viewTransformChanged(self) -> None:
+        pass
+
+    def informViewBoundsChanged(self) -> None:
+        pass
 
 
 class Graph(pg.PlotWidget):  # type: ignore[misc]
@@ -19,34 +40,77 @@ class Graph(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, theme: Theme) -> None:
         super().__init__(background=theme.field, enableMenu=False)
         self._theme, self._dragged, self._wheel_turn = theme, -1, 0
-        self.lines: list[pg.InfiniteLine] = []  # the playhead, then any cursors
+        self._font = font(10 if theme.scale == 1 else 13)
+        self.lines: list[float] = []  # the times of the playhead, then of any cursors
+        self._across: Ticks = ()
+        self._up: Ticks = ()
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.setMinimumSize(130, 70)
+        self.box = self.getViewBox()
+        self.box.disableAutoRange()
+        self.box.setMouseEnabled(x=False, y=False)
+        self.hideButtons()
+        for side in ("left", "bottom"):
+            self.hideAxis(side)
+            self.getAxis(side).unlinkFromView()
+        size = self._font.pixelSize()
+        self.getPlotItem().setContentsMargins(3.8 * size, 6, 8, 1.8 * size)
+
+    def set_times(self, start: float, end: float, ticks: Ticks) -> None:
+        self._across = ticks
+        self.box.setXRange(start, end, padding=0)
+        self.viewport().update()
+
+    def set_values(self, low: float, high: float, ticks: Ticks) -> None:
+        self._up = ticks
+        self.box.setYRange(low, high, padding=0)
+        self.viewport().update()
 
     def show_lines(self, playhead: float | None, cursors: Sequence[float]) -> None:
-        times, view = [] if playhead is None else [playhead, *cursors], self.getViewBox()
-        while len(self.lines) > len(times):
-            view.removeItem(self.lines.pop())
-        while len(self.lines) < len(times):
-            self.lines.append(self._new_line(len(self.lines) - 1))
-            view.addItem(self.lines[-1], ignoreBounds=True)
-        for line, time in zip(self.lines, times, strict=True):
-            line.setValue(time)
+        if (lines := [] if playhead is None else [playhead, *cursors]) != self.lines:
+            self.lines = lines
+            self.viewport().update()
 
-    def _new_line(self, cursor: int) -> pg.InfiniteLine:
-        if cursor < 0:
-            return pg.InfiniteLine(pen=pg.mkPen(self._theme.text))
-        colour = self._theme.highlight
-        line = pg.InfiniteLine(pen=pg.mkPen(colour))
-        letter = pg.InfLineLabel(line, CURSORS[cursor], position=1.0, color=colour)
-        letter.anchors = [(0, 0.1), (1, 0.1)]
-        letter.setFont(font(10, True))
-        return line
+    def x_of(self, time: float) -> float:
+        area, (start, end) = self.box.sceneBoundingRect(), self.box.viewRange()[0]
+        return area.left() + area.width() * (time - start) / (end - start)
+
+    def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
+        theme, area = self._theme, self.box.sceneBoundingRect()
+        low, high = self.box.viewRange()[1]
+        painter.fillRect(exposed, QColor(theme.field))
+        grid = [QLineF(area.topLeft(), area.bottomLeft())]
+        grid.append(QLineF(area.bottomLeft(), area.bottomRight()))
+        for time, text in self._across:
+            x = self.x_of(time)
+            grid.append(QLineF(x, area.top(), x, area.bottom()))
+            room = 0.3 * len(text) * self._font.pixelSize()
+            place = QRectF(min(x, self.width() - room) - 40, area.bottom() + 1, 80, 16)
+            write_in(painter, place, text, self._font, theme.dim, CENTRE)
+        for value, text in self._up:
+            y = area.bottom() - area.height() * (value - low) / (high - low)
+            grid.append(QLineF(area.left(), y, area.right(), y))
+            write_in(
+                painter, QRectF(0, y - 8, area.left() - 4, 16), text, self._font, theme.dim, RIGHT
+            )
+        painter.setPen(QColor(theme.line))
+        painter.drawLines(grid)
+
+    def drawForeground(self, painter: QPainter, _exposed: QRectF) -> None:
+        theme, area = self._theme, self.box.sceneBoundingRect()
+        for letter, time in zip(("", *CURSORS), self.lines, strict=False):
+            x, colour = self.x_of(time), theme.highlight if letter else theme.text
+            if area.left() - 1 <= x <= area.right() + 1:
+                painter.setPen(QColor(colour))
+                painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()))
+                place = QRectF(x - 13, area.top(), 10, 13)
+                write_in(painter, place, letter, font(10, True), colour, RIGHT)
 
     def _cursor_at(self, event: QMouseEvent) -> int:
-        view = self.getViewBox()
-        gaps = [
-            abs(view.mapViewToScene(line.pos()).x() - event.position().x())
-            for line in self.lines[1:]
-        ]
+        gaps = [abs(self.x_of(time) - event.position().x()) for time in self.lines[1:]]
         return gaps.index(min(gaps)) if gaps and min(gaps) <= _GRIP else -1
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -58,11 +122,10 @@ class Graph(pg.PlotWidget):  # type: ignore[misc]
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.lines and event.buttons() & Qt.MouseButton.LeftButton:
-            view = self.getViewBox()
-            time = view.mapSceneToView(self.mapToScene(QPoint(round(event.position().x()), 0))).x()
-            start, end = view.viewRange()[0]
-            self.pointed.emit(min(max(time, start), end), self._dragged)
-        elif self.lines and self._cursor_at(event) >= 0:
+            area, (start, end) = self.box.sceneBoundingRect(), self.box.viewRange()[0]
+            share = min(max((event.position().x() - area.left()) / area.width(), 0.0), 1.0)
+            self.pointed.emit(start + share * (end - start), self._dragged)
+        elif self._cursor_at(event) >= 0:
             self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
         else:
             self.viewport().unsetCursor()

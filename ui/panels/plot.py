@@ -5,10 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
-    QFrame,
     QHBoxLayout,
     QLabel,
     QSizePolicy,
@@ -20,9 +19,9 @@ from PySide6.QtWidgets import (
 from presets.units import in_unit, pretty
 from sim.kind import VehicleKind
 from sim.records import Floats
-from ui.panels.graph import Graph
+from ui.panels.graph import Graph, Trace
 from ui.panels.widgets import in_words
-from ui.theme import Theme, faded, font
+from ui.theme import Theme, faded
 from ui.viewport.drawing import round_down
 
 # The least span of the value axis, by unit, so that rounding noise never fills a plot.
@@ -56,34 +55,12 @@ class Plot(QWidget):
         self._range = (math.inf, -math.inf)
         self.colours = colours = _colours(names, kind, theme)
         self.graph = Graph(theme)
-        self.graph.setFrameShape(QFrame.Shape.NoFrame)
-        self.graph.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.graph.setMinimumSize(130, 70)
-        self.view = self.graph.getViewBox()
-        self.view.disableAutoRange()
-        self.view.setMouseEnabled(x=False, y=False)
-        self.graph.hideButtons()
-        self.graph.getPlotItem().setContentsMargins(0, 6, 8, 0)
-        for side in ("left", "bottom"):
-            axis = self.graph.getAxis(side)
-            axis.setStyle(
-                tickFont=font(10 if theme.scale == 1 else 13),
-                maxTickLevel=0,
-                tickLength=0,
-                hideOverlappingLabels=False,
-            )
-            axis.setPen(theme.line)
-            axis.setTextPen(theme.dim)
-            axis.setGrid(255)
-            axis.setZValue(-1000)
-        self.graph.getAxis("left").setWidth(38)
+        self.view, self._width = self.graph.box, 1 if theme.scale == 1 else 2
         self.curves = [
-            pg.PlotCurveItem(
-                pen=pg.mkPen(colour, width=1 if theme.scale == 1 else 2), skipFiniteCheck=True
-            )
+            Trace(pen=pg.mkPen(colour, width=self._width), skipFiniteCheck=True)
             for colour in colours
         ]
-        self.reference_curves: list[pg.PlotCurveItem] = []
+        self.reference_curves: list[Trace] = []
         for curve in self.curves:
             self.view.addItem(curve, ignoreBounds=True)
         self._lay_out(self._title(kind, colours, theme))
@@ -119,19 +96,17 @@ class Plot(QWidget):
         column.addWidget(self.graph, 1)
 
     def set_seconds(self, seconds: float) -> None:
-        self.view.setXRange(-seconds, 0, padding=0)
         step = round_down(seconds / 3)
         ticks = [
             (-i * step, f"−{i * step:g} s" if i else "now")
             for i in range(math.ceil(seconds / step))
         ]
-        self.graph.getAxis("bottom").setTicks([ticks])
+        self.graph.set_times(-seconds, 0, ticks)
 
     def set_page(self, start: float, end: float) -> None:
-        self.view.setXRange(start, end, padding=0)
         step = round_down((end - start) / min(max(self.graph.width() / 130, 1.6), 4))
         inside = range(math.ceil(start / step), math.floor((end - 0.3 * step) / step) + 1)
-        self.graph.getAxis("bottom").setTicks([[(i * step, f"{i * step:g} s") for i in inside]])
+        self.graph.set_times(start, end, [(i * step, f"{i * step:g} s") for i in inside])
 
     def show_traces(
         self, times: Floats, values: Floats, reference: Floats | None, last_tick: int, across: int
@@ -155,8 +130,8 @@ class Plot(QWidget):
                 self.view.removeItem(self.reference_curves.pop())
             return np.zeros(0)
         for colour in self.colours[len(self.reference_curves) :]:
-            pen = pg.mkPen(faded(colour, 0.75), width=1, dash=(3, 3))
-            self.reference_curves.append(curve := pg.PlotCurveItem(pen=pen, connect="finite"))
+            pen = pg.mkPen(faded(colour, 0.75), width=self._width, dash=(3, 3))
+            self.reference_curves.append(curve := Trace(pen=pen, connect="finite"))
             curve.setZValue(-1)
             self.view.addItem(curve, ignoreBounds=True)
         at, values = decimated(times, values, last_tick, bucket)
@@ -166,7 +141,7 @@ class Plot(QWidget):
         return values[np.isfinite(values)]
 
     def _fit(self, low: float, high: float) -> None:
-        """The axis moves in round steps and seldom, because redrawing it is slow."""
+        """The axis moves in round steps and seldom, so that it can be read."""
         span = max(high - low, _LEAST_SPAN.get(self.unit, 1.0))
         bottom, top = self._range
         if bottom <= low and high <= top and top - bottom <= 3 * span:
@@ -175,13 +150,12 @@ class Plot(QWidget):
         first = math.floor((middle - span / 2) / step + 1e-6)
         last = math.ceil((middle + span / 2) / step - 1e-6)
         self._range = (first - 0.15) * step, (last + 0.15) * step
-        self.view.setYRange(*self._range, padding=0)
         ticks = [(i * step, f"{i * step:g}".replace("-", "−")) for i in range(first, last + 1)]
-        self.graph.getAxis("left").setTicks([ticks])
+        self.graph.set_values(*self._range, ticks)
 
 
 def _colours(names: Sequence[str], kind: VehicleKind, theme: Theme) -> list[QColor]:
-    others = [QColor(each) for each in (theme.accent, *theme.curves[1:])]
+    others = [QColor(each) for each in theme.curves]
     return [
         theme.wheel(kind.wheels.index(wheel))
         if (wheel := name.partition(".")[0]) in kind.wheels

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout
 
@@ -140,6 +140,7 @@ class PlotsPanel(Panel):
         self._columns = 0
         self._set_span()
         self._arrange()
+        self._lay_out_again()
 
     def _set_span(self) -> None:
         self._settings.plot_seconds = SPANS[self.span.currentIndex()]
@@ -171,20 +172,41 @@ class PlotsPanel(Panel):
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self._arrange()
+        self._lay_out_again()
+
+    def _lay_out_again(self) -> None:
+        """A page's ticks and thinning depend on the plots' widths."""
+        if self._review is not None:
+            QTimer.singleShot(0, self, self._redraw_page)
+
+    def _redraw_page(self) -> None:
+        if self._review is not None and self._page is not None:
+            run, rate = self._review.run, self._review.run.rate or RATE
+            self.column.activate()
+            self._set_page(self._page, rate)
+            self._turn_page(run, self._review.tick, rate)
+
+    def _set_page(self, page: range, rate: float) -> None:
+        self._page = page
+        for plot in self.plots:
+            plot.set_page(page.start / rate, max(page[-1], page.start + 1) / rate)
 
     def _draw(self, run: Run, ticks: range, times: Floats, last_tick: int, across: int) -> None:
-        compared, absent = self.compare(run, ticks.start, ticks.stop), np.full(len(ticks), np.nan)
+        compared = self.compare(run, ticks.start, ticks.stop)
         for plot in self.plots:
-            values, others = np.zeros((len(plot.names), len(ticks))), None
+            values = np.zeros((len(plot.names), len(ticks)))
             for trace, name in zip(values, plot.names, strict=True):
                 if name in run:
                     trace[:] = run.part(name, ticks.start, ticks.stop)
-            if compared is not None:
-                reference, at = compared
-                has = [reference.has(name, self._kind.channels[name].unit) for name in plot.names]
-                traces = zip(plot.names, has, strict=True)
-                others = np.array([reference.sample(n, at) if had else absent for n, had in traces])
+            others = None if compared is None else self._sample(plot, *compared)
             plot.show_traces(times, values, others, last_tick, across)
+
+    def _sample(self, plot: Plot, reference: Reference, times: Floats) -> Floats:
+        values = np.full((len(plot.names), len(times)), np.nan)
+        for trace, name in zip(values, plot.names, strict=True):
+            if reference.has(name, self._kind.channels[name].unit):
+                trace[:] = reference.sample(name, times)
+        return values
 
     def show_history(self, drive: Drive, _tick: int) -> None:
         if self._review is None:
@@ -220,14 +242,12 @@ class PlotsPanel(Panel):
             self.show_review(self._review)
 
     def _turn_page(self, run: Run, tick: int, rate: float) -> None:
-        """The axis stands still while the playhead crosses it, as redrawing it is slow."""
+        """The axis stands still while the playhead crosses it."""
         across, page = round(min(PAGES[self.zoom.currentIndex()] * rate, len(run) - 1)), self._page
         if page is None or tick not in page or len(page) != across + 1 or page.stop > len(run):
             before = 0.5 if page is None else 0.1 if tick >= page.stop else 0.9
             first = min(max(tick - round(before * across), 0), len(run) - 1 - across)
-            self._page = page = range(first, first + across + 1)
-            for plot in self.plots:
-                plot.set_page(first / rate, (first + max(across, 1)) / rate)
+            self._set_page(page := range(first, first + across + 1), rate)
         self._draw(run, page, np.arange(page.start, page.stop) / rate, page[-1], across)
 
     def _show_table(self) -> None:
@@ -237,9 +257,11 @@ class PlotsPanel(Panel):
                 self.table = CursorTable(self._theme)
                 self._row.insertWidget(1, self.table)
                 self._arrange()
+                self._lay_out_again()
             self.table.show_between(review.run, review.cursors, self.plots, self._theme)
         elif self.table is not None:
             self.table.hide()
             self.table.deleteLater()
             self.table = None
             self._arrange()
+            self._lay_out_again()

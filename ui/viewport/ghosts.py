@@ -44,8 +44,17 @@ class Figures:
 
     def __init__(self, renderer: Executor) -> None:
         self._renderer, self._made = renderer, list[tuple[list[object], Figure]]()
+        self._lately: list[tuple[Vehicle, Figure]] = []
 
     def of(self, vehicle: Vehicle) -> Figure:
+        for known, figure in self._lately:
+            if known is vehicle:
+                return figure
+        figure = self._shaped_like(vehicle)
+        self._lately = [(vehicle, figure), *self._lately][:_MOST_FIGURES]
+        return figure
+
+    def _shaped_like(self, vehicle: Vehicle) -> Figure:
         presentation, values = vehicle.kind.presentation, vehicle.in_effect
         form = [
             vehicle.kind,

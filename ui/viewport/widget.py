@@ -87,6 +87,9 @@ class Viewport(QWidget):
         self.badges: list[str] = []
         self.company: Callable[[Frame], Sequence[Ghost]] = lambda _frame: ()
         self.path: Floats | None = None  # [point, xyz] of the vehicle's own way
+        self.resting = (
+            False  # the same frame is not painted again, which leaves time for other work
+        )
         self.marking = True  # whether sliding tyres leave marks
         self.frames_painted = 0
         self.staged: Staged | None = None
@@ -172,6 +175,8 @@ class Viewport(QWidget):
     def show_frame(self, frame: Frame | None) -> None:
         if self.parent() is not None and self.staged is not None and not self.isVisible():
             return  # another page covers it
+        if self.resting and self.staged is not None and frame is self.staged.frame:
+            return
         if frame is not None and self._ground is not None:
             self._keep_time(frame.row["time"])
             self.staged = self._stage(frame)
@@ -343,7 +348,8 @@ class Viewport(QWidget):
         if self.overlay:
             captions.paint_legend(painter, rect, frame.vehicle.kind, reach * camera.scale, theme)
         paint_pads(painter, self.touch.pads, self.held, theme)
-        if View.REAR in frame.vehicle.kind.presentation.views:  # it has corners, and rolls
+        kind = frame.vehicle.kind
+        if View.REAR in kind.presentation.views and len(kind.wheels) == 4:
             paint_loads(painter, place_loads(rect, self.overlay), frame, theme)
         if camera.eye is None:
             captions.paint_scale_bar(painter, rect, camera.scale, theme)
