@@ -2,7 +2,9 @@
 
 import functools
 import os
+import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,7 +12,8 @@ import numpy as np
 
 from presets.checking import about, check, check_all, flatten
 from presets.circuits import COLUMNS, read_circuit
-from presets.files import PathLike, as_path
+from presets.documents import MOST_BYTES
+from presets.files import PathLike, as_path, read_text
 from presets.preset import SHIPPED, Origin, Preset
 from presets.tables import has_column, read_table
 from presets.tyre import Tyre
@@ -131,6 +134,18 @@ def _import_csv(path: Path) -> Map:
             f"or with {', '.join(COLUMNS)}, for a circuit"
         )
     return _import_course(path)
+
+
+def is_map(path: Path) -> bool:
+    """Whether a file is meant as one, though it may have faults."""
+    with suppress(InputError):
+        if path.suffix.lower() == ".csv":
+            shaped = has_column(path, MOST_CSV_BYTES, ["height", *COLUMNS])
+            return shaped and not has_column(path, MOST_CSV_BYTES, ["time"])
+        if re.search(r"""(?im)^\s*kind\s*=\s*["'](map|course)""", read_text(path, MOST_BYTES)):
+            return True
+        return bool(Map.load(path).kind_name)  # it inherits from one
+    return False
 
 
 def load_vehicle(source: PathLike | Vehicle = "coupe") -> Vehicle:

@@ -9,12 +9,13 @@ from ui.command import Command
 from ui.lessons.commands import COMMANDS as LESSONS
 from ui.manoeuvres.commands import COMMANDS as MANOEUVRES
 from ui.sound.commands import COMMANDS as SOUND
+from ui.workspaces.commands import COMMANDS as WORKSPACES
 
 Keys = Mapping[str, tuple[str, ...]]  # of each command
 
 
 COMMANDS = {
-    "open": Command("File", "Open Preset…", ("Ctrl+O",)),
+    "open": Command("File", "Open…", ("Ctrl+O",)),
     "save": Command("File", "Save", ("Ctrl+S",)),
     "save_as": Command("File", "Save As…", ("Ctrl+Shift+S",)),
     "recover": Command("File", "Recover Unsaved Edits"),
@@ -42,6 +43,7 @@ COMMANDS = {
     "pads": Command("View", "On-screen Controls", ("K",), True),
     "light": Command("View", "Light Theme", ("Ctrl+L",), True, starts_group=True),
     "reset_layout": Command("View", "Reset Layout"),
+    **WORKSPACES,
     **SOUND,
     **BENCH,
     **ANALYSIS,

@@ -1,17 +1,27 @@
-"""The docks' places: the default arrangement, and the one that the user left."""
+"""The docks and their places."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QVBoxLayout, QWidget
 
-from ui.feature import Dock
-from ui.settings import Settings
+from ui.feature import BOTTOM, LEFT, RIGHT, Dock
 
 _LAYOUT_VERSION = 1
 _TITLE_BAR = 40  # pixels, at most
-_Area = Qt.DockWidgetArea
+_LEFT_SHARE = 0.215  # of the window's width
+
+
+class Plan(NamedTuple):
+    """The docks that show, as tabs with the first in front. The others wait, hidden."""
+
+    left: tuple[str, ...]
+    right: tuple[str, ...]
+    bottom: tuple[str, ...]
+    right_share: float = 0.225  # of the window's width
+    bottom_share: float = 0.225  # of its height
 
 
 class _Deferred(QWidget):
@@ -35,9 +45,13 @@ class _Deferred(QWidget):
             QTimer.singleShot(0, self, self.contents)
 
 
+def _decoded(text: str) -> QByteArray:
+    return QByteArray.fromBase64(text.encode(errors="replace"))
+
+
 class Docks:
     def __init__(self, window: QMainWindow, declared: Sequence[Dock]) -> None:
-        self._window, self._declared = window, declared
+        self._window, self._homes = window, {each.name: each.area for each in declared}
         self._panels = {each.name: _Deferred(each.build) for each in declared}
         self.by_name = {name: QDockWidget(name, window) for name in self._panels}
         for name, dock in self.by_name.items():
@@ -45,8 +59,8 @@ class Docks:
             dock.setWidget(self._panels[name])
         window.setDockNestingEnabled(True)
         window.setAnimated(False)
-        window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
+        window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        window.setCorner(Qt.Corner.BottomRightCorner, RIGHT)
 
     def contents(self, name: str) -> QWidget:
         """Built now, if they were not."""
@@ -62,33 +76,37 @@ class Docks:
     def seen(self, name: str) -> bool:
         return not self._panels[name].visibleRegion().isEmpty()
 
-    def _send_home(self, declared: Dock) -> QDockWidget:
-        """Returns the first dock of that area."""
-        dock = self.by_name[declared.name]
-        first = self.by_name[next(d.name for d in self._declared if d.area == declared.area)]
-        dock.setFloating(False)
-        self._window.addDockWidget(declared.area, dock)
-        if dock is not first:
-            self._window.tabifyDockWidget(first, dock)
-        dock.setVisible(declared.shown)
-        return first
+    def layout(self) -> str:
+        return self._window.saveState(_LAYOUT_VERSION).toBase64().toStdString()
 
-    def reset(self) -> None:
-        window, docks = self._window, self.by_name
-        for first in [self._send_home(each) for each in self._declared]:
-            first.raise_()
-        sides = [docks["Parameters"], docks["Forces"]]
-        widths = [round(share * window.width()) for share in (0.215, 0.225)]
-        window.resizeDocks(sides, widths, Qt.Orientation.Horizontal)
-        window.resizeDocks(
-            [docks["Plots"]], [round(0.225 * window.height())], Qt.Orientation.Vertical
-        )
-
-    def restore(self, settings: Settings) -> None:
+    def arrange(self, plan: Plan, stored: str = "") -> None:
+        """As a stored layout has them. Docks that it lacks stay where the plan puts them."""
         window = self._window
-        if not window.restoreGeometry(
-            QByteArray.fromBase64(settings.geometry.encode(errors="replace"))
-        ):
+        planned = {LEFT: plan.left, RIGHT: plan.right, BOTTOM: plan.bottom}
+        areas = {name: area for area, names in planned.items() for name in names}
+        waiting = {name: area for name, area in self._homes.items() if name not in areas}
+        fronts: dict[Qt.DockWidgetArea, QDockWidget] = {}
+        for dock in self.by_name.values():
+            dock.setFloating(False)
+            window.removeDockWidget(dock)
+        for name, area in (areas | waiting).items():
+            dock = self.by_name[name]
+            window.addDockWidget(area, dock)
+            if fronts.setdefault(area, dock) is not dock:
+                window.tabifyDockWidget(fronts[area], dock)
+            dock.setVisible(name in areas)
+        for dock in fronts.values():
+            dock.raise_()
+        widths = [round(share * window.width()) for share in (_LEFT_SHARE, plan.right_share)]
+        window.resizeDocks([fronts[LEFT], fronts[RIGHT]], widths, Qt.Orientation.Horizontal)
+        height = round(plan.bottom_share * window.height())
+        window.resizeDocks([fronts[BOTTOM]], [height], Qt.Orientation.Vertical)
+        if stored:
+            window.restoreState(_decoded(stored), _LAYOUT_VERSION)
+
+    def place_window(self, stored: str) -> None:
+        window = self._window
+        if not window.restoreGeometry(_decoded(stored)):
             room = window.screen().availableSize()
             real = QGuiApplication.platformName() != "offscreen"  # whose pretend screen is tiny
             if real and (
@@ -96,13 +114,3 @@ class Docks:
             ):
                 window.resize(room.boundedTo(window.size()))
                 window.setWindowState(Qt.WindowState.WindowMaximized)
-        self.reset()
-        layout = QByteArray.fromBase64(settings.layout.encode(errors="replace"))
-        window.restoreState(layout, _LAYOUT_VERSION)
-        for each in self._declared:
-            if not layout.contains(each.name.encode("utf-16-be")):  # stored before it existed
-                self._send_home(each).raise_()
-
-    def store(self, settings: Settings) -> None:
-        settings.geometry = self._window.saveGeometry().toBase64().toStdString()
-        settings.layout = self._window.saveState(_LAYOUT_VERSION).toBase64().toStdString()

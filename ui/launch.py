@@ -38,6 +38,7 @@ class Options:
     stats: Path | None = None
     run: tuple[Path, Run] | None = None  # to show at once
     lesson: Lesson | None = None
+    start_page: bool = False
 
 
 def _age_of_process() -> float:
@@ -117,6 +118,8 @@ def open_window(setup: Setup, map: Map, options: Options) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, lifetime.quit))
     window.show()
+    if options.start_page and window.settings.start_page and not window.filing.orphans():
+        window.workspaces.show_start_page()
     if options.run is not None:
         window.bench.filing.present(options.run[0], False, options.run[1])
     if options.lesson is not None:

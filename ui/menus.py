@@ -99,7 +99,6 @@ class Menus:
             ("pause", "step", "reset", self.speed),
             ("autopilot", "swap"),
             ("overlay", "mute"),
-            ("tyre_lab",),
         )
         for index, group in enumerate(groups):
             if index:

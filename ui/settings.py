@@ -50,6 +50,8 @@ class Settings:
     plot_seconds: int = 10
     plots: dict[str, list[list[str]]] = field(default_factory=dict)  # by kind of vehicle
     recent: list[str] = field(default_factory=list)
+    recent_files: list[str] = field(default_factory=list)  # of every sort; `recent` has presets
+    start_page: bool = True
     camera: str = ""
     keys: dict[str, dict[str, Any]] = field(default_factory=dict)  # by kind or "window", and action
     sections: dict[str, dict[str, Any]] = field(default_factory=dict)  # by feature
@@ -66,6 +68,8 @@ class Settings:
             if type(stored.get(each.name)) is type(getattr(settings, each.name)):
                 setattr(settings, each.name, stored[each.name])
         settings.recent = [path for path in settings.recent if isinstance(path, str)]
+        files = [path for path in settings.recent_files if isinstance(path, str)]
+        settings.recent_files = files or settings.recent.copy()
         settings.plots = {
             kind: [[str(name) for name in plot] for plot in plots if isinstance(plot, list)]
             for kind, plots in settings.plots.items()
@@ -88,7 +92,14 @@ class Settings:
         with suppress(InputError):  # nobody's work is in here, so a full disk is no alarm
             write_json(settings_path(), {"format": FORMAT, **asdict(self)})
 
-    def remember(self, path: Path) -> None:
-        self.recent = [str(path), *(each for each in self.recent if each != str(path))]
-        del self.recent[_MOST_RECENT:]
+    def remember(self, preset: Path) -> None:
+        self.recent = _with_first(preset, self.recent)
+        self.remember_file(preset)
+
+    def remember_file(self, path: Path) -> None:
+        self.recent_files = _with_first(path.absolute(), self.recent_files)
         self.save()
+
+
+def _with_first(path: Path, paths: list[str]) -> list[str]:
+    return [str(path), *(each for each in paths if each != str(path))][:_MOST_RECENT]

@@ -28,6 +28,7 @@ from ui.live.keyboard import Keyboard
 from ui.live.meter import Counts
 from ui.manoeuvres.feature import Manoeuvres
 from ui.menus import SPEEDS, Menus
+from ui.opener import Opener
 from ui.panels.editors import value_text
 from ui.panels.forces import ForcesPanel
 from ui.panels.parameters import ParametersPanel
@@ -41,6 +42,7 @@ from ui.status import StatusBar
 from ui.theme import DARK, LIGHT, THEMES, Theme, apply_theme
 from ui.tyres.workspace import TyreWorkspace
 from ui.viewport.widget import Viewport, compile_drawing
+from ui.workspaces.feature import Workspaces
 
 _FRAME_TIME = 16  # ms
 _LATE_FRAME = 0.0175  # s
@@ -79,6 +81,7 @@ class Window(QMainWindow):
         self.stability = Stability(self)
         self.sound = Sound(self)
         self.lessons = Lessons(self)
+        self.workspaces, self.opener = Workspaces(self), Opener(self)
         self.features = (
             self.bench,
             self.analysis,
@@ -86,6 +89,7 @@ class Window(QMainWindow):
             self.stability,
             self.sound,
             self.lessons,
+            self.workspaces,
         )
         self.menus = Menus(self, self._handlers(), self.filing)
         self.controls = Controls(self, self._cycle)
@@ -93,11 +97,11 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self.status.insertPermanentWidget(4, self.tyres.warning)
         own = (
-            Dock("Parameters", LEFT, lambda: self.parameters, True),
-            Dock("Presets", LEFT, lambda: self.presets, True),
-            Dock("Forces", RIGHT, lambda: self.forces, True),
-            Dock("Tyres", RIGHT, lambda: self.tyres.panel, True),
-            Dock("Plots", BOTTOM, lambda: self.plots, True),
+            Dock("Parameters", LEFT, lambda: self.parameters),
+            Dock("Presets", LEFT, lambda: self.presets),
+            Dock("Forces", RIGHT, lambda: self.forces),
+            Dock("Tyres", RIGHT, lambda: self.tyres.panel),
+            Dock("Plots", BOTTOM, lambda: self.plots),
         )
         self.docks = Docks(self, [*own, *(dock for each in self.features for dock in each.docks())])
         for dock in own:
@@ -105,7 +109,8 @@ class Window(QMainWindow):
         self.menus.menus["View"].addActions(
             [dock.toggleViewAction() for dock in self.docks.by_name.values()]
         )
-        self.docks.restore(settings)
+        self.docks.place_window(settings.geometry)
+        self.workspaces.arrange()
         self._kind: VehicleKind | None = None
         self._frames, self._dock_turns = itertools.count(), itertools.count()
         self._last_frame_at = 0.0
@@ -121,7 +126,7 @@ class Window(QMainWindow):
     def _handlers(self) -> dict[str, Callable[[], object]]:
         controller, filing, director = self.controller, self.filing, self.viewport.director
         return {
-            "open": filing.ask_and_open,
+            "open": self.opener.ask_and_open,
             "save": filing.save,
             "save_as": filing.save_as,
             "recover": filing.recover,
@@ -147,7 +152,7 @@ class Window(QMainWindow):
             "speed_zoom": lambda: self._toggle_camera("speed_zoom"),
             "pads": self._toggle_pads,
             "light": self._toggle_theme,
-            "reset_layout": self._reset_layout,
+            "reset_layout": self.workspaces.reset_layout,
             "keys": lambda: self.controls.show_keys(),
             "rebind": lambda: self.controls.change_keys(),
             "camera": lambda: self.controls.next_camera(),
@@ -304,10 +309,6 @@ class Window(QMainWindow):
             f"Set-up {LETTERS[self.setups.index]}: {self.setups.vehicle.name}, {change}"
         )
 
-    def _reset_layout(self) -> None:
-        self.tyres.leave_lab()
-        self.docks.reset()
-
     def _find_parameter(self) -> None:
         self.tyres.leave_lab()
         self.docks.show("Parameters")
@@ -348,6 +349,8 @@ class Window(QMainWindow):
     def open_map(self, source: str | Path) -> None:
         try:
             self.controller.set_map(load_map(source))
+            if not self.controller.map.shipped:
+                self.settings.remember_file(self.controller.map.path)
         except InputError as error:
             dialogs.show_error(self, "Cannot open the map", error)
         self.menus.map.show_choice(self.controller.map)
@@ -368,5 +371,5 @@ class Window(QMainWindow):
         self.tyres.close(wait=not self.busy)
         self.filing.close(keep_edits=not self.ask_on_close)
         self.settings.zoom = self.viewport.director.zoom
-        self.docks.store(self.settings)
+        self.settings.geometry = self.saveGeometry().toBase64().toStdString()
         self.settings.save()

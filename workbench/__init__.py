@@ -1,17 +1,26 @@
 """Vehicle Workbench for scripts. Importing it loads no Qt and opens no device."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from presets.library import Map, Vehicle, load_map, load_vehicle
 from presets.tyre import Tyre, load_tyre
 from sim.errors import InputError, SimulationError
 from workbench.forces import Force
-from workbench.manoeuvres import manoeuvre
 from workbench.run import Run, load_run
 from workbench.simulation import Simulation, simulate
-from workbench.sound import engine_sound, render_sound
-from workbench.stability import modes
-from workbench.sweeps import sweep
-from workbench.tyres.fitting import fit_tyre
 from workbench.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from presets.lesson import load_lesson
+    from workbench.files.logger import load_log
+    from workbench.files.logger_inputs import log_inputs
+    from workbench.lessons import run_lesson
+    from workbench.manoeuvres import manoeuvre
+    from workbench.sound import engine_sound, render_sound
+    from workbench.stability import modes
+    from workbench.sweeps import sensitivity, sweep
+    from workbench.tyres.fitting import fit_tyre
 
 __all__ = [
     "Force",
@@ -24,13 +33,42 @@ __all__ = [
     "Vehicle",
     "engine_sound",
     "fit_tyre",
+    "load_lesson",
+    "load_log",
     "load_map",
     "load_run",
     "load_tyre",
     "load_vehicle",
+    "log_inputs",
     "manoeuvre",
     "modes",
     "render_sound",
+    "run_lesson",
+    "sensitivity",
     "simulate",
     "sweep",
 ]
+# Imported when first asked for, since the window starts without them.
+_LATER = {
+    "engine_sound": "workbench.sound",
+    "fit_tyre": "workbench.tyres.fitting",
+    "load_lesson": "presets.lesson",
+    "load_log": "workbench.files.logger",
+    "log_inputs": "workbench.files.logger_inputs",
+    "manoeuvre": "workbench.manoeuvres",
+    "modes": "workbench.stability",
+    "render_sound": "workbench.sound",
+    "run_lesson": "workbench.lessons",
+    "sensitivity": "workbench.sweeps",
+    "sweep": "workbench.sweeps",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LATER:
+        raise AttributeError(f"module 'workbench' has no attribute {name!r}")
+    return getattr(importlib.import_module(_LATER[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -8,6 +8,7 @@ from workbench.simulation import simulate
 KICK_AT, _LASTS = 1.0, 0.08  # s
 _DURATION = 9.0  # s
 _ARM = 0.012  # m; the torque at the bars is the weight times this
+_FULL_FROM = 20.0  # m/s; a slower machine leans further for the same kick, so it gets less
 _STEER = 0.03  # rad, for a vehicle with a rack
 
 
@@ -17,6 +18,7 @@ def kicked(vehicle: Vehicle, speed: float) -> Run:
     if "rider.mode" in vehicle.parameters:
         vehicle = vehicle.with_values({"rider.mode": "none"})
         name, size = "steer_torque", _ARM * GRAVITY * vehicle.total_mass
+        size *= min(speed / _FULL_FROM, 1.0)
     time = [KICK_AT, KICK_AT + 1e-3, KICK_AT + _LASTS, KICK_AT + _LASTS + 1e-3]
     inputs = {"time": time, name: [0, size, size, 0], "hold_speed": speed}
     return simulate(vehicle, "flat", _DURATION, {"speed": speed}, inputs=inputs)

@@ -4,13 +4,13 @@ import gc
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from presets.checking import about, check_number
 from presets.lesson import load_lesson
-from presets.library import check_suits, load_map, load_vehicle
+from presets.library import Map, Vehicle, check_suits, load_map, load_vehicle
 from sim.errors import InputError
 from sim.parameters import number
 from ui.cli.common import (
@@ -37,7 +37,8 @@ def start(
         print(f"Vehicle Workbench {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        open_window()
+        coupe = load_vehicle("coupe")
+        _launch(coupe, coupe, load_map(coupe.kind.presentation.home_map), start_page=True)
 
 
 @app.command("open")
@@ -77,6 +78,22 @@ def open_window(
         seconds = None if quit_after is None else check_number(_SECONDS, quit_after)
     check_folder(screenshot)
     check_folder(stats)
+    _launch(
+        saved,
+        edited,
+        ground,
+        vehicle_named=vehicle is not None or taught is not None,
+        autopilot=autopilot,
+        mute=mute,
+        quit_after=seconds,
+        screenshot=screenshot,
+        stats=stats,
+        run=run,
+        lesson=taught,
+    )
+
+
+def _launch(saved: Vehicle, edited: Vehicle, ground: Map, **options: Any) -> None:
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(os.environ.get(name) for name in screens):
         raise InputError("there is no display to open the window on; `workbench run` needs none")
@@ -86,6 +103,4 @@ def open_window(
         from ui.setups import Setup
     except ImportError as error:
         raise InputError(f"Qt cannot be loaded: {error}; see Install in the README") from None
-    named = vehicle is not None or taught is not None
-    options = launch.Options(named, autopilot, mute, seconds, screenshot, stats, run, taught)
-    launch.open_window(Setup(saved, edited), ground, options)
+    launch.open_window(Setup(saved, edited), ground, launch.Options(**options))

@@ -10,14 +10,20 @@ from ui.cli.common import Changes, VehicleName, app, changed
 
 @app.command("list")
 def list_shipped() -> None:
-    """List the shipped vehicles, maps and tyres."""
-    for title, sort in (("Vehicles", Vehicle), ("Maps", Map)):
+    """List the shipped vehicles, maps, tyres, manoeuvres and lessons."""
+    from presets.lesson import shipped_lessons
+    from workbench.manoeuvres.catalogue import listing
+
+    for title, described in {
+        "Vehicles": {name: Vehicle.load(name).description for name in Vehicle.names()},
+        "Maps": {name: Map.load(name).description for name in Map.names()},
+        "Tyres": {name: load_tyre(name).description for name in shipped_names()},
+        "Manoeuvres": listing(),
+        "Lessons": shipped_lessons(),
+    }.items():
         print(title)
-        for name in sort.names():
-            print(f"  {name:18} {sort.load(name).description}")
-    print("Tyres")
-    for name in shipped_names():
-        print(f"  {name:18} {load_tyre(name).description}")
+        for name, description in described.items():
+            print(f"  {name:21} {description}")
 
 
 @app.command()

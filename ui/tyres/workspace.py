@@ -4,9 +4,8 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QTimer, Signal
-from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtCore import QByteArray, QObject, Signal
+from PySide6.QtWidgets import QDockWidget, QStackedWidget, QWidget
 
 from presets.tyre import load_tyre
 from sim.errors import InputError
@@ -20,6 +19,7 @@ from ui.theme import Theme
 if TYPE_CHECKING:
     from ui.tyres.dock import TyreDock
     from ui.tyres.lab import Lab
+    from ui.window import Window
 
 _WARNING_STAYS = 120  # frames
 
@@ -29,7 +29,7 @@ class TyreWorkspace(QObject):
     told = Signal(str)
 
     def __init__(
-        self, window: QMainWindow, viewport: QWidget, setups: Setups, filing: Filing, theme: Theme
+        self, window: "Window", viewport: QWidget, setups: Setups, filing: Filing, theme: Theme
     ) -> None:
         super().__init__(window)
         self._window, self._setups, self._filing, self._theme = window, setups, filing, theme
@@ -44,8 +44,6 @@ class TyreWorkspace(QObject):
         self._driving_layout: QByteArray | None = None
         self._notices: list[str] = []
         self._warned_at = 0
-        window.setAcceptDrops(True)
-        window.installEventFilter(self)
 
     @staticmethod
     def _compile() -> None:
@@ -92,9 +90,7 @@ class TyreWorkspace(QObject):
 
     def _drive(self) -> None:
         self.leave_lab()
-        if dock := self._window.findChild(QDockWidget, "Tyres"):
-            dock.show()
-            dock.raise_()
+        self._window.docks.show("Tyres")
 
     def ask_for_tyre(self) -> None:
         folder = self._filing.folder
@@ -108,22 +104,9 @@ class TyreWorkspace(QObject):
             else:
                 load_tyre(path)  # refuse a bad file before leaving the road
                 self.show_lab().open_tyre(path)
+                self._window.settings.remember_file(path)
         except InputError as error:
             dialogs.show_error(self._window, "Cannot open the tyre", error)
-
-    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
-        """A dropped `.tir` opens in the lab. There, a dropped CSV is fitted."""
-        if not isinstance(event, QDropEvent):
-            return False
-        wanted = (".tir", ".csv") if self.in_lab else (".tir",)
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls()]
-        paths = [path for path in paths if path.suffix.lower() in wanted][:8]
-        if paths:
-            event.acceptProposedAction()
-        if event.type() == QEvent.Type.Drop:
-            for path in paths:  # later, as a message would hold up the program it came from
-                QTimer.singleShot(0, self, lambda path=path: self.open(path))
-        return bool(paths)
 
     def set_theme(self, theme: Theme) -> None:
         self._theme = theme

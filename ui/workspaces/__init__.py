@@ -1,0 +1,1 @@
+"""Arrangements of the window for each job, and the start page."""
