@@ -1,7 +1,6 @@
 """How a part of the product joins the window: its docks, its commands and a few hooks."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Qt
@@ -19,12 +18,12 @@ BOTTOM = Qt.DockWidgetArea.BottomDockWidgetArea
 
 
 class Dock(NamedTuple):
-    """It is a tab among the others of its area. `build` is called when it is first seen."""
+    """It is a tab in its `area`, unless a workspace plans another. `build` is called when it is
+    first seen."""
 
     name: str
     area: Qt.DockWidgetArea
     build: Callable[[], QWidget]
-    shown: bool = False  # in the default layout
 
 
 class Feature(QObject):
@@ -52,13 +51,6 @@ class Feature(QObject):
         """Sixty times a second, with None while there is nothing to show."""
 
     def set_theme(self, theme: Theme) -> None:
-        pass
-
-    def suffixes(self) -> Sequence[str]:
-        """Of the files that `open` takes when they are dropped on the window."""
-        return ()
-
-    def open(self, path: Path) -> None:
         pass
 
     @property

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
@@ -15,6 +16,9 @@ from ui.commands import COMMANDS, Keys
 from ui.filing import Filing
 from ui.panels.editors import ComboBox
 from ui.panels.widgets import commit_typing, label, tooltip
+
+if TYPE_CHECKING:
+    from ui.window import Window
 
 SPEEDS = {1.0: "Real time", 0.5: "½ speed", 0.25: "¼ speed", 0.1: "1/10 speed", 0.02: "1/50 speed"}
 
@@ -64,7 +68,7 @@ class Chooser(ComboBox):
 
 class Menus:
     def __init__(
-        self, window: QMainWindow, handlers: Mapping[str, Callable[[], object]], filing: Filing
+        self, window: "Window", handlers: Mapping[str, Callable[[], object]], filing: Filing
     ) -> None:
         self._window, self._filing = window, filing
         self.menus: dict[str, QMenu] = {}
@@ -112,12 +116,17 @@ class Menus:
         self._window.menuBar().setNativeMenuBar(False)
         self._window.menuBar().setCornerWidget(bar)  # one row for both leaves more for the view
 
+    def _recent(self) -> list[str]:
+        return self._window.settings.recent_files
+
     def _list_files(self) -> None:
         self.recent.clear()
-        for path in self._filing.recent:
+        for path in self._recent():
             action = self.recent.addAction(Path(path).name.replace("&", "&&"))
-            action.triggered.connect(lambda _checked=False, path=path: self._filing.open(path))
-        self.recent.setEnabled(bool(self._filing.recent))
+            action.triggered.connect(
+                lambda _checked=False, path=path: self._window.opener.open(Path(path))
+            )
+        self.recent.setEnabled(bool(self._recent()))
         self.actions["recover"].setEnabled(bool(self._filing.orphans()))
 
     def set_keys(self, commands: Keys) -> None:

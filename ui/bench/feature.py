@@ -1,7 +1,6 @@
 """Joins the recording to the window: rewinding, showing other runs, and comparing."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,7 +17,6 @@ from ui.feature import LEFT, RIGHT, Dock, Feature
 from ui.live.drive import Frame
 from ui.live.playback import Playback
 from ui.theme import Theme
-from workbench.files import READ
 from workbench.reference import Reference
 from workbench.run import Run
 
@@ -249,12 +247,6 @@ class Bench(Feature):
         self.stage.invalidate()
         if self.what_if is not None:
             self.what_if.set_theme(theme)
-
-    def suffixes(self) -> Sequence[str]:
-        return tuple(suffix for suffix in READ if suffix != ".csv")  # which may be a map or a log
-
-    def open(self, path: Path) -> None:
-        self.filing.open(path)
 
     @property
     def busy(self) -> bool:

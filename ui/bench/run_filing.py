@@ -63,6 +63,7 @@ class RunFiling:
         return future
 
     def present(self, path: Path, as_reference: bool, run: Run) -> None:
+        self._window.settings.remember_file(path)
         pinned = as_reference or run.vehicle is None
         (self._bench.pin if pinned else self._bench.show_run)(run, path.name)
         done = f"Pinned {path.name} as the reference" if pinned else f"Opened {path.name}"

@@ -122,6 +122,8 @@ class Lessons(Feature):
             dialogs.show_error(self.window, "Cannot open the lesson", error)
             return
         self.window.tyres.leave_lab()
+        if not lesson.shipped:
+            self.window.settings.remember_file(lesson.path)
         self._stamp = _stamp(lesson.path)
         if self.teaching is None:
             self.teaching = Teaching(self.window, lesson)
