@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -180,3 +182,11 @@ def test_the_dialog_reports_backward_time_and_takes_corrections(qtbot, coupe, tm
     inputs = dialog.inputs["inputs"]
     assert list(inputs["time"]) == [0, 1, 2] and list(inputs["hold_speed"]) == [10, 15, 20]
     assert inputs["steer_angle"] == pytest.approx(np.radians([-3, 6, 0]))
+
+
+def test_the_manuals_example_runs(samples, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "outing.csv").write_bytes((samples / "logger-motec.csv").read_bytes())
+    page, names = (Path(__file__).parents[2] / "docs" / "analysis.md").read_text("utf-8"), {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+    assert wb.load_run("simulated.mf4")["speed"][0] == pytest.approx(names["log"]["speed"][0])
