@@ -164,7 +164,7 @@ GROUPS = handling, braking, coasting, riding
 
 
 def table() -> str:
-    lines = ["| Vehicle | Manoeuvre | Metric | Closed form | Ours | Theirs | Error |"]
+    lines = ["| Vehicle | Manoeuvre | Metric | Closed form | Ours | Its value | Error |"]
     lines.append("|---|---|---|---|---|---|---|")
     for check in (each for group in GROUPS for each in group()):
         cells = [check.vehicle, f"`{check.manoeuvre}`", f"`{check.metric}`", *check[3:6]]

@@ -27,6 +27,7 @@ _RUN_OUT, _HOPELESS = 12.0, 0.6  # m: after the last cone, and over a line
 # The run-up in m, and the driver's styles. Leaning takes longer, and wants calmer hands.
 _UPRIGHT, _LEANING = (22.0, (0.02, 0.06)), (35.0, (0.08, 0.25))
 _SLALOM_CONES = 8
+_FOUL = "it left its lane or touched a cone"
 _AT_ONE_SPEED = ON_A_SURFACE | {
     "speed": number(math.nan, "m/s", _SLOWEST, _FASTEST, "Try only this speed", "km/h")
 }
@@ -70,7 +71,8 @@ def _practise(course: Course, speed: float, found: Findings) -> Iterator[Attempt
                 yield Attempt(trial, -math.inf, str(error))
                 break
             room = layouts.clearance(trial, gates, body)
-            yield Attempt(trial, room, "" if room >= 0.0 else "it touched a cone")
+            knocked = "knocked" in vehicle.kind.channels and trial.now("knocked") > 0
+            yield Attempt(trial, room, _FOUL if room < 0.0 or knocked else "")
             if room < -_HOPELESS:
                 break
             aim = aim + _LEARNING * (ideal - np.interp(x, trial["x"], trial["y"]))
@@ -175,8 +177,8 @@ _METRICS = {
 }
 _PLOTS = ("steer_angle", "yaw_rate", "roll", "*.fz")
 _JUDGED = (
-    "A drive is clean if a rectangle round the body stays in the lanes. The speed is that of "
-    "this driver model, which a person may beat."
+    "A drive is clean if a rectangle round the body stays in the lanes and no cone is knocked. "
+    "The speed is that of this driver model, which a person may beat."
 )
 
 LANE_CHANGE = Manoeuvre(

@@ -15,6 +15,7 @@ _FOOT = CONE_FOOT * CONE_HEIGHT + 0.01  # m from a cone's middle to just past it
 _OPEN = 50.0  # m to the side of a gate that has no cones
 _TWO_WHEELER_WIDTH = 0.8  # m, across the bars
 _MARGIN, _STEP, _BEYOND = 0.07, 1.0, 20.0  # m: left to spare, between points, before and after
+_KNOTS = 3.0  # m between the splines of a line
 
 
 class Gate(NamedTuple):
@@ -117,23 +118,29 @@ def straightest_line(gates: Gates, body: Outline) -> tuple[Floats, Floats]:
     """x and y of the centre of mass. It minimises the bending, weighted towards the sharpest
     bends, with a stiff penalty on each corner of the body that is out of a lane."""
     x = np.arange(gates[0].start - _BEYOND, gates[-1].end + _BEYOND, _STEP)
-    same = np.eye(len(x))
-    slope, bend = np.asarray(np.gradient(same, _STEP, axis=0)), np.diff(same, 2, axis=0)
-    rows, bounds = [], []  # row·y ≤ bound
+    apart = np.abs(x[:, None] - np.arange(x[0] - _KNOTS, x[-1] + 2 * _KNOTS, _KNOTS)) / _KNOTS
+    splines = (np.maximum(2 - apart, 0) ** 3 - 4 * np.maximum(1 - apart, 0) ** 3) / 6  # cubic B
+    slope, bend = np.asarray(np.gradient(splines, _STEP, axis=0)), np.diff(splines, 2, axis=0)
+    rows, bounds = [], []  # row·heights ≤ bound
     for gate in gates:
         for i in np.flatnonzero((x + body.ahead >= gate.start) & (x - body.behind <= gate.end)):
             for reach in (max(-body.behind, gate.start - x[i]), min(body.ahead, gate.end - x[i])):
                 for side, edge in ((-1, gate.right), (1, gate.left)):
                     if abs(edge) < _OPEN:
-                        rows.append(side * (same[i] + reach * slope[i]))
+                        rows.append(side * (splines[i] + reach * slope[i]))
                         bounds.append(side * edge - body.width / 2 - _MARGIN)
     limits, bound = np.array(rows), np.array(bounds)
-    ends = same[:2].T @ same[:2] + slope[-4:].T @ slope[-4:]  # from the middle, and out straight
-    weight, active, y = np.ones(len(bend)), np.ones(len(bound), bool), np.zeros(len(x))
+    ends = _gram(np.vstack([splines[:2], slope[-4:]]), 100.0)  # from the middle, and out straight
+    weight, active = np.ones(len(bend)), np.ones(len(bound), bool)
     for stiffness in np.geomspace(1e-4, 10, 30):
-        pressing = limits[active]
-        system = (bend.T * weight) @ bend + 100 * ends + stiffness * pressing.T @ pressing
-        y = np.linalg.solve(system, stiffness * pressing.T @ bound[active])
-        active, sharpness = limits @ y > bound, (bend @ y) ** 2
+        system = _gram(bend, weight) + ends + _gram(limits[active], stiffness)
+        system += 1e-12 * np.eye(len(system))  # the last spline may hardly reach the line
+        heights = np.linalg.solve(system, stiffness * bound[active] @ limits[active])
+        active, sharpness = (limits * heights).sum(axis=1) > bound, (bend @ heights) ** 2
         weight = 0.7 * weight + 0.3 * (0.3 + sharpness / (sharpness.max() + 1e-18))
-    return x, y
+    return x, splines @ heights
+
+
+def _gram(rows: Floats, weight: Floats | float) -> Floats:
+    """Without BLAS, whose threads cost a hundred times this much when the cores are busy."""
+    return np.einsum("ik,kj->ij", rows.T * weight, rows)
