@@ -57,6 +57,15 @@ def test_two_wheelers_finish_what_suits_them(vehicle, name):
     assert not result.run["flag.crashed"].any()
 
 
+@pytest.mark.parametrize(("vehicle", "name"), [("coupe", "moose"), ("dirt-bike", "ride")])
+def test_a_saved_run_keeps_the_map_that_was_built_for_it(vehicle, name, tmp_path):
+    run = driven(vehicle, name).run
+    run.save(tmp_path / "test.run")
+    loaded = wb.load_run(tmp_path / "test.run")
+    assert loaded.map == run.map and np.array_equal(loaded["z"], run["z"])
+    assert [each.force[2] for each in loaded.forces(700)] == [e.force[2] for e in run.forces(700)]
+
+
 def test_a_motorcycle_leans_into_the_circle_by_a_over_g():
     metrics = driven("street-bike", "skidpad").metrics
     assert metrics["roll_gradient"] == pytest.approx(-1 / 9.81, rel=0.03)
@@ -87,7 +96,8 @@ def test_response_time_runs_from_half_the_steering_to_nine_tenths_of_the_yaw_rat
 
 
 def test_the_skidpad_limit_is_the_friction_of_tyres_that_load_does_not_change(coupe):
-    even = {f"tyres.{axle}.load_sensitivity": 0 for axle in ("front", "rear")}
+    left_out = "load_sensitivity", "pneumatic_trail", "rolling_resistance"
+    even = {f"tyres.{axle}.{key}": 0 for axle in ("front", "rear") for key in left_out}
     car = coupe.with_values(even | {"tyres.front.friction": 0.6, "aero.lift_area": 0})
     most = wb.manoeuvre(car, "skidpad").metrics["max_lateral_acceleration"]
     assert 0.95 * 0.6 * 9.81 < most < 0.6 * 9.81

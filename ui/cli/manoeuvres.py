@@ -72,7 +72,9 @@ def manoeuvre(
     job = _job(vehicle, changes, name, options)
     _check_output(report, ".html", ".htm")
     check_folder(out and check_suffix(out))
-    with progress():
+    with progress() as show:
+        job.compile()
+        show(0.0)
         result = perform(job.manoeuvre, job.vehicle, job.options)
     if report:
         result.save_report(report)
@@ -124,6 +126,9 @@ def sweep(
     cases = nudges(job) if rank else job.grid(_ranges(job, vary))
     _check_output(out, ".csv")
     with cluster_at(scheduler) if scheduler else nullcontext() as executor, progress() as report:
+        if executor is None:
+            job.compile()
+        report(0.0)
         rows = run_cases(job, cases, executor, report)
     table = ranking_csv(job, rank, ranked(job, rank, cases, rows)) if rank else sweep_csv(job, rows)
     if out:

@@ -141,7 +141,7 @@ def _plan(trial: Trial, gates: Gates) -> Chart:
     cones = layouts.cones_of(gates)
     series = [
         line("centre of mass", x, y),
-        line("cones", cones[:, 0], cones[:, 1], 2, Style.SCATTER),
+        line("cones", cones[:, 0], cones[:, 1], 1, Style.SCATTER),
     ]
     for side in (-half, half):
         series.append(line("", x - side * np.sin(yaw), y + side * np.cos(yaw), 0, Style.FAINT))

@@ -8,7 +8,7 @@ import numpy as np
 from presets.library import Map, Vehicle
 from sim.ground.fixtures import CONE_FOOT
 from sim.records import Floats
-from workbench.manoeuvres.trial import Trial, plane
+from workbench.manoeuvres.trial import Trial, built_map
 
 CONE_HEIGHT = 0.5  # m
 _FOOT = CONE_FOOT * CONE_HEIGHT + 0.01  # m from a cone's middle to just past its base
@@ -94,7 +94,7 @@ def map_of(gates: Gates, surface: str) -> Map:
         for y in (gate.right, gate.left)
         if gate.end - gate.start > 1.0
     ]
-    return plane(surface).with_values({"cones": cones, "lines": edges})
+    return built_map("cone course", {"surface": surface, "cones": cones, "lines": edges})
 
 
 def clearance(trial: Trial, gates: Gates, body: Outline) -> float:

@@ -36,7 +36,7 @@ def line(name: str, x: Floats, y: Floats, colour: int = 0, style: Style = Style.
     return Series(name, np.array(x, float), np.array(y, float), colour, style, bool(name))
 
 
-def marks(name: str, x: list[float], y: list[float], colour: int = 2) -> Series:
+def marks(name: str, x: list[float], y: list[float], colour: int = 1) -> Series:
     return Series(name, np.array(x, float), np.array(y, float), colour, Style.MARKER, bool(name))
 
 
@@ -50,9 +50,9 @@ def history(trial: Trial, name: str) -> Chart:
     kind, short = trial.vehicle.kind, name.removeprefix("*.")
     names = {"": name} if short == name else {w: f"{w}.{short}" for w in kind.wheels}
     series = [
-        line(wheel, trial["time"], trial[each], colour, _styled(wheel, trial))
+        line(wheel.upper() if len(wheel) == 2 else wheel, trial["time"], trial[each], colour, _styled(wheel, trial))
         for colour, (wheel, each) in enumerate(names.items())
     ]
     channel = kind.channels[next(iter(names.values()))]
     title = _TITLES.get(short, short.replace("_", " ").capitalize())
-    return Chart(title, TIME, Axis(short, title, channel.unit, channel.shown_in), series)
+    return Chart(title, TIME, Axis(short, title, channel.unit, channel.shown_in), series, by_wheel=short != name)

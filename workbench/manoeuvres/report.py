@@ -21,8 +21,7 @@ th, td { text-align: left; padding: .3em 1em .3em 0; border-bottom: 1px solid #e
 td:nth-child(2) { font-weight: 600 } td:nth-child(n+3), .dim { color: #5a6472 }
 .unfinished { border-left: 4px solid #b45309; background: #fdf3e3; padding: .6em 1em }
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(420px, 1fr)); gap: 1em }
-svg { border: 1px solid #e2e5ea; break-inside: avoid } svg text { font-size: 11px; fill: #5a6472 }
-svg .title { font-size: 14px; font-weight: 600; fill: #1d232b } .grid { stroke: #e2e5ea }
+svg { border: 1px solid #e2e5ea; break-inside: avoid }
 pre { font-size: 12px; overflow-x: auto }
 """
 

@@ -16,7 +16,7 @@ from workbench.manoeuvres.plots import LATERAL, line, marks
 from workbench.manoeuvres.signals import level_turn, moving_mean
 from workbench.manoeuvres.steering import SPUN
 from workbench.manoeuvres.traits import STEERED, UPRIGHT
-from workbench.manoeuvres.trial import Trial, UnfinishedError, clock, grip_of, plane, ticks_in
+from workbench.manoeuvres.trial import Trial, UnfinishedError, built_map, clock, grip_of, ticks_in
 from workbench.tyres.chart import Axis, Chart
 
 # Accelerations are for asphalt, and scale with the surface's grip.
@@ -36,8 +36,10 @@ def _pad(surface: str, radius: float) -> Map:
         angles = np.linspace(0.0, math.tau, count, endpoint=False)
         return np.column_stack([size * np.sin(angles), radius - size * np.cos(angles)]).tolist()
 
-    return plane(surface).with_values(
+    return built_map(
+        "test circle",
         {
+            "surface": surface,
             "route.points": ring(radius, 48),
             "roads": [{"points": ring(radius, 24), "width": 10}],
             "rings": [{"y": radius, "radius": radius, "dash": 2, "paint": "yellow"}],

@@ -9,7 +9,7 @@ from workbench.tyres.chart import Chart, Series, Span, Style
 
 WIDTH, HEIGHT = 520, 320
 _LEFT, _RIGHT, _TOP, _BOTTOM = 62, 504, 54, 276
-_COLOURS = ("#0f8b7a", "#2b6fd6", "#d2691e", "#9a4cb5", "#a08500", "#c9456a")
+_COLOURS = ("#2f7fd0", "#9d0f4c", "#9e8b00", "#540c77", "#2c999b", "#754a0e")  # colour-blind safe
 _DASHES = {Style.DASHED: "7 4", Style.DOTTED: "2 3"}
 
 
@@ -42,14 +42,14 @@ def svg_of(chart: Chart) -> str:
     spans = chart.spans((_RIGHT - _LEFT) / (_BOTTOM - _TOP))
     factors = chart.x.factor, chart.y.factor
     across, up = ((low * f, high * f) for (low, high), f in zip(spans, factors, strict=True))
-    parts = [_text(8, 20, chart.title, 'class="title"')]
+    parts = [_text(8, 20, chart.title, 'font-size="14" font-weight="600" fill="#1d232b"')]
     for tick in _ticks(across, 4):
         x = float(np.interp(tick, across, (_LEFT, _RIGHT)))
-        parts.append(f'<path class="grid" d="M{x:.1f} {_TOP}V{_BOTTOM}"/>')
+        parts.append(f'<path stroke="#e2e5ea" d="M{x:.1f} {_TOP}V{_BOTTOM}"/>')
         parts.append(_text(x, _BOTTOM + 15, f"{tick:g}", 'text-anchor="middle"'))
     for tick in _ticks(up, 3):
         y = float(np.interp(tick, up, (_BOTTOM, _TOP)))
-        parts.append(f'<path class="grid" d="M{_LEFT} {y:.1f}H{_RIGHT}"/>')
+        parts.append(f'<path stroke="#e2e5ea" d="M{_LEFT} {y:.1f}H{_RIGHT}"/>')
         parts.append(_text(_LEFT - 6, y + 4, f"{tick:g}", 'text-anchor="end"'))
     parts.append(_text((_LEFT + _RIGHT) / 2, HEIGHT - 10, chart.x.label, 'text-anchor="middle"'))
     turned = 'text-anchor="middle" transform="rotate(-90)"'
@@ -63,8 +63,9 @@ def svg_of(chart: Chart) -> str:
             dot = series.style in (Style.MARKER, Style.SCATTER)
             key = [(legend + 10, 37.0)] if dot else [(legend, 37.0), (legend + 18, 37.0)]
             parts += [_drawn(series, key), _text(legend + 22, 41, series.name)]
-            legend += 36 + 6 * len(series.name)
+            legend += 36 + 6.5 * len(series.name)
     parts.append(_text(_RIGHT, 20, chart.caption, 'text-anchor="end"'))
     label = escape(f"{chart.title}: {chart.y.label} against {chart.x.label}")
     frame = f'viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{label}"'
+    frame += ' font-size="11" fill="#5a6472"'
     return f"<svg {frame}>{''.join(parts)}</svg>"

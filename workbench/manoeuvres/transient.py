@@ -89,7 +89,7 @@ def _step(vehicle: Vehicle, options: Values, found: Findings) -> None:
         line(name, time[shown], share[shown], colour - 1, styles[colour])
         for colour, (name, share) in enumerate(shares.items())
     ]
-    series.append(marks("50% and 90%", [half, ninety], [0.5, 0.9]))
+    series.append(marks("50% and 90%", [half, ninety], [0.5, 0.9], -1))
     found.charts.append(Chart("Response", TIME, Axis("share", "Of steady state", "", "%"), series))
 
 
@@ -122,7 +122,7 @@ def _sweep(vehicle: Vehicle, options: Values, found: Findings) -> None:
     if bandwidth := where_reaching(-gains[0], -slow / math.sqrt(2), frequency):
         found.metrics["bandwidth"] = bandwidth
     for axis, curves in (
-        (Axis("gain", "Gain over that at 0.2 Hz", "", "%"), [each / each[0] for each in gains]),
+        (Axis("gain", "Of that at 0.2 Hz", "", "%"), [each / each[0] for each in gains]),
         (Axis("phase", "Phase", "rad", "deg"), phases),
     ):
         series = [

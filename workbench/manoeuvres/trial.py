@@ -2,11 +2,14 @@
 
 import functools
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from presets.library import Map, Vehicle, load_map
+from presets.checking import check_all
+from presets.library import Map, Vehicle
+from presets.preset import Origin
 from sim.ground.surfaces import SURFACE_NAMES, SURFACES
 from sim.records import Floats
 from sim.tape import idle_inputs
@@ -31,9 +34,14 @@ def grip_of(surface: str) -> float:
     return float(SURFACES["grip"][SURFACE_NAMES.index(surface)])
 
 
+def built_map(name: str, values: Mapping[str, Any], kind: str = "map") -> Map:
+    """One that has no file."""
+    return Map(kind, check_all(Map.KINDS[kind], values), Origin(Path(name), "", "", None))
+
+
 @functools.cache
 def plane(surface: str) -> Map:
-    return load_map("flat").with_values({"surface": surface})
+    return built_map(f"{surface} plane", {"surface": surface})
 
 
 class Trial:

@@ -10,7 +10,7 @@ from sim.parameters import Values, number
 from sim.records import Floats
 from workbench.manoeuvres.definition import Findings, Manoeuvre, Metric
 from workbench.manoeuvres.traits import DRIVER, GEARBOX, SPRINGS, wheels_on
-from workbench.manoeuvres.trial import Trial, UnfinishedError, plane, ticks_in
+from workbench.manoeuvres.trial import Trial, UnfinishedError, built_map, plane, ticks_in
 from workbench.simulation import RATE
 
 AXLES = ("front", "rear")
@@ -37,15 +37,14 @@ def _humps() -> list[tuple[float, float, float]]:
 def _road(in_section: bool) -> Map:
     if not in_section:
         bumps = [{"x": x + size / 2, "length": size, "height": h} for x, size, h in _humps()]
-        return plane("asphalt").with_values({"bumps": bumps})
+        return built_map("rough road", {"bumps": bumps})
     share = np.linspace(0.0, 1.0, 17)
     points = [[-20.0, 0.0]]
     for start, length, height in _humps():
         rise = height * np.sin(np.pi * share) ** 2
         points += np.column_stack([start + length * share, rise]).tolist()
-    course = load_map("whoops")
-    bare = {key: parameter.default for key, parameter in course.parameters.items()}
-    return course.with_values(bare | {"surface": "asphalt", "ground.points": [*points, [200, 0]]})
+    ground = {"surface": "asphalt", "ground.points": [*points, [200, 0]]}
+    return built_map("rough road", ground, "course")
 
 
 def _of_axle(trial: Trial, axle: str, name: str) -> Floats:

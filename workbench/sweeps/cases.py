@@ -14,6 +14,8 @@ from sim.parameters import Parameter, Value, Values
 from workbench.manoeuvres.catalogue import MANOEUVRES, manoeuvre_named
 from workbench.manoeuvres.definition import Manoeuvre, Metric
 from workbench.manoeuvres.result import perform
+from workbench.manoeuvres.trial import plane
+from workbench.simulation import start_machine
 
 Case: TypeAlias = dict[str, Value]
 Row: TypeAlias = dict[str, Any]
@@ -89,6 +91,10 @@ class Job:
     def row(self, case: Case, metrics: Mapping[str, float | None], error: str) -> Row:
         found = {name: metrics.get(name) for name in self.metrics if name not in case}
         return {**case, **found, "error": error or None}
+
+    def compile(self) -> None:
+        """The step of its kind of vehicle, unless that has been done."""
+        start_machine(self.vehicle, plane("asphalt"))
 
     def run(self, cases: Sequence[Case]) -> list[Row]:
         return [self._run(case) for case in cases]

@@ -68,7 +68,7 @@ class Crew:
 
     def run(self, job: Job, cases: Sequence[Case]) -> Generator[Batch, None, None]:
         """The first case runs here, to find what one costs. Closing the generator stops all."""
-        start_machine(job.vehicle, plane("asphalt"))  # compiled once, for all to load
+        job.compile()  # once, for all to load
         shift, began = _Shift(job, cases), time.thread_time()
         yield 0, job.run(cases[:1])
         cost, left = max(time.thread_time() - began, 0.005), len(cases) - 1
