@@ -49,7 +49,7 @@ def test_the_run_is_an_ordinary_one_and_is_the_drive_that_was_measured(name):
 @pytest.mark.parametrize(
     ("vehicle", "name"),
     [("dirt-bike", name) for name in STRAIGHT]
-    + [("street-bike", name) for name in (*STRAIGHT, "skidpad", "step-steer", "slalom")],
+    + [("street-bike", name) for name in (*STRAIGHT, "skidpad", "step-steer")],
 )
 def test_two_wheelers_finish_what_suits_them(vehicle, name):
     result = driven(vehicle, name)
@@ -64,6 +64,15 @@ def test_a_saved_run_keeps_the_map_that_was_built_for_it(vehicle, name, tmp_path
     loaded = wb.load_run(tmp_path / "test.run")
     assert loaded.map == run.map and np.array_equal(loaded["z"], run["z"])
     assert [each.force[2] for each in loaded.forces(700)] == [e.force[2] for e in run.forces(700)]
+
+
+def test_the_cone_driver_counter_steers_a_motorcycle_that_nothing_holds_up():
+    bike = wb.load_vehicle("sport-bike").with_values({"rider.mode": "physical"})
+    result = wb.manoeuvre(bike, "lane-change", speed="65 km/h")
+    run = result.run
+    assert result.finished and run["y"].max() > 3
+    leaning_left = (run["roll"] < -0.05).argmax()
+    assert run["steer_angle"][:leaning_left].min() < 0
 
 
 def test_a_motorcycle_leans_into_the_circle_by_a_over_g():

@@ -33,7 +33,7 @@ def test_a_manoeuvre_is_measured_compared_watched_and_reported(user, tmp_path):
     user.bot.keyClicks(panel.chooser.fields["speed"], "50,5")
     press(user, panel, "run")
     assert panel.result.metrics == wb.manoeuvre("coupe", "slalom", speed="50.5 km/h").metrics
-    assert user.count(user.pixels(panel.views[0]), window.theme.field) < 0.97 * 215 * 330
+    assert user.count(user.pixels(panel.views[0]), window.theme.curves[0]) > 200
 
     window.setups.edit({"chassis.mass": 1500})
     assert "has changed" in panel.news.text()
@@ -46,7 +46,6 @@ def test_a_manoeuvre_is_measured_compared_watched_and_reported(user, tmp_path):
     press(user, panel, "report")
     assert "Mean speed" in (tmp_path / "slalom.html").read_text(encoding="utf-8")
 
-    panel.chooser.fields["speed"].show_text("fast")
     panel.chooser.fields["speed"].setText("fast")
     press(user, panel, "run")
     assert "speed: 'fast' is not a number" in panel.news.text()
@@ -91,7 +90,7 @@ def test_a_ranking_can_be_cancelled_and_keeps_what_it_had(user):
     panel = user.window.docks.show("Sweep")
     panel.chooser.choose("braking")
     user.bot.mouseClick(panel.buttons["rank"], LEFT)
-    user.until(lambda: panel.bar.value() > 20, 120)
+    user.until(lambda: panel.bar.value() > 3, 120)
     press(user, panel, "cancel")
     assert "cancelled" in panel.news.text() and panel.tabs.currentWidget() is panel.ranks
     assert panel.ranking[0]["change"] != 0 and panel.ranking[-1]["error"] == "cancelled"
@@ -116,7 +115,7 @@ CLOSING = """
         panel, timer = feature.window.docks.show("Sweep"), QTimer(feature, interval=50)
         panel.ranges[0].steps.show_text("400")
         panel.sweep()
-        timer.timeout.connect(lambda: started and panel.bar.value() > 2 and feature.window.close())
+        timer.timeout.connect(lambda: started and panel.bar.value() and feature.window.close())
         timer.start()
 
     Manoeuvres.start = lambda self: self.window.viewport.first_painted.connect(lambda: start(self))

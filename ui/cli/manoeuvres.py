@@ -4,7 +4,7 @@ import json
 import sys
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,12 +15,9 @@ from sim.errors import InputError, quoted
 from sim.parameters import Value
 from ui.cli.common import Changes, VehicleName, app, changed, check_folder, progress
 from workbench.files import check_suffix
-from workbench.manoeuvres.result import perform
-from workbench.sweeps.cases import Job
-from workbench.sweeps.cluster import cluster_at
-from workbench.sweeps.ranking import nudges, ranked
-from workbench.sweeps.running import run_cases
-from workbench.sweeps.table import parse_range, ranking_csv, sweep_csv
+
+if TYPE_CHECKING:  # the commands import these themselves, so that the window starts without them
+    from workbench.sweeps.cases import Job
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="`workbench list` names them.")]
 Options = Annotated[
@@ -42,7 +39,9 @@ def _pairs(flag: str, given: list[str] | None, form: str) -> dict[str, str]:
     return pairs
 
 
-def _job(vehicle: str, changes: list[str] | None, name: str, options: list[str] | None) -> Job:
+def _job(vehicle: str, changes: list[str] | None, name: str, options: list[str] | None) -> "Job":
+    from workbench.sweeps.cases import Job
+
     edited = changed(load_vehicle(vehicle), changes)
     return Job.of(edited, name, _pairs("--option", options, "KEY=VALUE"))
 
@@ -69,6 +68,8 @@ def manoeuvre(
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the run.")] = None,
 ) -> None:
     """Drive a manoeuvre and print its metrics. Exits with 1 if the vehicle cannot finish it."""
+    from workbench.manoeuvres.result import perform
+
     job = _job(vehicle, changes, name, options)
     _check_output(report, ".html", ".htm")
     check_folder(out and check_suffix(out))
@@ -91,7 +92,9 @@ def manoeuvre(
         raise typer.Exit(1)
 
 
-def _ranges(job: Job, vary: list[str] | None) -> dict[str, list[Value]]:
+def _ranges(job: "Job", vary: list[str] | None) -> dict[str, list[Value]]:
+    from workbench.sweeps.table import parse_range
+
     ranges = {}
     for key, text in _pairs("--vary", vary, "KEY=LOW:HIGH:COUNT").items():
         with about(f"--vary {key}"):
@@ -118,6 +121,11 @@ def sweep(
     out: Annotated[Path | None, typer.Option(metavar="CSV", help="Or print it.")] = None,
 ) -> None:
     """Drive a manoeuvre with each combination of values. Exits with 1 if every case fails."""
+    from workbench.sweeps.cluster import cluster_at
+    from workbench.sweeps.ranking import nudges, ranked
+    from workbench.sweeps.running import run_cases
+    from workbench.sweeps.table import ranking_csv, sweep_csv
+
     job = _job(vehicle, changes, name, options)
     if bool(vary) == bool(rank):
         raise InputError("give either --vary KEY=LOW:HIGH:COUNT or --rank METRIC")

@@ -50,9 +50,21 @@ def history(trial: Trial, name: str) -> Chart:
     kind, short = trial.vehicle.kind, name.removeprefix("*.")
     names = {"": name} if short == name else {w: f"{w}.{short}" for w in kind.wheels}
     series = [
-        line(wheel.upper() if len(wheel) == 2 else wheel, trial["time"], trial[each], colour, _styled(wheel, trial))
+        line(
+            wheel.upper() if len(wheel) == 2 else wheel,
+            trial["time"],
+            trial[each],
+            colour,
+            _styled(wheel, trial),
+        )
         for colour, (wheel, each) in enumerate(names.items())
     ]
     channel = kind.channels[next(iter(names.values()))]
     title = _TITLES.get(short, short.replace("_", " ").capitalize())
-    return Chart(title, TIME, Axis(short, title, channel.unit, channel.shown_in), series, by_wheel=short != name)
+    return Chart(
+        title,
+        TIME,
+        Axis(short, title, channel.unit, channel.shown_in),
+        series,
+        by_wheel=short != name,
+    )

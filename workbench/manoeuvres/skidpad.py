@@ -44,7 +44,7 @@ def _pad(surface: str, radius: float) -> Map:
             "roads": [{"points": ring(radius, 24), "width": 10}],
             "rings": [{"y": radius, "radius": radius, "dash": 2, "paint": "yellow"}],
             "cones": [{"x": x, "y": y} for x, y in ring(radius - _OFF_LINE - 1.5, 24)],
-        }
+        },
     )
 
 

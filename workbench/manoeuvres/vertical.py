@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from presets.library import Map, Vehicle, load_map
+from presets.library import Map, Vehicle
 from sim.parameters import Values, number
 from sim.records import Floats
 from workbench.manoeuvres.definition import Findings, Manoeuvre, Metric

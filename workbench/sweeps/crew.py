@@ -12,14 +12,13 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from workbench.manoeuvres.trial import plane
-from workbench.simulation import start_machine
 from workbench.sweeps.cases import Case, Job, Row
 from workbench.sweeps.worker import Worker, WorkerError
 
 Batch = tuple[int, list[Row]]  # the index of its first case, and the rows; none while waiting
 PATIENCE = 0.1  # s between chances to cancel
 _BATCH_TIME = 0.1  # s
+_REFUSAL = 0.005  # s; a case that fails sooner than this says nothing of what the others cost
 _WORTH_A_PROCESS = 1.0  # s of work
 
 
@@ -31,10 +30,10 @@ def cores() -> int:
 class _Shift:
     """One sweep's cases, which threads take a batch at a time."""
 
-    def __init__(self, job: Job, cases: Sequence[Case]) -> None:
+    def __init__(self, job: Job, cases: Sequence[Case], first: int) -> None:
         self.job, self.cases, self.size, self.stopped = job, cases, 1, False
         self.finished: queue.SimpleQueue[Batch] = queue.SimpleQueue()
-        self._next, self._lock = 1, threading.Lock()
+        self._next, self._lock = first, threading.Lock()
 
     def work(self, run: Callable[[Sequence[Case]], list[Row]]) -> None:
         while not self.stopped:
@@ -67,13 +66,20 @@ class Crew:
     polite: bool = False  # leaves this process free, and gives way to it
 
     def run(self, job: Job, cases: Sequence[Case]) -> Generator[Batch, None, None]:
-        """The first case runs here, to find what one costs. Closing the generator stops all."""
+        """The first good case runs here, to find what one costs. Closing the generator stops all."""
         job.compile()  # once, for all to load
-        shift, began = _Shift(job, cases), time.thread_time()
-        yield 0, job.run(cases[:1])
-        cost, left = max(time.thread_time() - began, 0.005), len(cases) - 1
+        done, cost = 0, 0.0
+        while done < len(cases) and cost < _REFUSAL:
+            began = time.thread_time()
+            rows = job.run(cases[done : done + 1])
+            cost = max(time.thread_time() - began, _REFUSAL * (not rows[0]["error"]))
+            yield done, rows
+            done += 1
+        shift, left = _Shift(job, cases, done), len(cases) - done
+        if not left:
+            return
         hands = min(self.size or cores(), left)
-        shift.size = max(min(int(_BATCH_TIME / cost), left // (4 * hands or 1)), 1)
+        shift.size = max(min(int(_BATCH_TIME / cost), left // (4 * hands)), 1)
         apart = (hands - (not self.polite)) * (cost * left > _WORTH_A_PROCESS)
         workers = [Worker(job, self.polite) for _ in range(apart)]
         threads = [threading.Thread(target=shift.supervise, args=[each]) for each in workers]
