@@ -196,6 +196,7 @@ def test_what_cannot_be_finished_says_why_and_gives_no_number(
     [
         ("coupe", "mose", {}, "did you mean 'moose'"),
         ("dirt-bike", "slalom", {}, "cannot turn"),
+        ("street-bike", "step-steer", {"steer_angle": 0.01}, "give lateral_acceleration"),
         ("coupe", "skidpad", {"radius": 1}, "radius: 1 is out of range"),
         ("coupe", "braking", {"surfase": "wet"}, "did you mean 'surface'"),
         ("coupe", "lap", {"map": "flat"}, "neither a timed track"),

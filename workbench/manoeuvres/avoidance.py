@@ -211,7 +211,7 @@ SLALOM = Manoeuvre(
     "No standard. A drive is clean if a rectangle round the body misses every cone. The speed is "
     "that of this driver model, which a person may beat.",
     STEERED,
-    _AT_ONE_SPEED | {"spacing": number(18, "m", 10, 40, "Between the cones")},
+    _AT_ONE_SPEED | {"spacing": number(18, "m", 12, 40, "Between the cones")},
     {"mean_speed": Metric("Mean speed", "m/s", "km/h", "From first cone to last")} | _METRICS,
     _PLOTS,
     _slalom,

@@ -18,7 +18,7 @@ from workbench.manoeuvres.trial import Trial, grip_of, plane, ticks_in
 _LOOK = 1 / 20  # s between decisions
 _TICKS = ticks_in(_LOOK)
 _RAMP = np.arange(1, _TICKS + 1) / _TICKS
-_THROTTLE_GAIN = 0.1  # for each m/s
+_THROTTLE_GAIN = 2.0  # times the share by which the speed falls short
 _EXTRA = 0.1  # rad of road-wheel angle, past that for the tyres' grip, that is ever of use
 
 
@@ -67,7 +67,7 @@ class LineDriver:
             change = min(max(steering + change, -self._most), self._most) - steering
             hands[trial.tick + 1 : trial.tick + 1 + _TICKS] = steering + change * _RAMP
             if (short := slowest - trial.now("speed")) > 0.0 or trial.now("throttle") * slowest:
-                trial.hold("throttle", min(max(_THROTTLE_GAIN * short, 0.0), 1.0))
+                trial.hold("throttle", min(max(_THROTTLE_GAIN * short / slowest, 0.0), 1.0))
             steering, older = steering + change, older + recent[-1]
             recent[1:], recent[0] = recent[:-1], change
             trial.advance(_LOOK)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from presets.library import Vehicle
+from sim.errors import InputError
 from sim.parameters import Parameter, Values, number
 from workbench.manoeuvres.definition import ON_A_SURFACE, Findings, Manoeuvre, Metric, speed_option
 from workbench.manoeuvres.plots import TIME, line, marks
@@ -38,7 +39,9 @@ def _options(lateral: float, duration: float, shortest: float) -> dict[str, Para
 
 
 def _amplitude(vehicle: Vehicle, options: Values, usual: float, found: Findings) -> float:
-    if not math.isnan(options["steer_angle"]) and not leans(vehicle):
+    if not math.isnan(options["steer_angle"]):
+        if leans(vehicle):
+            raise InputError(f"steer_angle: {vehicle.name} leans; give lateral_acceleration")
         return min(options["steer_angle"], most_steering(vehicle))
     lateral, surface = options["lateral_acceleration"], options["surface"]
     lateral = usual * grip_of(surface) if math.isnan(lateral) else lateral

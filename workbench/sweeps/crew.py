@@ -66,7 +66,7 @@ class Crew:
     polite: bool = False  # leaves this process free, and gives way to it
 
     def run(self, job: Job, cases: Sequence[Case]) -> Generator[Batch, None, None]:
-        """The first good case runs here, to find what one costs. Closing the generator stops all."""
+        """The first good case runs here, to find its cost. Closing the generator stops all."""
         job.compile()  # once, for all to load
         done, cost = 0, 0.0
         while done < len(cases) and cost < _REFUSAL:
