@@ -11,8 +11,9 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from sink import null_sink
 
 SECONDS, WARM_STARTS = 60, 5
 
@@ -46,22 +47,8 @@ def measure(folder: Path) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        server = subprocess.Popen(
-            [
-                *("pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no"),
-                f"--load=module-native-protocol-unix socket={folder}/socket auth-anonymous=1",
-                "--load=module-null-sink rate=48000",
-            ],
-            env=os.environ | {"PULSE_RUNTIME_PATH": folder, "PULSE_STATE_PATH": folder},
-            stderr=subprocess.DEVNULL,
-        )
-        try:
-            time.sleep(1)
-            measure(Path(folder))
-        finally:
-            server.terminate()
-            server.wait()
+    with tempfile.TemporaryDirectory() as folder, null_sink(folder):
+        measure(Path(folder))
 
 
 if __name__ == "__main__":
