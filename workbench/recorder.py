@@ -15,7 +15,7 @@ from sim.machine import Machine
 from sim.records import Floats, Records
 from sim.tape import Tape, idle_inputs, new_tape
 from workbench.columns import Chain, SharedColumns
-from workbench.edits import Edit, edit_between
+from workbench.edits import Edit, edit_between, edited
 from workbench.replay import STRETCH, Replay
 from workbench.run import Run
 
@@ -40,6 +40,7 @@ class Recorder:
         self._edits: list[Edit] = []
         self._places = {name: each.column for name, each in vehicle.kind.channels.items()}
         self._units = {name: each.unit for name, each in vehicle.kind.channels.items()}
+        self._opening = vehicle  # at the first sample of `run`
         self._unedited = vehicle  # before any edit at the newest sample
 
     def follow(self, machine: Machine, vehicle: Vehicle, tape: Tape, afresh: bool) -> None:
@@ -95,6 +96,9 @@ class Recorder:
         del self.blocks[0]
         self.base += STRETCH
         self._edits = [edit for edit in self._edits if edit.tick >= self.base]
+        if self.blocks:
+            at_once = [edit for edit in self._edits if edit.tick == self.base]
+            self._opening = edited(self.blocks[0].vehicle, at_once)
 
     def edit(self, vehicle: Vehicle, machine: Machine) -> None:
         """`machine` has just been edited, after `catch_up`. This takes the place of any other edit
@@ -108,15 +112,14 @@ class Recorder:
 
     def run(self) -> Run:
         """All that is kept. It shares the recording's memory, and never changes."""
-        blocks, ticks = self.blocks, range(self.base, self.last + 1)
+        blocks = self.blocks
         replay = Replay(self.rate, Chain([block.inputs for block in blocks], self.base))
         replay.snapshots, replay.edits = [block.snapshot for block in blocks], list(self._edits)
-        replay.first = replay.base = self.base
+        # The ledger of the oldest sample goes with the block before it.
+        replay.base, replay.first = self.base, min(self.base + bool(self.base), self.last)
         chain = Chain([block.numbers for block in blocks], self.base)
-        columns = SharedColumns(self._places, chain, ticks, self.rate)
-        run = Run(columns, self._units, replay, blocks[0].vehicle, self.map)
-        # The ledger of the oldest sample went with the block before it.
-        return run.cut(1, len(run) - 1) if self.base and len(run) > 1 else run
+        columns = SharedColumns(self._places, chain, range(replay.first, self.last + 1), self.rate)
+        return Run(columns, self._units, replay, self._opening, self.map)
 
     def branch(self, tick: int, vehicle: Vehicle) -> "Recorder":
         """The recording as it was at `tick`, when it had that vehicle. This one stays whole."""

@@ -221,8 +221,10 @@ def test_what_if_follows_the_slider_and_never_holds_up_the_driving(user):
     dock.keep.click()
     assert user.drive.vehicle["chassis.mass"] == dock.setups.vehicle["chassis.mass"]
 
+    dock.setups.edit({"chassis.com_height": 0.6})
     dock.use_manoeuvre("braking")
     user.until(lambda: dock.study)
+    assert dock.setups.vehicle.differences(user.drive.vehicle) == ["chassis.com_height"]
     dock.parameters.row("assists.abs").editor.box.click()
     user.until(lambda: not dock.outcome.run.vehicle["assists.abs"])
     assert dock.outcome.figures == wb.manoeuvre(dock.setups.vehicle, "braking").metrics

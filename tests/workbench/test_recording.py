@@ -215,3 +215,16 @@ def test_a_loggers_uneven_table_lines_up_by_time_and_by_distance(channels):
         assert log.sample("rpm", by_distance)[tick] == pytest.approx(100 * gone[tick] ** 0.5, 1e-3)
     assert np.isnan(log.sample("rpm", by_time)[[0, -1]]).all() and np.isnan(by_distance[0])
     assert not log.has("rpm", "rad/s") and not log.has("yaw", "rad")
+
+
+def test_edits_outlive_the_blocks_that_held_them(monkeypatch):
+    monkeypatch.setattr(recorder, "KEPT", 4)
+    driver = Driver(wb.load_vehicle("ship"), wb.load_map("flat"))
+    driver.drive.set_inputs({"throttle": 1})
+    for tick, mass in ((500, 900), (STRETCH, 1100), (STRETCH + 1, 1300), (3 * STRETCH + 5, 1500)):
+        driver.drive.thread.advance(tick)
+        driver.edit({"chassis.mass": mass})
+    run = driver.finish()
+    assert [run.vehicle_at(tick)["chassis.mass"] for tick in (0, 1, -1)] == [1100, 1300, 1300]
+    assert run["ax"][0] / run["ax"][1] == pytest.approx(1300 / 1100)
+    assert np.array_equal(bits(run.what_if({})), bits(run))

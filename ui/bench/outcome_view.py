@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
@@ -43,7 +43,8 @@ class OutcomeView(QWidget):
         self.lines: list[tuple[str, list[str]]] = []
         self._paths: list[NDArray[Any]] = []
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setFixedHeight(0)
+        self._rows = 0
+        self.setMaximumHeight(0)
 
     def show_outcomes(self, metrics: Mapping[str, Metric], before: Outcome, after: Outcome) -> None:
         """Figures that are nothing in both are left out."""
@@ -65,18 +66,25 @@ class OutcomeView(QWidget):
             chord = self._paths[0] - self._paths[0][0]
             turn = np.exp(-1j * np.angle(chord[np.abs(chord).argmax()]))
             self._paths = [path * turn for path in self._paths]
-        # It never shrinks during a drag, which would move the slider from under the pointer.
-        self.setFixedHeight(_SKETCH + 4 + _LINE * (1 + min(len(metrics), _MOST_LINES)))
+        # The room that it asks for stays the same, or the slider would move from under the pointer.
+        self._rows = 1 + min(len(metrics), _MOST_LINES)
+        self.setMaximumHeight(self.sizeHint().height())
         self.update()
 
+    def sizeHint(self) -> QSize:
+        return QSize(200, (_SKETCH + 4 + _LINE * self._rows) * bool(self._rows))
+
     def paintEvent(self, _event: QPaintEvent) -> None:
+        """In a low dock the sketch gives way first, then the last figures."""
         theme, metrics = self.theme, QFontMetricsF(font(12))
+        top = self.height() - _LINE * self._rows
+        top *= top >= _SKETCH / 2
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.panel))
             painter.setOpacity(1.0 if self.isEnabled() else 0.3)  # it is out of date
             heading = "", ["Before", "What if", "Change"]
-            for index, (name, cells) in enumerate([heading, *self.lines]):
-                line = QRectF(0, _SKETCH + 4 + index * _LINE, self.width(), _LINE)
+            for index, (name, cells) in enumerate([heading, *self.lines][: self.height() // _LINE]):
+                line = QRectF(0, top + index * _LINE, self.width(), _LINE)
                 name = metrics.elidedText(
                     name, Qt.TextElideMode.ElideMiddle, line.width() - 3 * _CELL
                 )
@@ -91,9 +99,9 @@ class OutcomeView(QWidget):
                         tone,
                         RIGHT,
                     )
-            if self._paths:
+            if self._paths and top:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                self._paint_sketch(painter, QRectF(0, 0, self.width(), _SKETCH))
+                self._paint_sketch(painter, QRectF(0, 0, self.width(), top - 4))
 
     def _paint_sketch(self, painter: QPainter, area: QRectF) -> None:
         theme, points = self.theme, np.concatenate(self._paths)

@@ -14,6 +14,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
 
 from sim.errors import InputError, SimulationError
+from sim.parameters import Value
 from ui import dialogs
 from ui.bench.comparison import Comparison
 from ui.bench.outcome_view import OutcomeView
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 
 LONGEST, USUAL = 120, 10  # s of a stretch
 _PROMPT = "Choose a stretch with the cursors, or a manoeuvre, then drag any parameter."
+_LEAST_FOR_PARAMETERS = 160  # pixels
 _SOON = 0.2  # s
 _CLOSING = 3  # s that closing waits for a simulation
 
@@ -81,6 +83,7 @@ class WhatIfDock(Panel):
         self.parameters.help.hide()
         self.parameters.refused.connect(lambda why: self._say(why, True))
         self.parameters.setEnabled(False)
+        self.parameters.setMinimumHeight(_LEAST_FOR_PARAMETERS)
         row = QHBoxLayout()
         row.addWidget(self.source, 1)
         row.addWidget(self.revert)
@@ -108,8 +111,16 @@ class WhatIfDock(Panel):
                 self.source.addItem(MANOEUVRES[name].title if name else "The chosen stretch", name)
 
     def _choose(self, index: int) -> None:
-        name = self.source.itemData(index)
-        self.use_manoeuvre(name) if name else self.use_stretch()
+        if name := self.source.itemData(index):
+            self.use_manoeuvre(name)
+            return
+        if self._on_show and self._bench.cursors is None:
+            self._bench.drive_on()  # for the stretch to be one of the user's own driving
+        self.use_stretch()
+
+    @property
+    def _on_show(self) -> bool:
+        return self._showing is not None and self._bench.showing is self._showing
 
     def use_manoeuvre(self, name: str) -> None:
         self.source.setCurrentIndex(self.source.findData(name))
@@ -118,9 +129,13 @@ class WhatIfDock(Panel):
     def use_stretch(self) -> None:
         """Without cursors it is all of a run that was handed over, or ten seconds of driving."""
         bench, run = self._bench, self._bench.recording()
-        if run.rate is None or (bench.showing is self._showing is not None and not bench.cursors):
+        if run.rate is None or (self._on_show and bench.cursors is None):
             return
         first, last = bench.transport.chosen_ticks()
+        if self._on_show and self.study is not None:  # a closer look at the original
+            run = self.study.before.run
+            last = min(last, len(run) - 1)
+        assert run.rate is not None
         own = bench.showing is None or bench.showing.playback.recorder is not None
         if bench.cursors is None and (own or last - first > LONGEST * run.rate):
             first = max(min(bench.tick, last) - round(USUAL * run.rate), first)
@@ -175,6 +190,8 @@ class WhatIfDock(Panel):
             self._take_up(result) if isinstance(result, Study) else self._show(result)
 
     def _take_up(self, study: Study) -> None:
+        """What was being tried is tried here too, if it can be."""
+        tried = self._changes if self.setups.vehicle.kind is study.vehicle.kind else {}
         self.setups.open(study.vehicle)
         self.study, run = study, study.before.run
         self.parameters.setEnabled(True)
@@ -185,6 +202,13 @@ class WhatIfDock(Panel):
         )
         self._bench.show(self._showing)
         self._show(study.before)
+        with suppress(InputError):
+            self.setups.edit(tried)
+
+    @property
+    def _changes(self) -> dict[str, Value]:
+        setup = self.setups.active
+        return {key: setup.vehicle[key] for key in setup.vehicle.differences(setup.saved)}
 
     def _show(self, outcome: Outcome) -> None:
         study, showing = self.study, self._showing
@@ -209,8 +233,7 @@ class WhatIfDock(Panel):
 
     def _keep(self) -> None:
         """As one edit, which can be undone."""
-        tried, driven = self.setups.vehicle, self._window.setups
-        changes = {key: tried[key] for key in tried.differences(self.setups.active.saved)}
+        tried, changes, driven = self.setups.vehicle, self._changes, self._window.setups
         try:
             if tried.kind is driven.vehicle.kind:
                 driven.edit(changes)

@@ -20,7 +20,7 @@ _WIDTH, _CELL = 440, 50  # pixels
 def alike(values: Sequence[float], figures: int = 4) -> list[str]:
     """All with the decimals that give the largest so many figures."""
     largest = max(map(abs, values))
-    digits = math.floor(math.log10(largest)) + 1 if largest >= 1 else 1
+    digits = math.floor(math.log10(largest)) + 1 if largest >= 1 else int(not 0 < largest < 0.1)
     return [fixed(value, max(figures - digits, 0)) for value in values]
 
 
