@@ -147,16 +147,22 @@ def test_a_pinned_run_is_a_ghost_and_a_trace_by_time_or_by_distance(user):
 def test_a_logger_table_is_a_reference_for_the_channels_that_it_has(user):
     window = user.window
     window.plots.show_layout([["speed"], ["rpm"]])
+    window.controller.set_paused(True)
+    user.tap(Key.Key_R)
     drive(user, 3, throttle=1)
     columns = {"time": np.array([5, 5.3, 6.9, 7]), "speed": np.array([0, 3, 19, 20.0])}
     window.bench.show_run(wb.Run(columns, {"time": "s", "speed": "m/s"}), "<b>log</b>")
     user.let_paint()
     (times, speed), (_, rpm) = (plot.reference_curves[0].getData() for plot in window.plots.plots)
     assert np.nanmax(speed) == pytest.approx(72, abs=1) and len(rpm) == 0
-    assert np.ptp(times[np.isfinite(speed)]) == pytest.approx(2, abs=0.06)
+    assert times[np.isfinite(speed)].max() == pytest.approx(-1, abs=0.06)  # 2 s after the reset
     dock = window.docks.contents("Reference")
     assert window.bench.showing is None and not window.viewport.staged.ghosts
     assert dock.title.textFormat() == Qt.TextFormat.PlainText and "its speed." in dock.note.text()
+    columns = {"time": np.array([0.0, 4]), "x": np.array([0.0, 8]), "y": np.array([1.0, 1])}
+    window.bench.pin(wb.Run(columns, {"time": "s", "x": "m", "y": "m"}), "GPS")
+    user.let_paint(2)
+    assert window.viewport.staged.ghosts[0].ghost.centre == pytest.approx([2 * user["time"], 1, 0])
 
 
 def test_another_kind_of_run_is_shown_with_its_map_and_ghosts_of_any_kind(user):
@@ -251,6 +257,8 @@ def test_a_run_is_saved_opened_and_driven_on(start, tmp_path):
     user.until(lambda: bench.showing)
     bench.seek(400)
     assert window.viewport.staged.frame.row == run.row(400)
+    window.activateWindow()  # no window manager does it after the dialogs
+    user.until(window.isActiveWindow)
     user.tap(Key.Key_J)
     user.until(lambda: bench.showing is None and user.drive.map.name == "playground")
     assert window.setups.vehicle.name == "rally" and not window.setups.active.unsaved

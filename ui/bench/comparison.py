@@ -68,8 +68,10 @@ class Comparison:
         if at is None:
             waiting = tick < self._attempt(run, lineage, tick)[1]
             at = 0 if waiting else len(other) - 1
+            time = float(reference.time[at])
         if other.vehicle is not None:
             return Ghost(reference.title, row_of(other, at), vehicle_of(other, at), self._path)
-        row = {"z": 0.0} | other.row(at)
+        axes = [axis for axis in "xyz" if reference.has(axis, "m")]  # its samples may be far apart
+        row = {"z": 0.0} | {a: float(reference.sample(a, np.array([time]))[0]) for a in axes}
         known = all(math.isfinite(row[axis]) for axis in "xyz")
         return Ghost(reference.title, row, None, self._path) if known else None

@@ -87,7 +87,7 @@ class Graph(pg.PlotWidget):  # type: ignore[misc]
         for time, text in self._across:
             x = self.x_of(time)
             grid.append(QLineF(x, area.top(), x, area.bottom()))
-            room = 0.3 * len(text) * self._font.pixelSize()
+            room = 0.4 * len(text) * self._font.pixelSize()
             place = QRectF(min(x, self.width() - room) - 40, area.bottom() + 1, 80, 16)
             write_in(painter, place, text, self._font, theme.dim, CENTRE)
         for value, text in self._up:

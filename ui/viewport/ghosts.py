@@ -19,7 +19,8 @@ from ui.viewport.figure import Figure, Picture
 _OPACITY = 0.45
 _MOST_FIGURES = 8
 _LABEL_HEIGHT, _LABEL_WIDTH = 20, 190  # pixels, the second at most
-_INSIDE = 70, 125, 70, 95  # pixels from the view's left, top, right and bottom, clear of captions
+_INSIDE = 70, 55, 70, 45  # pixels from the view's left, top, right and bottom
+_ABOVE_PADS = 60  # pixels; a label at either side keeps below the cards
 
 
 class Ghost(NamedTuple):
@@ -141,6 +142,10 @@ def paint_labels(
                 at = QPointF(room.center().x(), room.bottom())
             at.setX(min(max(at.x(), room.left()), room.right()))
             at.setY(min(max(at.y(), room.top()), room.bottom()))
+            if at.y() == room.top():  # between the cards in the corners
+                at.setX(room.center().x())
+            elif at.y() < room.bottom():
+                at.setY(max(at.y(), room.bottom() - _ABOVE_PADS))
             text += f"  ·  {np.linalg.norm(ghost.centre - own):.0f} m away"
         box = QRectF(0, 0, metrics.horizontalAdvance(text) + 16, _LABEL_HEIGHT)
         box.moveCenter(at)

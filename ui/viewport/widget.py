@@ -312,8 +312,8 @@ class Viewport(QWidget):
             if 0 <= self.selected < len(frame.ledger):
                 paint_selected(painter, camera, frame, self.selected, reach, theme)
             if index == 0:
-                self._paint_captions(painter, camera, frame, ground, reach)
                 paint_labels(painter, camera, staged.ghosts, frame.centre, theme)
+                self._paint_captions(painter, camera, frame, ground, reach)
             else:
                 arrow_scale = reach * camera.scale * self.overlay
                 captions.paint_inset_caption(
