@@ -1,3 +1,6 @@
+import re
+import shlex
+from pathlib import Path
 import json
 import os
 import signal
@@ -133,3 +136,14 @@ def test_run_does_not_overwrite_its_own_inputs(workbench, tmp_path):
     (tmp_path / "in.csv").write_text("time,steer\n0,0\n")
     assert workbench("run", "coupe", "--inputs", "in.csv", "--out", "./in.csv")[0] == 2
     assert (tmp_path / "in.csv").read_text() == "time,steer\n0,0\n"
+
+
+@pytest.mark.parametrize("guide", ["engineers", "designers"])
+def test_the_files_and_commands_of_a_guide_work(workbench, guide, tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / f"{guide}.md").read_text(encoding="utf-8")
+    for name, text in re.findall(r"`(\w+\.toml)`[^`]*```toml\n(.*?)```", page, re.DOTALL):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    lines = re.findall(r"(?m)^workbench (.*)", page)
+    assert len(lines) > 1
+    for line in lines:
+        assert workbench(*shlex.split(line))[0] == 0, line

@@ -32,7 +32,7 @@ def _asammdf(path: Path) -> ModuleType:
         import asammdf
     except ImportError:
         raise InputError(
-            f"{path}: MDF files need asammdf; install it with: pip install 'vehicle-workbench[mdf]'"
+            f"{path}: MDF files need asammdf; install it with: pip install asammdf"
         ) from None
     logging.getLogger("asammdf").setLevel(logging.CRITICAL)  # faults are raised or become notices
     return asammdf
