@@ -216,3 +216,10 @@ def test_a_dask_cluster_gives_the_same_table(command, need, monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         code, _, err = command(line, "--scheduler", f"127.0.0.1:{deaf.getsockname()[1]}")
     assert code == 2 and "no Dask scheduler answers" in err
+
+
+def test_pressure_is_nudged_from_the_files_own_and_not_from_zero(coupe):
+    car = coupe.with_values({"tyres.front.file": "road"})
+    (row,) = wb.sensitivity(car, "drop", "peak_tyre_load", ["tyres.front.pressure"])
+    assert row["value"] == wb.load_tyre("road").pressure > 1e5
+    assert row["step"] == pytest.approx(0.05 * row["value"])

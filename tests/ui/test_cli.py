@@ -1,12 +1,12 @@
-import re
-import shlex
-from pathlib import Path
 import json
 import os
+import re
+import shlex
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from PySide6.QtGui import QImage

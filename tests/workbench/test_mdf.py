@@ -77,7 +77,7 @@ def test_gaps_survive_both_formats(tmp_path):
 
 def test_without_asammdf_the_message_names_the_extra(foreign, samples, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "asammdf", None)
-    with pytest.raises(wb.InputError, match=r"need asammdf.*vehicle-workbench\[mdf\]"):
+    with pytest.raises(wb.InputError, match=r"need asammdf.*pip install asammdf"):
         wb.load_run(foreign)
     with pytest.raises(wb.InputError, match="need asammdf"):
         wb.load_run(samples / "run-1.csv").save(tmp_path / "run.mf4")

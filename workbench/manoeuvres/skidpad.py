@@ -103,7 +103,7 @@ def _circle(vehicle: Vehicle, options: Values, found: Findings) -> None:
         angle = Axis(name, "Angle", "rad", "deg")
         found.charts.append(Chart(title, LATERAL, angle, series))
     found.metrics["max_lateral_acceleration"] = smooth.max()
-    found.metrics["max_speed"] = moving_mean(trial["speed"][kept], 1.0)[smooth.argmax()]
+    found.metrics["max_speed"] = math.sqrt(smooth.max() * radius)
     if smooth.max() > 0.95 * _HIGHEST * grip_of(surface):
         del found.metrics["max_lateral_acceleration"], found.metrics["max_speed"]
         raise UnfinishedError(f"it had found no limit by {smooth.max() / GRAVITY:.1f} g")
@@ -127,7 +127,7 @@ SKIDPAD = Manoeuvre(
         ),
         "roll_gradient": Metric("Roll gradient", "rad/(m/s^2)", "deg/g", "Negative leans inwards"),
         "sideslip_gradient": Metric("Sideslip gradient", "rad/(m/s^2)", "deg/g"),
-        "max_speed": Metric("Speed at the limit", "m/s", "km/h"),
+        "max_speed": Metric("Speed at the limit", "m/s", "km/h", "That gives it on this circle"),
     },
     ("*.grip_used", "*.fz", "speed"),
     _circle,

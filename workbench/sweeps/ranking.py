@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from sim.errors import InputError
+from presets.library import Vehicle
+from sim.errors import InputError, unknown
 from sim.parameters import Number
 from workbench.sweeps.cases import Case, Job, Row
 
@@ -12,6 +13,13 @@ STEP_FROM_ZERO = 0.01  # of the allowed range
 
 def _step(parameter: Number, value: float) -> float:
     return STEP * abs(value) or STEP_FROM_ZERO * (parameter.high - parameter.low)
+
+
+def _value(vehicle: Vehicle, key: str) -> float:
+    """A tyre's pressure of 0 stands for its file's own."""
+    if key.endswith(".pressure") and key.startswith("tyres."):
+        return vehicle.tyre(key.split(".")[1]).pressure
+    return float(vehicle[key])
 
 
 def nudges(job: Job, keys: Iterable[str] | None = None) -> list[Case]:
@@ -24,9 +32,11 @@ def nudges(job: Job, keys: Iterable[str] | None = None) -> list[Case]:
     }
     cases: list[Case] = [{}]
     for key in dict.fromkeys(smooth if keys is None else [keys] if isinstance(keys, str) else keys):
-        value = vehicle[key]
+        if key not in vehicle:
+            raise unknown("parameter", key, vehicle.parameters)
         if key not in smooth:
             raise InputError(f"{key}: only a number that can change smoothly has a sensitivity")
+        value = _value(vehicle, key)
         low, high, step = smooth[key].low, smooth[key].high, _step(smooth[key], value)
         cases += [{key: max(value - step, low)}, {key: min(value + step, high)}]
     return cases
@@ -37,7 +47,11 @@ def ranked(job: Job, metric: str, cases: Sequence[Case], rows: Sequence[Row]) ->
     ranking = []
     for index in range(1, len(cases), 2):
         (key,) = cases[index]
-        value, parameter, sides = job.vehicle[key], job.variable(key), rows[index : index + 2]
+        value, parameter, sides = (
+            _value(job.vehicle, key),
+            job.variable(key),
+            rows[index : index + 2],
+        )
         assert isinstance(parameter, Number)
         points = {row[key]: row[metric] for row in (sides[0], {**rows[0], key: value}, sides[1])}
         known = [(x, y) for x, y in points.items() if y is not None]
