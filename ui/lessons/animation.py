@@ -71,10 +71,11 @@ def _palette(film: Film) -> Image.Image:
     for sample in range(_SAMPLES):
         picture = film.picture(sample * (film.length - 1) // (_SAMPLES - 1))
         sheet.paste(picture.resize((width, height), Image.Resampling.NEAREST), (0, sample * height))
-    inks = [part for ink in film.inks for part in ink]
-    common = sheet.quantize(256 - len(film.inks), Image.Quantize.MAXCOVERAGE).getpalette() or []
+    parts, half = [part for ink in film.inks for part in ink], (256 - len(film.inks)) // 2
+    for method in (Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE):  # common, then rare
+        parts += (sheet.quantize(half, method).getpalette() or [])[: 3 * half]
     palette = Image.new("P", (1, 1))
-    palette.putpalette(inks + common[: 768 - len(inks)])
+    palette.putpalette(parts)
     return palette
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QToolBar
 
-from ui.feature import BOTTOM, LEFT
+from ui.feature import LEFT
 from ui.theme import DARK, PROJECTOR, THEMES
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class Arrangement:
         self._window = window
         self._layout: QByteArray | None = None
         self._state = Qt.WindowState.WindowNoState
-        self.presenting = False
+        self.presenting, self._fitted = False, 0
 
     def set_presenting(self, presenting: bool) -> None:
         window, self.presenting = self._window, presenting
@@ -44,25 +44,26 @@ class Arrangement:
         for bar in window.findChildren(QToolBar):
             if bar.parent() is window:
                 bar.setVisible(driving and not self.presenting)
-        self._show_tools(driving)
+        self._show_tools(driving and not (self.presenting and docks))
         for name in docks:  # in one column, which leaves the view as wide as can be
             dock = window.docks.by_name[name]
             dock.setFloating(False)
-            area = BOTTOM if name == "Plots" else LEFT
-            window.addDockWidget(area, dock, Qt.Orientation.Vertical)
+            window.addDockWidget(LEFT, dock, Qt.Orientation.Vertical)
             window.docks.show(name)
-        self.fit()
-        QTimer.singleShot(0, window, self.fit)  # once the docks' contents have been laid out
+        self._fit()
+        QTimer.singleShot(0, window, self._fit)  # once the docks' contents have been laid out
 
-    def fit(self) -> None:
-        window = self._window
+    def follow_size(self) -> None:
+        if self._window.width() != self._fitted:
+            self._fit()
+
+    def _fit(self) -> None:
+        window, self._fitted = self._window, self._window.width()
         if self._layout is not None and (dock := window.docks.by_name[DOCK]).isVisible():
             most = 400 * window.theme.scale
             width = round(max(min(_SHARE * window.width(), most), _NARROWEST))
             window.resizeDocks([dock], [width], Qt.Orientation.Horizontal)
             window.resizeDocks([dock], [dock.minimumHeight()], Qt.Orientation.Vertical)
-            if (plots := window.docks.by_name["Plots"]).isVisible():
-                window.resizeDocks([plots], [window.height() // 4], Qt.Orientation.Vertical)
 
     def _show_tools(self, shown: bool) -> None:
         if (tools := self._window.menuBar().cornerWidget()) is not None:

@@ -5,7 +5,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDockWidget, QWidget
 
 from presets.files import PathLike, write_text
@@ -130,10 +129,8 @@ class Lessons(Feature):
             self.teaching.turned.connect(self._arrange)
             self.teaching.panel.left.connect(self.close_lesson)
             self._put_in_dock(self.teaching.panel)
-        else:
-            self.teaching.room.go_to(0, lesson)
-            self.teaching.panel.tell("")
         self.teaching.show_page()
+        self.teaching.room.go_to(0, lesson)
         self.window.show_switches()
 
     def _put_in_dock(self, panel: QWidget | None) -> None:
@@ -178,7 +175,6 @@ class Lessons(Feature):
             self._arrange()
             if in_lab:
                 self.window.tyres.show_lab()
-            QTimer.singleShot(300, self, self.arrangement.fit)  # once the window has its new size
             self.window.show_switches()
 
     def _go_on(self) -> None:
@@ -220,7 +216,6 @@ class Lessons(Feature):
             except InputError as error:
                 self.teaching.panel.tell(f"Not reloaded. {error}")
             else:
-                self.teaching.panel.tell("")
                 room.go_to(room.index, lesson, Phase.EXPLAIN if room.phase else Phase.PREDICT)
 
     def _export(self) -> None:
@@ -233,6 +228,7 @@ class Lessons(Feature):
     def show_frame(self, frame: Frame | None, count: int) -> None:
         if (teaching := self.teaching) is not None:
             teaching.room.poll()
+            self.arrangement.follow_size()
             if teaching.on_page:
                 teaching.page.follow(count)
             lesson = teaching.room.lesson

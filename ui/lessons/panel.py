@@ -147,7 +147,6 @@ class LessonPanel(Panel):
         self.column.addWidget(self.sliders)
         self.column.addWidget(self.controls)
         self.column.addLayout(foot)
-        self.tell("")
 
     def tell(self, trouble: str) -> None:
         self.trouble.setText(trouble)
@@ -191,6 +190,7 @@ class LessonPanel(Panel):
         old.deleteLater()
         self.where.setText(f"{room.lesson.title}  ·  {room.index + 1} of {len(room.lesson.steps)}")
         self.where.setToolTip(f"<qt>{html.escape(room.lesson.summary)}</qt>")
+        self.tell("")
         self.title.setText(room.step.title)
         self.ask.setText(room.step.ask)
 

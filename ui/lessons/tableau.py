@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from sim.ground.surfaces import SURFACES
 from sim.ledger import Role
 from sim.tyres.patch import brush_patch
-from ui.lessons.graph import STYLES, Graph
+from ui.lessons.graph import Graph, pen_of
 from ui.lessons.scene import Scene
 from ui.live.drive import Frame
 from ui.theme import Theme
@@ -16,10 +16,8 @@ from ui.tyres.painting import text
 from ui.tyres.patch_view import PatchView
 from ui.viewport.overlay import colour_of, paint_arrow
 from workbench.lessons.experiment import Outcome
-from workbench.tyres.chart import Style
 
 _GAP, _HEADING, _KEY = 3, 24, 22  # pixels
-_DASHES = {Style.DASHED: Qt.PenStyle.DashLine, Style.DOTTED: Qt.PenStyle.DotLine}
 _NAMED_ARROWS = (Role.GRIP, Role.PUSH, Role.SUSPENSION, Role.BODY)
 _PATCH_WIDTH = 250
 
@@ -45,7 +43,7 @@ class Tableau:
         }
         labels = [trial.label for trial in outcome.trials]
         self._graphs = [
-            Graph(plot, curves, labels, len(self._scenes) == len(labels))
+            Graph(plot, curves, labels, len(self._scenes) == len(labels), theme)
             for plot, curves in zip(step.plots, outcome.curves, strict=True)
         ]
         self._patch = PatchView(theme) if step.show == "contact-patch" and self._scenes else None
@@ -69,10 +67,9 @@ class Tableau:
         for graph, place in zip(
             self._graphs, _columns(below, len(self._graphs) or 1), strict=False
         ):
-            graph.paint(painter, QRectF(place), time, self._theme)
+            graph.paint(painter, place, time)
         for (index, scene), place, shot in zip(self._scenes.items(), places, shots, strict=True):
-            pen = QPen(QColor(self._theme.curves[index]), 2.2)
-            pen.setStyle(_DASHES.get(STYLES[index], Qt.PenStyle.SolidLine))
+            pen = pen_of(index, index, self._theme)
             scene.paint(painter, *shot, pen)
             if heading:
                 self._paint_heading(painter, place, self.outcome.trials[index].label, pen)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
 from presets.lesson import Lesson
@@ -37,7 +37,6 @@ class Teaching(QObject):
         self.on_page, self._was_paused = False, False
         self._lent: tuple[Setup, int] | None = None  # what the class drives, and which run it is
         self._keys: list[QShortcut] = []
-        self._waiting: list[QAction] = []
         self.panel.took_controls.connect(self.take_controls)
         self.panel.came_back.connect(self.show_page)
         self.panel.slid.connect(self._slid)
@@ -79,15 +78,19 @@ class Teaching(QObject):
         if on_page:
             self._was_paused = controller.paused
             controller.set_paused(True)
+            if controller.playback is not None:
+                controller.playback.set_playing(False)
             self._borrow_keys()
+            self.turned.emit()  # first, or the dock would need more room than the window has
+            self.panel.set_away(False)
         else:
             self._return_keys()
             if self.room.playing:
                 self.room.set_playing(False)
             if controller.playback is None:
                 controller.set_paused(self._was_paused)
-        self.panel.set_away(not on_page)
-        self.turned.emit()
+            self.panel.set_away(True)
+            self.turned.emit()
 
     def _borrow_keys(self) -> None:
         """The keys that pause, slow and reset the driving do the same for the experiment."""
@@ -107,19 +110,19 @@ class Teaching(QObject):
             )
             key.setAutoRepeat(menus.actions[name].autoRepeat())
             key.activated.connect(use)
-        actions = (action for name in _DRIVING_MENUS for action in menus.menus[name].actions())
-        self._waiting = [action for action in actions if action in menus.actions.values()]
-        self._waiting += [menus.actions[name] for name in uses]
-        for action in self._waiting:
-            action.setEnabled(False)
+        self._enable_driving(False)
+
+    def _enable_driving(self, enabled: bool) -> None:
+        for name in _DRIVING_MENUS:
+            for action in self._window.menus.menus[name].actions():
+                action.setEnabled(enabled)
 
     def _return_keys(self) -> None:
         for key in self._keys:
             key.setEnabled(False)
             key.deleteLater()
-        for action in self._waiting:
-            action.setEnabled(True)
-        self._keys, self._waiting = [], []
+        self._keys = []
+        self._enable_driving(True)
         self._window.show_switches()
 
     def _forget_loan(self) -> None:

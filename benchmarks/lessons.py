@@ -1,0 +1,57 @@
+"""How soon a lesson is on the screen, and what its pictures cost.
+
+python benchmarks/lessons.py    (needs a display; run it twice, as the first run may compile)
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QApplication
+
+from presets.lesson import shipped_lessons
+from ui.lessons.tableau import Tableau
+from ui.theme import PROJECTOR
+from workbench.lessons import run_lesson
+from workbench.lessons.experiment import Outcome
+
+_PAGE, _FRAMES = QSize(850, 640), 60  # pixels, as when presenting at 1280 × 720
+
+
+def seconds_to_open(name: str) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        stats = Path(folder) / "stats.json"
+        options = ["--lesson", name, "--mute", "--quit-after", "0.2", "--stats", str(stats)]
+        subprocess.run([sys.executable, "-m", "workbench", "open", *options], check=True)
+        return float(json.loads(stats.read_text())["startup_seconds"])
+
+
+def cpu_of_a_frame(outcome: Outcome) -> float:
+    image = QImage(_PAGE, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(PROJECTOR.scale)
+    with ThreadPoolExecutor(1) as renderer, QPainter(image) as painter:
+        tableau, size = Tableau(outcome, PROJECTOR, renderer), _PAGE / PROJECTOR.scale
+        tableau.paint(painter, size, 0.0)
+        began = time.process_time()
+        for frame in range(_FRAMES):
+            tableau.paint(painter, size, tableau.duration * frame / _FRAMES)
+        return (time.process_time() - began) / _FRAMES
+
+
+def main() -> None:
+    application = QApplication([])
+    print(f"{'lesson':24}{'opens in':>10}{'dearest frame':>18}")
+    for name in sys.argv[1:] or shipped_lessons():
+        frame = max(map(cpu_of_a_frame, run_lesson(name)))
+        print(f"{name:24}{seconds_to_open(name):8.1f} s{frame * 1e3:11.1f} ms CPU")
+    application.quit()
+
+
+if __name__ == "__main__":
+    main()
