@@ -3,7 +3,7 @@
 from concurrent.futures import Executor
 
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from sim.ground.surfaces import SURFACES
 from sim.ledger import Role
@@ -118,4 +118,8 @@ class Tableau:
             surface = SURFACES[int(row[f"{wheel}.surface"])]
             view.patch = brush_patch(vehicle.tyre(vehicle.axles[0]).record[0], surface, *state)
         view.setFixedSize(place.size())
-        view.render(painter, place.topLeft())
+        ratio = painter.device().devicePixelRatioF()
+        image = QImage(place.size() * ratio, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(ratio)
+        view.render(image)
+        painter.drawImage(place.topLeft(), image)
