@@ -178,8 +178,10 @@ def test_the_command_prints_the_numbers_and_fails_on_a_false_claim(write):
     assert broken.returncode == 2 and "unknown name 'check'" in broken.stderr
 
 
-def test_the_manual_s_examples_run_and_it_lists_every_lesson(write):
+def test_the_manual_s_examples_run_and_it_lists_every_lesson(write, capsys):
     page = (ROOT / "docs/lessons.md").read_text()
     [outcome] = run_lesson(write(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1]))
     assert [each.holds for each in outcome.findings] == [True]
     assert re.findall(r"^\| \d+ \| `(.*?)`", page, re.MULTILINE) == list(shipped_lessons())
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    assert "True What you spend on braking" in capsys.readouterr().out

@@ -120,6 +120,7 @@ class Lessons(Feature):
         except InputError as error:
             dialogs.show_error(self.window, "Cannot open the lesson", error)
             return
+        self.window.workspaces.show_start_page(False)
         self.window.tyres.leave_lab()
         if not lesson.shipped:
             self.window.settings.remember_file(lesson.path)
