@@ -11,6 +11,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QInputDialog, QMessageBox
 
 import workbench as wb
+from ui.panels.graph import Graph
 from ui.settings import Settings
 from ui.theme import DARK
 from workbench.marks import Mark
@@ -301,3 +302,13 @@ def test_the_command_line_opens_a_run_and_refuses_a_damaged_one(samples, tmp_pat
         [*line, tmp_path / "bad.run"], capture_output=True, text=True, check=False
     )
     assert done.returncode == 2 and "not a run file" in done.stderr
+
+
+def test_every_plot_repaints_by_itself_whatever_its_scale(user, monkeypatch):
+    """Grabbing a widget paints it, so a look at its pixels would not show a frozen plot."""
+    painted = set()
+    monkeypatch.setattr(Graph, "drawForeground", lambda graph, *_: painted.add(graph))
+    user.window.plots.show_layout([["fl.slip_ratio"], ["fl.travel"], ["rpm"]])
+    user.let_paint()
+    painted.clear()
+    user.until(lambda: painted == {plot.graph for plot in user.window.plots.plots}, 5)

@@ -17,14 +17,14 @@ from ui.viewport.drawing import CENTRE, RIGHT, write_in
 Ticks = Sequence[tuple[float, str]]
 CURSORS = "AB"
 _GRIP = 7  # pixels either side of a cursor
-_EVERYWHERE = QRectF(-1e7, -1e10, 2e7, 2e10)
 
 
 class Trace(pg.PlotCurveItem):  # type: ignore[misc]
     """The whole graph is repainted at each change, so a trace need not work out its bounds."""
 
     def boundingRect(self) -> QRectF:
-        return _EVERYWHERE
+        box = self.getViewBox()
+        return box.viewRect() if isinstance(box, pg.ViewBox) else QRectF()
 
     def viewTransformChanged(self) -> None:
         pass
@@ -46,10 +46,12 @@ class Graph(pg.PlotWidget):  # type: ignore[misc]
         self._up: Ticks = ()
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        # Each change asks for its own paint. The scene's would come later, as a second one.
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.setMinimumSize(130, 70)
         self.box = self.getViewBox()
+        self.box.sigResized.connect(self._resized)
         self.box.disableAutoRange()
         self.box.setMouseEnabled(x=False, y=False)
         self.hideButtons()
@@ -58,6 +60,9 @@ class Graph(pg.PlotWidget):  # type: ignore[misc]
             self.getAxis(side).unlinkFromView()
         size = self._font.pixelSize()
         self.getPlotItem().setContentsMargins(3.8 * size, 6, 8, 1.8 * size)
+
+    def _resized(self) -> None:
+        self.viewport().update()
 
     def set_times(self, start: float, end: float, ticks: Ticks) -> None:
         self._across = ticks

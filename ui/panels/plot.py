@@ -120,6 +120,7 @@ class Plot(QWidget):
         known = self._show_reference(times, reference, last_tick, bucket)
         values = np.append(values, known)
         self._fit(float(values.min()), float(values.max()))
+        self.graph.viewport().update()
 
     def _show_reference(
         self, times: Floats, values: Floats | None, last_tick: int, bucket: int
