@@ -14,7 +14,7 @@ from ui.viewport.drawing import fixed
 from workbench.run import Run
 
 _HEADINGS = ["A", "B", "B − A", "Min", "Max", "Mean"]
-_WIDTH, _CELL = 440, 50  # pixels
+_WIDTH, _CELL = 466, 56  # pixels
 
 
 def alike(values: Sequence[float], figures: int = 4) -> list[str]:
