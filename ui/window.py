@@ -1,24 +1,23 @@
 """The main window. It joins the parts together and pulls a frame sixty times a second."""
 
 import itertools
-import math
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow
 
 from presets.library import Map, load_map
 from sim.errors import InputError
-from sim.kind import NEXT_MAP, Binding, VehicleKind
+from sim.kind import VehicleKind
 from ui import dialogs
 from ui.analysis.feature import Analysis
 from ui.bench.feature import Bench
-from ui.commands import COMMANDS
 from ui.controls import Controls
 from ui.docks import Docks
+from ui.driving import Driving
 from ui.feature import BOTTOM, LEFT, RIGHT, Dock
 from ui.filing import Filing
 from ui.lessons.feature import Lessons
@@ -27,9 +26,8 @@ from ui.live.drive import Frame
 from ui.live.keyboard import Keyboard
 from ui.live.meter import Counts
 from ui.manoeuvres.feature import Manoeuvres
-from ui.menus import SPEEDS, Menus
+from ui.menus import Menus
 from ui.opener import Opener
-from ui.panels.editors import value_text
 from ui.panels.forces import ForcesPanel
 from ui.panels.parameters import ParametersPanel
 from ui.panels.plots import PlotsPanel
@@ -39,18 +37,14 @@ from ui.setups import LETTERS, Setup, Setups
 from ui.sound.feature import Sound
 from ui.stability.feature import Stability
 from ui.status import StatusBar
-from ui.theme import DARK, LIGHT, THEMES, Theme, apply_theme
+from ui.theme import DARK, THEMES, Theme, apply_theme
 from ui.tyres.workspace import TyreWorkspace
+from ui.viewing import Viewing
 from ui.viewport.widget import Viewport, compile_drawing
 from ui.workspaces.feature import Workspaces
 
 _FRAME_TIME = 16  # ms
 _LATE_FRAME = 0.0175  # s
-_HINT_STAYS = 8000  # ms after the first driving key
-
-
-def _seen(panel: QWidget) -> bool:
-    return not panel.visibleRegion().isEmpty()
 
 
 class Window(QMainWindow):
@@ -63,8 +57,6 @@ class Window(QMainWindow):
         apply_theme(self.theme)
         self.resize(1600, 900)
         self.viewport = Viewport(self.theme)
-        self.viewport.overlay, self.viewport.show_pads = settings.overlay, settings.pads
-        self.viewport.director.zoom_by(settings.zoom)
         self.setups = Setups(setup, self)
         self.filing = Filing(self, self.setups, settings)
         self.tyres = TyreWorkspace(self, self.viewport, self.setups, self.filing, self.theme)
@@ -75,6 +67,7 @@ class Window(QMainWindow):
         self.presets = PresetsPanel(self.setups, self.filing)
         self.forces = ForcesPanel(self.theme)
         self.plots = PlotsPanel(settings, setup.vehicle.kind, self.theme)
+        self.driving = Driving(self)
         self.bench = Bench(self)
         self.analysis = Analysis(self)
         self.manoeuvres = Manoeuvres(self)
@@ -83,6 +76,8 @@ class Window(QMainWindow):
         self.lessons = Lessons(self)
         self.workspaces, self.opener = Workspaces(self), Opener(self)
         self.features = (
+            self.driving,
+            Viewing(self),
             self.bench,
             self.analysis,
             self.manoeuvres,
@@ -92,7 +87,7 @@ class Window(QMainWindow):
             self.workspaces,
         )
         self.menus = Menus(self, self._handlers(), self.filing)
-        self.controls = Controls(self, self._cycle)
+        self.controls = Controls(self, self.driving.cycle)
         self.status = StatusBar(self.counts())
         self.setStatusBar(self.status)
         self.status.insertPermanentWidget(4, self.tyres.warning)
@@ -115,7 +110,6 @@ class Window(QMainWindow):
         self._frames, self._dock_turns = itertools.count(), itertools.count()
         self._last_frame_at = 0.0
         self._timer = QTimer(self, interval=_FRAME_TIME, timerType=Qt.TimerType.PreciseTimer)
-        self._hint_timer = QTimer(self, singleShot=True, interval=_HINT_STAYS)
         self._connect()
         self._show_setup()
         for feature in self.features:
@@ -124,7 +118,7 @@ class Window(QMainWindow):
         self._timer.start()
 
     def _handlers(self) -> dict[str, Callable[[], object]]:
-        controller, filing, director = self.controller, self.filing, self.viewport.director
+        filing = self.filing
         return {
             "open": self.opener.ask_and_open,
             "save": filing.save,
@@ -137,42 +131,21 @@ class Window(QMainWindow):
             "undo": self.setups.undo,
             "redo": self.setups.redo,
             "find": self._find_parameter,
-            "pause": lambda: controller.set_paused(not controller.paused),
-            "step": controller.step_once,
-            "slower": lambda: self._choose_speed(self.menus.speed.currentIndex() + 1),
-            "faster": lambda: self._choose_speed(self.menus.speed.currentIndex() - 1),
-            "reset": controller.reset,
-            "autopilot": lambda: controller.set_autopilot(not controller.autopilot),
-            "swap": self._swap,
-            "overlay": self._toggle_overlay,
-            "zoom_in": lambda: director.zoom_by(1),
-            "zoom_out": lambda: director.zoom_by(-1),
-            "restart": lambda: controller.reset(from_spawn=True),
-            "dead_zone": lambda: self._toggle_camera("dead_zone"),
-            "speed_zoom": lambda: self._toggle_camera("speed_zoom"),
-            "pads": self._toggle_pads,
-            "light": self._toggle_theme,
             "reset_layout": self.workspaces.reset_layout,
             "keys": lambda: self.controls.show_keys(),
             "rebind": lambda: self.controls.change_keys(),
-            "camera": lambda: self.controls.next_camera(),
             **{name: run for each in self.features for name, run in each.handlers().items()},
         }
 
     def _connect(self) -> None:
         self._timer.timeout.connect(self._next_frame)
-        self._hint_timer.timeout.connect(self._hide_hint)
-        self.keyboard.changed.connect(self._keys_changed)
-        self.viewport.touch.changed.connect(self._touched)
         self.setups.changed.connect(self._show_setup)
         self.controller.switched.connect(self.show_switches)
         self.controller.restarted.connect(self._restarted)
-        self.controller.failed.connect(self._show_failure)
         self.filing.told.connect(self.viewport.tell)
         self.tyres.told.connect(self.viewport.tell)
         self.tyres.switched.connect(self.show_switches)
         self.forces.selected.connect(self.viewport.select)
-        self.menus.speed.activated.connect(self._choose_speed)
         self.menus.map.chosen.connect(self.open_map)
         self.menus.vehicle.chosen.connect(self.filing.open)
 
@@ -207,20 +180,17 @@ class Window(QMainWindow):
         if late and count % 2:
             return
         turn = next(self._dock_turns)
-        if turn % 4 == 0 and _seen(self.plots) and self.controller.drive is not None:
+        if turn % 4 == 0 and self.docks.seen("Plots") and self.controller.drive is not None:
             self.plots.show_history(self.controller.drive, frame.tick)
-        if turn % 4 == 2 and _seen(self.forces):
+        if turn % 4 == 2 and self.docks.seen("Forces"):
             self.forces.circles.show_frame(frame)
-        if turn % 8 == 1 and _seen(self.forces):
+        if turn % 8 == 1 and self.docks.seen("Forces"):
             self.forces.show_numbers(frame)
 
     def _restarted(self) -> None:
         self.viewport.restart(
             self.controller.map, self.controller.vehicle.kind.presentation.views[0]
         )
-
-    def _show_failure(self, message: str) -> None:
-        self.viewport.tell(message, math.inf, warning=True)
 
     def _show_setup(self) -> None:
         setup, actions = self.setups.active, self.menus.actions
@@ -251,84 +221,17 @@ class Window(QMainWindow):
         self.show_switches()
 
     def show_switches(self) -> None:
-        controller = self.controller
-        for name, on in {
-            "pause": controller.paused,
-            "autopilot": controller.autopilot,
-            "overlay": self.viewport.overlay,
-            "tyre_lab": self.tyres.in_lab,
-            "pads": self.viewport.show_pads,
-            "dead_zone": self.viewport.director.dead_zone,
-            "speed_zoom": self.viewport.director.speed_zoom,
-            "light": self.theme is LIGHT,
-            **{name: on for each in self.features for name, on in each.switches().items()},
-        }.items():
-            self.menus.actions[name].setChecked(on)
+        self.menus.actions["tyre_lab"].setChecked(self.tyres.in_lab)
         self.status.frames.setVisible(not self.tyres.in_lab)
-        self.menus.speed.setCurrentIndex(list(SPEEDS).index(controller.speed))
-        self.viewport.badges = ["PAUSED"] * controller.paused + ["AUTOPILOT"] * controller.autopilot
-        self.viewport.badges += [SPEEDS[controller.speed].upper()] * (controller.speed < 1)
-
-    def _touched(self) -> None:
-        self.controller.pointer = self.viewport.pointer
-        self.keyboard.touch(self.viewport.touch.actions)
-
-    def _keys_changed(self) -> None:
-        self.viewport.held = self.keyboard.held
-        if self.viewport.hint and self.keyboard.held and not self._hint_timer.isActive():
-            self.settings.hints_seen.append(self.setups.vehicle.kind_name)
-            self._hint_timer.start()
-
-    def _hide_hint(self) -> None:
-        self.viewport.hint = ()
-
-    def _choose_speed(self, index: int) -> None:
-        self.controller.set_speed(list(SPEEDS)[min(max(index, 0), len(SPEEDS) - 1)])
-
-    def _next_map(self) -> None:
-        names, now = self.setups.vehicle.kind.presentation.maps, self.controller.map.title
-        self.open_map(names[(names.index(now) + 1) % len(names) if now in names else 0])
-        self.viewport.tell(f"{self.controller.map.name}: {self.controller.map.description}")
-
-    def _cycle(self, binding: Binding) -> None:
-        if binding.parameter == NEXT_MAP:
-            self._next_map()
-            return
-        self.setups.cycle(binding.parameter, binding.value)
-        vehicle = self.setups.vehicle
-        if not binding.value:
-            now = value_text(vehicle.parameters[binding.parameter], vehicle[binding.parameter])
-            self.viewport.tell(f"{binding.help}: {now}")
-
-    def _swap(self) -> None:
-        before = self.setups.vehicle
-        self.setups.swap()
-        count = len(self.setups.vehicle.differences(before))
-        change = f"{count} parameter{'s' * (count != 1)} changed" if count else "the same so far"
-        self.viewport.tell(
-            f"Set-up {LETTERS[self.setups.index]}: {self.setups.vehicle.name}, {change}"
-        )
+        for feature in self.features:
+            for name, on in feature.switches().items():
+                self.menus.actions[name].setChecked(on)
 
     def _find_parameter(self) -> None:
         self.tyres.leave_lab()
         self.docks.show("Parameters")
         self.parameters.search.setFocus()
         self.parameters.search.selectAll()
-
-    def _toggle_overlay(self) -> None:
-        self.settings.overlay = self.viewport.overlay = not self.viewport.overlay
-
-    def _toggle_pads(self) -> None:
-        self.settings.pads = self.viewport.show_pads = not self.viewport.show_pads
-
-    def _toggle_camera(self, name: str) -> None:
-        on = not getattr(self.viewport.director, name)
-        setattr(self.viewport.director, name, on)
-        self.viewport.tell(f"{COMMANDS[name].text}: {'on' if on else 'off'}")
-
-    def _toggle_theme(self) -> None:
-        self.set_theme(DARK if self.theme is LIGHT else LIGHT)
-        self.settings.theme = self.theme.name
 
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
@@ -363,13 +266,11 @@ class Window(QMainWindow):
             return
         self.closing.emit()
         self._timer.stop()
-        self._hint_timer.stop()
         for feature in self.features:
             feature.close()
         self.controller.close()
         self.viewport.finish()
         self.tyres.close(wait=not self.busy)
         self.filing.close(keep_edits=not self.ask_on_close)
-        self.settings.zoom = self.viewport.director.zoom
         self.settings.geometry = self.saveGeometry().toBase64().toStdString()
         self.settings.save()

@@ -14,6 +14,7 @@ from ui.viewport.drawing import CENTRE, LEFT, RIGHT, fixed, write_in
 
 _WIDTH, _HEIGHT, _BAR = 146, 102, 58
 _BELOW_LEGEND, _PADS = 112, 80  # pixels that the legend and the on-screen controls take
+BELOW_LOADS = MARGIN + _HEIGHT + 6
 _ROLL_GAIN = 4  # the line leans this many times as far as the body
 
 

@@ -27,7 +27,7 @@ from ui.viewport.ghosts import Apparition, Figures, Ghost, paint_ghosts, paint_l
 from ui.viewport.ground import GroundLayer, paint_barriers
 from ui.viewport.landscape import Landscape, compile_landscape
 from ui.viewport.laps import paint_laps
-from ui.viewport.loads import paint_loads, place_loads
+from ui.viewport.loads import BELOW_LOADS, paint_loads, place_loads
 from ui.viewport.magnifying import magnified
 from ui.viewport.overlay import arrows_of, paint_overlay, paint_selected
 from ui.viewport.pads import paint_pads, place_pads
@@ -87,9 +87,7 @@ class Viewport(QWidget):
         self.badges: list[str] = []
         self.company: Callable[[Frame], Sequence[Ghost]] = lambda _frame: ()
         self.path: Floats | None = None  # [point, xyz] of the vehicle's own way
-        self.resting = (
-            False  # the same frame is not painted again, which leaves time for other work
-        )
+        self.resting = False  # then the same frame is not painted twice
         self.marking = True  # whether sliding tyres leave marks
         self.frames_painted = 0
         self.staged: Staged | None = None
@@ -348,12 +346,14 @@ class Viewport(QWidget):
         if self.overlay:
             captions.paint_legend(painter, rect, frame.vehicle.kind, reach * camera.scale, theme)
         paint_pads(painter, self.touch.pads, self.held, theme)
-        kind = frame.vehicle.kind
+        kind, top = frame.vehicle.kind, margin
         if View.REAR in kind.presentation.views and len(kind.wheels) == 4:
-            paint_loads(painter, place_loads(rect, self.overlay), frame, theme)
+            paint_loads(painter, loads := place_loads(rect, self.overlay), frame, theme)
+            if loads.y() == margin and loads.x() < rect.center().x() + 90:
+                top = BELOW_LOADS
         if camera.eye is None:
             captions.paint_scale_bar(painter, rect, camera.scale, theme)
-        hud.paint_badges(painter, rect, margin, self.badges, theme.accent, theme)
+        hud.paint_badges(painter, rect, top, self.badges, theme.accent, theme)
         hud.paint_badges(
             painter, rect, rect.height() - 29, self._flags.lit(frame.row), theme.warning, theme
         )
