@@ -23,6 +23,7 @@ IMPACT_SUB_STEPS = 4  # times as many while the shell is pressed
 _LONGEST_STEP, _SHORTEST_STEP = 1 / 200, 1 / 20e3  # s
 _PHASE_A_STEP = 1.6  # ω·h of a bound on the fastest spring; Runge-Kutta is stable up to 2.8
 _GYRATION = Vec(0.3, 0.32, 0.2)  # m; a seated rider's radii of gyration
+_USUAL_SPEED = 20.0  # m/s at which a damper law's tread has its stated relaxation lengths
 _FOOTREST = 0.3  # m from the middle
 
 
@@ -189,7 +190,7 @@ def _choose_step(model: Model) -> None:
             fastest = max(fastest, damping * heave, math.sqrt(springs * heave))
         roll = tyre.radius**2 / tyre.spin_inertia + 0.25 * heave
         sway = max(sway, heave)  # a leaning wheel's side force works its spring
-        along, across = tread_stiffness(tyre, mount.load, 0.0, 1.0)
+        along, across = tread_stiffness(tyre, mount.load, _USUAL_SPEED, 0.0)
         squares = along * roll, across * sway, tyre.vertical_stiffness * heave
         fastest = max(fastest, math.sqrt(max(squares)), tyre.vertical_damping * heave)
         mobilities.append((along, roll, across, sway))

@@ -20,12 +20,13 @@ from sim.vectors import GRAVITY, UP, ZERO, clamp, cross, dot, get, length, put, 
 WALKING, RIDING = 1.5, 3.0  # m/s; balance by steering takes over between these
 _BANKED_FROM, _BANKED_BY = 3.0, 7.0  # m/s; slower, a bike stands upright on any slope
 _TRACKING, _WIDEST_ERROR = 9.0, 0.12  # rad/s of the felt normal, and rad of a jolt that it heeds
-_ANTICIPATION = 0.15  # s; leaning for the ground ahead damps a swing up and down a banking
+_LINE_HOLDING = 0.045  # rad of lean for each m/s of climb across a curving wall, to damp the swing
+_CURVING = 0.3  # rad/s of the normal, by which a wall counts as curving
 _LEVELLING = 1.5  # s in the air for the felt normal to return to upright
 _WALKING_RATE = 1.5  # rad/s of the bars at walking pace
 _MOST_ERROR = 1.6  # m/s; the driver model answers no more, so it brakes and drives at about 0.4 g
 _USABLE_LOCK = 0.75  # the rest is kept for catching a fall
-_PHYSICAL_GRIP = 0.85  # share of the grip that the physical rider leans to
+_SLIPPERY_GRIP, _PHYSICAL_GRIP = 0.42, 0.85  # shares of the grip that the physical rider leans to
 _PHYSICAL_RATE = 1.3  # rad/s of the target at most, for a friction of 1
 _PICKING_UP = 0.45  # share of that given up to brake hard
 _SLOWING = 7.0  # m/s; braking hard, the physical rider leans as for this much less speed
@@ -56,10 +57,12 @@ def _feel(model: Model, bike: Moto, motion: Motion, speed: float, h: float) -> N
     put(rider.normal_rate, rate)
     banked = clamp((speed - _BANKED_FROM) / (_BANKED_BY - _BANKED_FROM), 0.0, 1.0)
     banked *= model.given.rider.lean_from == GROUND
-    reference = unit(UP + (normal + rate * _ANTICIPATION - UP) * banked)
+    reference = unit(UP + (normal - UP) * banked)
     aside = unit(cross(reference, motion.axes.forward))
     rider.lean = _angle(dot(motion.axes.left, reference))
     rider.lean_rate = bike.now.rates.x + banked * dot(rate, aside)
+    curving = banked * min(length(rate) / _CURVING, 1.0)
+    rider.line_lean = _LINE_HOLDING * curving * bike.now.velocity.z * aside.z
     rider.camber = _angle(dot(motion.axes.left, normal))
     rider.riding = clamp((speed - WALKING) / (RIDING - WALKING), 0.0, 1.0)
 
@@ -98,7 +101,8 @@ def _aim(model: Model, bike: Moto, speed: float, target: float, h: float) -> Non
     given, rider, mode = model.given, bike.rider, model.given.rider.mode
     friction, steepest = rider.friction, 0.5 * math.pi
     if mode == PHYSICAL:
-        steepest = math.atan(_PHYSICAL_GRIP * friction * (1.0 - _PICKING_UP * rider.brake))
+        share = _SLIPPERY_GRIP + (_PHYSICAL_GRIP - _SLIPPERY_GRIP) * min(friction, 1.0)
+        steepest = math.atan(share * friction * (1.0 - _PICKING_UP * rider.brake))
         steepest = min(steepest, given.body.clearance - _PHYSICAL_CLEARANCE)
     elif mode == ASSISTED:
         target += _slip_compensation(model, bike)
@@ -183,7 +187,7 @@ def ride(
         rider.steer = clamp(-lean / max(most, 1e-9), -1.0, 1.0) if speed > WALKING else slow_steer
     turn = slow_steer * _USABLE_LOCK * min(given.steering.lock, 0.7) - rider.walking_angle
     rider.walking_angle += clamp(turn, -_WALKING_RATE * h, _WALKING_RATE * h)
-    _aim(model, bike, speed, -rider.steer * most, h)
+    _aim(model, bike, speed, rider.line_lean - rider.steer * most, h)
 
     rider.torque = rider.damping = rider.side_share = 0.0
     rider.servo, rider.parked = False, rider.parked != 0 and mode == ASSISTED

@@ -95,6 +95,7 @@ class Rider(Record):
     normal: Vector  # of the ground, smoothed
     normal_rate: Vector  # 1/s
     lean_rate: float
+    line_lean: float  # rad that holds the line on a curving wall
     lean: float  # rad, from the chosen reference; positive right
     camber: float  # rad, from the ground's normal
     friction: float  # of the worse tyre, on the ground now under it
