@@ -77,6 +77,9 @@ def camber_thrust(axle: str, degrees: float) -> float:
     """Over load. The step gives a cambered tyre the slip that this gives the tyre on a rig."""
     bike = wb.load_vehicle("street-bike")
     tyre, stiffness = bike.tyre(axle), bike[f"wheels.{axle}.camber_stiffness"]
+    stiffness *= np.interp(
+        math.radians(degrees), *np.transpose(bike[f"wheels.{axle}.camber_curve"])
+    )
     slip = math.atan(math.tan(math.radians(degrees)) * stiffness / tyre["cornering_stiffness"])
     return float(np.abs(tyre.forces(tyre.nominal_load, 0.0, slip)[1]) / tyre.nominal_load)
 

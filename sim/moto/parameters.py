@@ -60,12 +60,22 @@ class Linkage(Record):
     )
 
 
+def _against_camber(shares: tuple[float, ...]) -> tuple[tuple[float, float], ...]:
+    return tuple((math.radians(10 * i), float(share)) for i, share in enumerate(shares))
+
+
 class Wheel(Record):
     """What a leaning wheel needs besides its tyre."""
 
     diametral_inertia: float = number(0.26, "kg*m^2", 0, 5, "About a diameter")
     camber_stiffness: float = number(
         0.7, "1/rad", 0, 3, "Slope of Fy against camber, over load. A .tir file has its own"
+    )
+    camber_curve: CurveRecord = curve(
+        _against_camber((1, 1.04, 1.17, 1.31, 1.41, 1.43)),
+        number(0, "rad", 0, 1.5, ""),
+        number(1, "", 0, 3, "", "%"),
+        "Share of that stiffness, on tan(camber), that acts at each camber",
     )
     twist: float = number(
         0.022, "m", 0, 0.1, "Moment into the lean for each radian of camber, over load", "mm"
@@ -120,7 +130,7 @@ class Balance(Record):
     slip_compensation: float = number(
         math.radians(-30), "rad", -1.6, 1.6, "Target lean for each radian of rear slip angle"
     )
-    slip_dead_zone: float = number(0.1, "rad", 0, 0.2, "No compensation below this rear slip")
+    slip_dead_zone: float = number(0.04, "rad", 0, 0.2, "No compensation below this rear slip")
     steer_threshold: float = number(0.1, "", 0, 0.3, "No compensation below this steering input")
     self_righting: float = number(0, "", 0, 1, "Share of the torque limit that lifts a fallen bike")
     parking: bool = switch(True, "At rest a spring and a damper hold it up, in the PID's place")
@@ -217,6 +227,7 @@ ALL_PARAMETERS = adapted(
         **_for_both("suspension", _STRUTS),
         "wheels.rear.diametral_inertia": 0.36,
         "wheels.rear.camber_stiffness": 0.77,
+        "wheels.rear.camber_curve": _against_camber((1, 1.04, 1.12, 1.11, 0.99, 0.82)),
         "engine.torque_curve": tuple((float(rpm), float(torque)) for rpm, torque in _TORQUE),
         "engine.cylinders": 2,
         "engine.layout": "v-twin",

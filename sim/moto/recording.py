@@ -43,13 +43,13 @@ from sim.moto.tyres import touch_of
 from sim.powertrain.power import record_power
 from sim.records import Each, Record, Records
 from sim.shell import Motion, shell_energy
-from sim.vectors import GRAVITY, ZERO, angles_of, dot, get, length, to_body, to_world, unwrap
+from sim.vectors import GRAVITY, ZERO, angles_of, dot, get, to_body, to_world, unwrap
 from sim.world.laps import LapChannels
 
 _SLIDE_ABOVE, _SLIDE_ANGLE = 3.0, 0.12  # m/s, and rad of the rear's slip angle
 _SPIN_ABOVE = 0.08  # slip ratio
 _LONGEST_HOP = 0.25  # s that a wheel may be off the ground without it being a wheelie or a stoppie
-_DOWN, _UP_AGAIN = 0.42, 0.94  # cosines of the tilt from the ground's normal
+DOWN, _UP_AGAIN = 0.42, 0.94  # cosines of the tilt from the ground's normal
 
 
 class LeaningWheelChannels(WheelChannels):
@@ -76,7 +76,7 @@ class MotoChannels(BodyChannels, DriverChannels, BlowChannels):
     bar_torque: float = channel("N*m", "Torque at the bars from hands, input and servo; + is left")
     balance_torque: float = channel("N*m", "Authored roll torque of the controller, or of parking")
     balance_integral: float = channel("N*m", "The integral term of the controller or of the rider")
-    foot_force: float = channel("N", "The ground's push on the rider's foot")
+    foot_force: float = channel("N", "The ground's push on a foot; positive left, negative right")
     grounded: float = channel("", "1 while both tyres carry load")
     parked: float = channel("", "1 while the authored spring holds it upright")
 
@@ -119,7 +119,7 @@ def _record_flags(bike: Moto, motion: Motion, dt: float, row: MotoChannels) -> N
     flag.slide = rear and sliding and row.speed > _SLIDE_ABOVE
     flag.tc, flag.abs, flag.handbrake = bike.cut > 0.0, bike.releasing, row.handbrake > 0.0
     upright = dot(motion.axes.up, get(bike.rider.normal))
-    if upright < _DOWN and bike.shell.touching:
+    if upright < DOWN and bike.shell.touching:
         bike.fallen = True
     elif upright > _UP_AGAIN and front and rear and abs(row.roll_rate) < 2.0:
         bike.fallen = False
@@ -144,7 +144,9 @@ def _record_rider(
     row.balance_torque = dot(
         get(ledger[BALANCE].moment) + get(ledger[PARKING].moment), axes.forward
     )
-    row.balance_integral, row.foot_force = rider.integral, length(get(ledger[FOOT].force))
+    middle, foot = get(bike.patches[REAR].point), ledger[FOOT]
+    row.foot_force = math.copysign(foot.force.z, dot(get(foot.point) - middle, axes.left)) + 0.0
+    row.balance_integral = rider.integral
     record_power(model.given, bike, row.wheels[REAR].spin, row)
 
 

@@ -7,6 +7,7 @@ from sim.ground.contact import Touch, height_at, touch_point, touch_wheel
 from sim.ground.terrain import Ground
 from sim.moto.model import Model
 from sim.moto.parameters import FRONT, REAR
+from sim.moto.recording import DOWN
 from sim.moto.state import STEER, Moto
 from sim.powertrain.power import start_turning
 from sim.records import Records, allocate
@@ -49,6 +50,7 @@ def start(models: Records, ground: Ground, how: Mapping[str, float]) -> Records:
     put(now.rates, Vec(how["roll_rate"], how["pitch_rate"], how["yaw_rate"]))
     put(bike.rider.normal, normal)
     bike.rider.rise = math.asin(min(max(dot(axes_of(now.orientation).forward, normal), -1), 1))
+    bike.fallen = how["height"] == 0.0 and dot(axes_of(now.orientation).up, normal) < DOWN
     bike.yaw = heading
     set_out(bikes["props"], ground)
     return bikes

@@ -21,6 +21,7 @@ from sim.moto.parameters import ASSISTED
 from sim.moto.posture import relative_spin
 from sim.moto.slots import CORNERING, GRIP, LOAD
 from sim.moto.state import Moto, Phase
+from sim.parameters import look_up
 from sim.records import Records
 from sim.tyres.laws import is_out_of_range, law_forces, rolling_moment
 from sim.tyres.linear import linear_stiffness
@@ -147,6 +148,7 @@ def _grip(
         if tyre.law >= CLAMPED:
             cornering = linear_stiffness(tyre, speed) / load
         shift = tilt * given.wheels[wheel].camber_stiffness / cornering
+        shift *= look_up(given.wheels[wheel].camber_curve, abs(camber))
         slip_x = _off_zero(patch.slip_speed / speed)
         slip_y = _off_zero(patch.side_speed / speed + shift)
         contact = Contact(load, slip_x, slip_y, camber, speed, 0.0)

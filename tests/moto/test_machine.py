@@ -81,7 +81,7 @@ def test_nothing_is_authored_and_the_ledger_gives_the_motion(physical):
         total = sum(force.force for force in pair if force.external) / 2
         measured = (place[tick + 1] - 2 * place[tick] + place[tick - 1]) * 240**2
         assert total == pytest.approx(physical.total_mass * measured, abs=25)
-    assert run["foot_force"][:60].min() > 0 and not run["foot_force"][run["speed"] > 3.1].any()
+    assert run["foot_force"][:30].max() < 0 and not run["foot_force"][run["speed"] > 3.1].any()
 
 
 def test_the_ledgers_moments_give_the_angular_momentum(street, turn):
@@ -119,9 +119,7 @@ def test_the_autopilot_rides_and_the_energy_account_closes(sport, mode, map):
     bike, ground = sport.with_values({"rider.mode": mode}), wb.load_map(map)
     run = wb.simulate(bike, ground, 85 if map == "circuit" else 35, inputs={"autopilot": 1})
     assert not run["flag.crashed"].any() and run["speed"][-1] > 5
-    assert abs(run["energy.residual"]).max() < 0.01 * run["energy.kinetic"].max() * (
-        1 + (map == "bowl")
-    )
+    assert abs(run["energy.residual"]).max() < 0.01 * run["energy.kinetic"].max()
     if map == "circuit":
         on_asphalt = columns(run, ["front.surface", "rear.surface"]) == 0
         assert run["lap.count"][-1] == 1 and on_asphalt.all()
@@ -174,7 +172,7 @@ def test_a_slide_that_grips_again_is_a_high_side(sport, unaided):
     bike = sport.with_values({"rider.mode": "physical", **unaided})
     inputs = {
         "time": [0, 2, 2.01, 2.6, 2.61],
-        "steer": 0.5,
+        "steer": 0.7,
         "rear_brake": [0, 0, 1, 1, 0],
         "clutch": 1,
     }

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRect, QSize
 
 from sim.kind import View
+from sim.ledger import Role
 from ui.live.drive import Frame, world_velocity
 from ui.viewport.camera import Camera, looking_at, view_axes
 from ui.viewport.rig import Rig
@@ -18,7 +19,7 @@ _LOOK_AHEAD, _LOOK_LAG = 0.6, 0.5  # s
 _GAP = 3  # pixels between views
 _INSET_SHARE = {View.SIDE: 2.2, View.REAR: 1.25, View.TOP: 2.0}
 _LEANING_SHARE = {View.SIDE: 1.7, View.REAR: 1.75}
-_LEANING_HEIGHT, _LEANING_RAISE = 2.1, 0.3  # m that its insets show, and their middle over its own
+_LEANING_HEIGHT, _LEANING_RAISE = 2.25, 0.83  # m that its insets show, and their middle's height
 
 
 class Framing(NamedTuple):
@@ -27,6 +28,12 @@ class Framing(NamedTuple):
     readout: QRect
     gaps: list[QRect]
     tile_scale: float  # the main camera's scale, rounded up to a step
+
+
+def _tyres_below(frame: Frame) -> float:
+    """The height of the tyres' lowest points, from the centre of mass."""
+    tyres = [i for i, slot in enumerate(frame.vehicle.kind.slots) if slot.role is Role.LOAD]
+    return min(float(frame.ledger[tyres, 0, 2].mean()), -0.3)
 
 
 class Director:
@@ -78,7 +85,7 @@ class Director:
             target = frame.centre + np.array([0, 0, 0.06 * length])
             if presentation.leans:  # as tall as it is long
                 scale = min(1.5 * share / length, height / _LEANING_HEIGHT)
-                target = frame.centre + np.array([0, 0, _LEANING_RAISE])
+                target = frame.centre + np.array([0, 0, _tyres_below(frame) + _LEANING_RAISE])
             framing.cameras[view] = looking_at(target, view_axes(view, row["yaw"]), scale, rect)
             framing.gaps.append(QRect(left, top, _GAP, height))
             left = right
@@ -99,6 +106,7 @@ class Director:
 
         # The lead is kept in the screen's axes, in metres.
         room = np.array([0.27 * rect.width(), 0.22 * rect.height(), 1e-9]) / scale
+        room *= 0.6 if presentation.leans else 1.0  # it is small enough to be lost under a card
         if self.dead_zone or self.steady:
             self._lead = np.clip(
                 self._lead - axes @ (frame.centre - last.centre), -1.3 * room, 1.3 * room

@@ -80,5 +80,5 @@ def paint_lean(painter: QPainter, camera: Camera, frame: Frame, theme: Theme) ->
     beside = QRectF(camera.rect.left() + 8, camera.rect.bottom() - 17, camera.rect.width() - 16, 16)
     inner, outer = (LEFT, RIGHT) if frame.row["roll"] < -0.1 else (RIGHT, LEFT)
     write_in(painter, beside, "↓ weight", font(11), theme.text, inner)
-    write_in(painter, beside, "↑ ground force", font(11), theme.patch_force, outer)
+    write_in(painter, beside, "↑ ground force", font(11), theme.text, outer)
     _paint_words(painter, camera, frame, theme)
