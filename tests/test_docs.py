@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from scripts.validation import page as validation
+from scripts.validation.tables import REFERENCE
 from sim.kinds import KINDS
 from ui.commands import COMMANDS
 
@@ -14,6 +16,11 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def test_the_reference_page_matches_the_declarations():
     written = runpy.run_path(str(ROOT / "scripts" / "reference.py"))["page"]()
     assert (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == written
+
+
+def test_the_validation_page_shows_what_the_program_gives(need):
+    need(REFERENCE.is_dir(), "the data in ../shared/reference")
+    assert validation.page() == validation.PAGE.read_text(encoding="utf-8")
 
 
 def test_the_manual_names_every_key():

@@ -3,7 +3,6 @@
 import csv
 import math
 import re
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -154,9 +153,7 @@ def test_the_command_prints_a_table_and_saves_a_plot(tmp_path):
     assert refused.returncode == 2 and "speeds" in refused.stderr and not refused.stdout
 
 
-def test_the_page_shows_todays_results_and_its_example_runs():
+def test_the_pages_example_runs():
     page, names = (ROOT / "docs" / "motorcycle.md").read_text(encoding="utf-8"), {}
-    tables = runpy.run_path(str(ROOT / "scripts" / "validation_motorcycle.py"))["tables"]()
-    assert [table for table in tables if table not in page] == []
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
     assert names["bars"][130] < 0 < names["bars"][-1] and names["eigenvalues"].real.max() < 0

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import workbench as wb
+from scripts.validation import car as commonroad
 
 ROOT = Path(__file__).parents[2]
 NO_TC, NO_AIR = {"assists.traction_control": False}, {"aero.drag_area": 0, "aero.lift_area": 0}
@@ -292,9 +293,8 @@ def test_each_shipped_car_parks_laps_and_cannot_be_spun_from_the_keyboard(name):
 
 @pytest.mark.parametrize("angle", ["0.5", "3.0"])
 def test_the_sedan_follows_the_commonroad_model(need, angle):
-    validation = runpy.run_path(str(ROOT / "scripts" / "validation.py"))
-    need(validation["REFERENCE"].exists(), "the CommonRoad responses")
-    yaw_rate, acceleration, roll = validation["errors"](angle)
+    need(commonroad.REFERENCE.exists(), "the CommonRoad responses")
+    yaw_rate, acceleration, roll = commonroad.errors(angle)
     assert yaw_rate < 0.05 and acceleration < 0.05 and abs(roll) < 0.15
 
 

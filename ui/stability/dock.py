@@ -27,6 +27,8 @@ _KEYS = (  # the first few that a vehicle has
     "chassis.front_weight",
     "tyres.front.cornering_stiffness",
     "tyres.rear.cornering_stiffness",
+    "suspension.front.anti_roll_bar",
+    "suspension.rear.anti_roll_bar",
 )
 
 
@@ -80,8 +82,8 @@ class StabilityDock(Panel):
                 self._clear(str(error))
         if self._work is None and (vehicle := self._setups.vehicle) is not self._asked:
             self._asked, self._work = vehicle, in_background(partial(stability, vehicle), "modes")
-            keys = [key for key in _KEYS if key in vehicle.parameters and vehicle.kind.modes]
-            self.sliders.show_keys(keys[:3])
+            keys = [key for key in _KEYS if key in vehicle and key not in vehicle.overruled]
+            self.sliders.show_keys(keys[:3] if vehicle.kind.modes else [])
 
     def _clear(self, why: str) -> None:
         self.found = None

@@ -72,6 +72,8 @@ class LiveCurves:
                 np.array([each.row[f"{wheel}.{axis.name}"] for each in self._frames])
                 for axis in (chart.x, chart.y)
             )
+            if chart.y.name == "fy":  # a motorcycle adds its camber thrust to the tyre's curve
+                y = y - [each.row.get(f"{wheel}.camber_thrust", 0.0) for each in self._frames]
             x = x.clip(-reach_x, reach_x)  # a spinning wheel waits at the edge
             marks.insert(0, Series(f"{name} trail", x, y, index, Style.SCATTER, False))
             marks.append(Series(f"{name} now", x[-1:], y[-1:], index, Style.MARKER, False))

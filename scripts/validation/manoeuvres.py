@@ -1,8 +1,4 @@
-"""The manoeuvres' metrics beside closed forms, as the table of docs/manoeuvres.md.
-
-Run with `python scripts/validation_manoeuvres.py`. Every closed form is worked out from the
-parameters alone.
-"""
+"""The manoeuvres' metrics beside closed forms, each worked out from the parameters alone."""
 
 import math
 from collections.abc import Iterator
@@ -11,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 import workbench as wb
+from scripts.validation.tables import table
 from workbench.manoeuvres.result import Result
 
 G = 9.81
@@ -163,14 +160,12 @@ def riding() -> Iterator[Check]:
 GROUPS = handling, braking, coasting, riding
 
 
-def table() -> str:
-    lines = ["| Vehicle | Manoeuvre | Metric | Closed form | Ours | Its value | Error |"]
-    lines.append("|---|---|---|---|---|---|---|")
-    for check in (each for group in GROUPS for each in group()):
-        cells = [check.vehicle, f"`{check.manoeuvre}`", f"`{check.metric}`", *check[3:6]]
-        lines.append(f"| {' | '.join(cells)} | {check.error:+z.1%} |".replace("| -", "| −"))
-    return "\n".join(lines)
-
-
-if __name__ == "__main__":
-    print(table())
+def checks_table() -> str:
+    rows = [
+        [each.vehicle, f"`{each.manoeuvre}`", f"`{each.metric}`", *each[3:6], f"{each.error:+z.1%}"]
+        for group in GROUPS
+        for each in group()
+    ]
+    return table(
+        ["Vehicle", "Manoeuvre", "Metric", "Closed form", "Ours", "Its value", "Error"], rows
+    )

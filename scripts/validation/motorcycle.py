@@ -1,13 +1,11 @@
-"""Prints the tables of docs/motorcycle.md: our results beside the published ones.
-
-Run with `python scripts/validation_motorcycle.py`.
-"""
+"""The motorcycle's modes and camber thrust beside published ones."""
 
 import math
 
 import numpy as np
 
 import workbench as wb
+from scripts.validation.tables import table
 from workbench.stability import stability
 
 # Speed, weave and capsize: Meijaard, Papadopoulos, Ruina and Schwab (2007), table 2.
@@ -45,11 +43,6 @@ THRUST = (
 def spelled(value: complex, decimals: int = 3) -> str:
     text = f"{value.real:.{decimals}f}" + f" ± {value.imag:.{decimals}f}i" * bool(value.imag)
     return text.replace("-", "−")
-
-
-def table(headings: list[str], rows: list[list[str]]) -> str:
-    lines = [headings, ["---"] * len(headings), *rows]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def modes_table(
@@ -108,7 +101,3 @@ def tables() -> list[str]:
         modes_table("sharp-motorcycle", ("weave", "wobble", "capsize"), SHARP, 2),
         thrust_table(),
     ]
-
-
-if __name__ == "__main__":
-    print("\n\n".join(tables()))

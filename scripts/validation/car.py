@@ -1,18 +1,12 @@
-"""Compares `commonroad-sedan` with the CommonRoad multi-body model's step-steer responses.
-
-Run with `python scripts/validation.py`. It prints the errors and draws docs/images/commonroad.png.
-"""
-
-from pathlib import Path
+"""Compares `commonroad-sedan` with the CommonRoad multi-body model's step-steer responses."""
 
 import numpy as np
 
 import workbench as wb
+from scripts.validation.tables import REFERENCE, ROOT, table
 from sim.drawing.mesh import placement
 from sim.records import Floats
 
-ROOT = Path(__file__).parents[1]
-REFERENCE = ROOT.parent / "shared" / "reference" / "car"
 ANGLES = ("0.5", "3.0")  # degrees
 QUANTITIES = {
     "yaw_rate_radps": "Yaw rate [rad/s]",
@@ -23,11 +17,11 @@ QUANTITIES = {
 
 def responses(angle: str) -> tuple[dict[str, Floats], dict[str, Floats]]:
     """Ours and theirs."""
-    table = np.genfromtxt(
-        REFERENCE / f"step_symmetric_tyre_{angle}deg_20mps.csv", delimiter=",", names=True
+    given = np.genfromtxt(
+        REFERENCE / "car" / f"step_symmetric_tyre_{angle}deg_20mps.csv", delimiter=",", names=True
     )
     car = wb.load_vehicle("commonroad-sedan")
-    inputs = {"time": table["t_s"], "steer_angle": table["road_wheel_angle_rad"], "hold_speed": 20}
+    inputs = {"time": given["t_s"], "steer_angle": given["road_wheel_angle_rad"], "hold_speed": 20}
     run = wb.simulate(car, duration=4, start={"speed": 20}, inputs=inputs)
 
     # The sprung mass's centre, differentiated twice, along the level axis across the car.
@@ -38,7 +32,7 @@ def responses(angle: str) -> tuple[dict[str, Floats], dict[str, Floats]]:
     east, north = np.pad(np.diff(path[:, :2], 2, axis=0), ((1, 1), (0, 0)), "edge").T * 240**2
     sideways = north * np.cos(run["yaw"]) - east * np.sin(run["yaw"])
     ours = dict(zip(QUANTITIES, (run["yaw_rate"], sideways, run["roll"]), strict=True))
-    return ours, {name: table[name] for name in QUANTITIES}
+    return ours, {name: given[name] for name in QUANTITIES}
 
 
 def errors(angle: str) -> tuple[float, float, float]:
@@ -75,11 +69,6 @@ def draw() -> None:
     sheet.grab().save(str(ROOT / "docs" / "images" / "commonroad.png"))
 
 
-if __name__ == "__main__":
-    for each in ANGLES:
-        print(
-            "{}°: yaw rate {:.1%}, acceleration {:.1%}, steady roll {:+.1%}".format(
-                each, *errors(each)
-            )
-        )
-    draw()
+def errors_table() -> str:
+    rows = [[f"{angle}°", *map(format, errors(angle), (".1%", ".1%", "+.1%"))] for angle in ANGLES]
+    return table(["Step", "Yaw rate", "Lateral acceleration", "Steady roll"], rows)

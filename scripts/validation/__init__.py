@@ -1,0 +1,1 @@
+"""Our results beside closed forms and published ones."""

@@ -1,0 +1,15 @@
+"""The validation page, with each of its tables worked out afresh."""
+
+import re
+
+from scripts.validation import car, manoeuvres, motorcycle, tyres
+from scripts.validation.tables import ROOT
+
+PAGE = ROOT / "docs" / "validation.md"
+
+
+def page() -> str:
+    made = iter(
+        [tyres.errors_table(), car.errors_table(), manoeuvres.checks_table(), *motorcycle.tables()]
+    )
+    return re.sub(r"(?m)(^\|.*\n)+", lambda _: next(made) + "\n", PAGE.read_text(encoding="utf-8"))
