@@ -22,8 +22,10 @@ from sim.ground.course import COURSE_PARAMETERS, course_of
 from sim.ground.layout import MAP_PARAMETERS, ground_of
 from sim.kinds import KINDS
 from sim.parameters import File, Value, overruled
+from sim.vectors import GRAVITY
 
 MOST_CSV_BYTES = 5_000_000
+_MOST_MISMATCH = 3.0  # of a tyre's load and its nominal load, before it gets a notice
 _RUN_UP = 5.0  # m of level ground before an imported course
 
 
@@ -73,9 +75,17 @@ class Vehicle(Preset):
 
     @functools.cached_property
     def notices(self) -> list[str]:
-        """What had to be assumed about its tyre files."""
+        """What had to be assumed about its tyre files, and any that is for another size."""
         tyres = [self.tyre(axle) for axle in self.axles if self[f"tyres.{axle}.file"]]
-        return list(dict.fromkeys(f"{t.name}: {notice}" for t in tyres for notice in t.notices))
+        load = self.total_mass * GRAVITY / max(len(self.kind.wheels), 1)
+        unfit = [
+            f"{each.name}: it is made for {each.nominal_load / 1e3:.3g} kN, "
+            f"but a wheel here carries about {load / 1e3:.3g} kN"
+            for each in tyres
+            if not 1 / _MOST_MISMATCH < load / each.nominal_load < _MOST_MISMATCH
+        ]
+        assumed = [f"{each.name}: {notice}" for each in tyres for notice in each.notices]
+        return list(dict.fromkeys(unfit + assumed))
 
     @property
     def total_mass(self) -> float:

@@ -1,8 +1,16 @@
-"""Every kind of vehicle, by the name that a preset's `kind` gives."""
+"""Every kind of vehicle, by the name that a preset's `kind` gives.
 
-from sim.bike.kind import DIRT_BIKE
-from sim.car.kind import CAR
-from sim.lab.kind import LAB
-from sim.moto.kind import MOTORCYCLE
+A kind is a folder here whose `kind.py` defines `KIND`.
+"""
 
-KINDS = {kind.name: kind for kind in (CAR, DIRT_BIKE, MOTORCYCLE, LAB)}
+import importlib
+from pathlib import Path
+
+from sim.kind import VehicleKind
+
+_LISTED_FIRST = ("car", "bike", "moto", "lab")
+_FOLDERS = sorted(path.parent.name for path in Path(__file__).parent.glob("*/kind.py"))
+KINDS: dict[str, VehicleKind] = {}
+for _folder in dict.fromkeys((*_LISTED_FIRST, *_FOLDERS)):
+    _kind = importlib.import_module(f"sim.{_folder}.kind").KIND
+    KINDS[_kind.name] = _kind

@@ -36,11 +36,11 @@ class Filing(QObject):
 
     @property
     def folder(self) -> Path:
-        """Where the user last kept a preset."""
+        """Where the user last kept a file."""
         documents = QStandardPaths.writableLocation(
             QStandardPaths.StandardLocation.DocumentsLocation
         )
-        folders = [*(Path(path).parent for path in self.recent), Path(documents)]
+        folders = [*(Path(path).parent for path in self._settings.recent_files), Path(documents)]
         return next((folder for folder in folders if folder.is_dir()), Path.home())
 
     def _keep_soon(self) -> None:

@@ -9,7 +9,7 @@ from scripts.validation.tables import REFERENCE, table
 
 
 def errors_table() -> str:
-    """Each error is rounded up to a power of ten, as its digits are those of the tables' rounding."""
+    """Errors are rounded up to a power of ten: they are mostly the tables' own rounding."""
     rows = []
     for path in sorted((REFERENCE / "tyres" / "expected").glob("*.csv")):
         columns = np.loadtxt(path, delimiter=",", skiprows=1).T

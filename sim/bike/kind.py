@@ -42,7 +42,7 @@ def _readout(row: Row, _values: Values) -> Readout:
     return Readout(figures)
 
 
-DIRT_BIKE = VehicleKind(
+KIND = VehicleKind(
     name="dirt-bike",
     parameters=PARAMETERS,
     row=BikeChannels,

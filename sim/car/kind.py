@@ -15,7 +15,7 @@ def _at_each_wheel(name: str) -> tuple[str, ...]:
     return tuple(f"{wheel}.{name}" for wheel in WHEELS)
 
 
-CAR = VehicleKind(
+KIND = VehicleKind(
     name="car",
     parameters=model.PARAMETERS,
     row=CarChannels,

@@ -60,7 +60,7 @@ def _readout(row: Row, values: Values) -> Readout:
     return Readout(figures, _NOTES[values["chassis.mode"]])
 
 
-LAB = VehicleKind(
+KIND = VehicleKind(
     name="lab",
     parameters=model.PARAMETERS,
     row=step.LabChannels,

@@ -15,7 +15,7 @@ def _readout(row: Row, _values: Values) -> Readout:
     return Readout(alert="Down. R starts again." * bool(row["flag.crashed"] and row["speed"] < 3))
 
 
-MOTORCYCLE = VehicleKind(
+KIND = VehicleKind(
     name="motorcycle",
     parameters=PARAMETERS,
     row=MotoChannels,

@@ -48,3 +48,16 @@ def test_the_same_step_runs_uncompiled_for_a_debugger(coupe):
     plain = python(f"import workbench; print(workbench.{call})", NUMBA_DISABLE_JIT="1")
     compiled = wb.simulate(coupe, duration=0.2, start={"speed": 20}, inputs={"steer": 1})
     assert float(plain) == pytest.approx(compiled["yaw"][-1], rel=1e-9)
+
+
+def test_a_new_folder_is_a_new_kind_of_vehicle(tmp_path):
+    for layer in ("sim", "presets", "workbench"):
+        shutil.copytree(ROOT / layer, tmp_path / layer)
+    (tmp_path / "sim/raft").mkdir()
+    (tmp_path / "sim/raft/kind.py").write_text(
+        "import dataclasses, sim.lab.kind\n"
+        "KIND = dataclasses.replace(sim.lab.kind.KIND, name='raft')\n"
+    )
+    (tmp_path / "raft.toml").write_text('format = 1\nkind = "raft"\n')
+    code = "import workbench as wb; print(wb.load_vehicle('raft.toml').kind.name)"
+    assert python(code, tmp_path, WORKBENCH_CACHE=str(tmp_path / "cache")) == "raft"

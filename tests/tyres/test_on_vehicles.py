@@ -95,3 +95,9 @@ def test_the_dirt_bike_takes_any_tyre_and_its_channels_lie_on_the_curve(name):
     load, slip, grip = (run[f"rear.{each}"][-1] for each in ("fz", "slip_ratio", "surface_grip"))
     expected = tyre.forces(load, slip, surface="dirt", grip=grip)[0]
     assert run["rear.fx"][-1] == pytest.approx(expected, rel=0.01) and expected > 100
+
+
+def test_a_tyre_for_another_size_of_vehicle_gets_a_notice(shod):
+    assert shod("road").notices == []
+    heavy = shod("road").with_values({"chassis.mass": 5500})
+    assert "made for 3.8 kN, but a wheel here carries about 13.9 kN" in heavy.notices[0]

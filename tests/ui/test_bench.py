@@ -312,3 +312,12 @@ def test_every_plot_repaints_by_itself_whatever_its_scale(user, monkeypatch):
     user.let_paint()
     painted.clear()
     user.until(lambda: painted == {plot.graph for plot in user.window.plots.plots}, 5)
+
+
+def test_taking_over_another_run_asks_before_it_replaces_an_edit(user, coupe):
+    user.window.setups.edit({"chassis.mass": 1333})
+    user.window.bench.show_run(wb.simulate(coupe, duration=1), "earlier")
+    asked = user.answer(QMessageBox.StandardButton.Cancel)
+    user.tap(Qt.Key.Key_J)
+    user.until(lambda: asked)
+    assert user.window.setups.vehicle["chassis.mass"] == 1333 and user.window.bench.showing

@@ -145,9 +145,12 @@ class Transport:
     def adopt(self, vehicle: Vehicle) -> bool:
         """Make it the active set-up, as edits to a preset that exists. False if cancelled."""
         setups = self._window.setups
-        if vehicle.path != setups.vehicle.path or vehicle.kind is not setups.vehicle.kind:
-            if not self._window.filing.may_lose([setups.active]):
-                return False
+        another = vehicle.path != setups.vehicle.path or vehicle.kind is not setups.vehicle.kind
+        edited = setups.vehicle.differences(setups.active.saved)
+        overwrites = another or any(vehicle[key] != setups.vehicle[key] for key in edited)
+        if overwrites and not self._window.filing.may_lose([setups.active]):
+            return False
+        if another:
             try:
                 base = load_vehicle(vehicle.path)
             except InputError:

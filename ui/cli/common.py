@@ -62,7 +62,7 @@ def progress() -> Iterator[Callable[[float], None]]:
 
     def show() -> None:
         if not running.is_set():
-            print("Compiling the simulation; this happens only once.", file=sys.stderr)
+            print("Starting. The first run of a kind of vehicle compiles it.", file=sys.stderr)
         display.start()
 
     def report(share: float) -> None:
