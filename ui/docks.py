@@ -97,12 +97,17 @@ class Docks:
             dock.setVisible(name in areas)
         for dock in fronts.values():
             dock.raise_()
+        self._share_out(plan, fronts)
+        restored = stored and window.restoreState(_decoded(stored), _LAYOUT_VERSION)
+        if not restored and not window.isVisible():  # a first layout goes by the contents' wishes
+            QTimer.singleShot(0, window, lambda: self._share_out(plan, fronts))
+
+    def _share_out(self, plan: Plan, fronts: dict[Qt.DockWidgetArea, QDockWidget]) -> None:
+        window = self._window
         widths = [round(share * window.width()) for share in (_LEFT_SHARE, plan.right_share)]
         window.resizeDocks([fronts[LEFT], fronts[RIGHT]], widths, Qt.Orientation.Horizontal)
         height = round(plan.bottom_share * window.height())
         window.resizeDocks([fronts[BOTTOM]], [height], Qt.Orientation.Vertical)
-        if stored:
-            window.restoreState(_decoded(stored), _LAYOUT_VERSION)
 
     def place_window(self, stored: str) -> None:
         window = self._window

@@ -154,3 +154,10 @@ def test_damaged_settings_give_the_defaults(text):
     settings_path().write_text(text)
     settings = Settings.load()
     assert (settings.zoom, settings.recent, settings.plots.get("car", [])) == (0, [], [])
+
+
+def test_a_new_theme_reaches_the_force_table_of_a_paused_car(user):
+    user.tap(Qt.Key.Key_P)
+    user.let_paint()
+    user.tap(Qt.Key.Key_L, Qt.KeyboardModifier.ControlModifier)
+    assert user.count(user.pixels(user.window.forces.balance), user.window.theme.text) > 100

@@ -22,6 +22,7 @@ def tab_bars(user):
 
 
 def test_each_workspace_shows_its_own_docks_and_fits_1280_by_720(user):
+    assert user.window.docks.by_name["Plots"].height() < 0.23 * user.window.height()
     user.window.resize(1280, 720)
     for key, name in zip("2351", ("Analyse", "Tune", "Teach", "Drive"), strict=True):
         user.tap(key, CTRL)

@@ -97,8 +97,11 @@ class ForcesPanel(Panel):
         self.column.addWidget(scroll, 1)
 
     def set_theme(self, theme: Theme) -> None:
-        self._theme, self._kind = theme, None
+        self._theme = theme
         self.circles.theme = self.balance.theme = self._heading.theme = self.ledger.theme = theme
+        self.circles.update()
+        if self._kind is not None:
+            self._colour(self._kind)
 
     def select(self, slot: int) -> None:
         """A second click lets go."""
@@ -124,7 +127,8 @@ class ForcesPanel(Panel):
         self._heading.colours = [(None, theme.dim)]
         self.balance.colours = [(None, theme.dim), (None, theme.text), (None, theme.text)]
         self._heading.show_lines([("", ["Fx N", "Fy N", "Fz N", "M N·m"])])
-        self.update()
+        for lines in (self.ledger, self.balance, self._heading):  # being opaque, each must be asked
+            lines.update()
 
     def show_numbers(self, frame: Frame) -> None:
         kind = frame.vehicle.kind

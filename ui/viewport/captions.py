@@ -88,6 +88,12 @@ def _legend(kind: VehicleKind, theme: Theme, ratio: float) -> QImage:
     return card(QSizeF(146, 18 * (len(roles) + authored) + 52), ratio, theme, fill)
 
 
+def keys_that_fit(keys: tuple[tuple[str, str], ...], view: QRect) -> tuple[tuple[str, str], ...]:
+    """Above the on-screen controls. The last one, which lists all the keys, always stays."""
+    lines = max((view.height() - 100) // 22, 2)
+    return keys[:-1][: lines - 1] + keys[-1:]
+
+
 @functools.lru_cache(maxsize=4)
 def key_hint(theme: Theme, keys: tuple[tuple[str, str], ...], ratio: float) -> QImage:
     bold, plain = QFontMetricsF(font(11, True)), QFontMetricsF(font(12))

@@ -13,16 +13,17 @@ from ui.viewport.captions import MARGIN, card
 from ui.viewport.drawing import CENTRE, LEFT, RIGHT, fixed, write_in
 
 _WIDTH, _HEIGHT, _BAR = 146, 102, 58
-_BELOW_LEGEND, _PADS = 112, 80  # pixels that the legend and the on-screen controls take
-BELOW_LOADS = MARGIN + _HEIGHT + 6
+_BELOW_LEGEND, _PADS = 112, 72  # pixels that the legend and the on-screen controls take
+_CLEAR = 90  # pixels right of the middle that are kept for the vehicle and the badges
 _ROLL_GAIN = 4  # the line leans this many times as far as the body
 
 
-def place_loads(view: QRect, legend: bool) -> QPointF:
-    """Under the legend, or beside it in a low view."""
+def place_loads(view: QRect, legend: bool) -> QPointF | None:
+    """Under the legend, or beside it in a low view. None if there is no room."""
     left = view.width() - MARGIN - _WIDTH
     if legend and view.height() < MARGIN + _BELOW_LEGEND + _HEIGHT + _PADS:
-        return QPointF(left - _WIDTH - 6, MARGIN)
+        left -= _WIDTH + 6
+        return QPointF(left, MARGIN) if left > view.width() / 2 + _CLEAR else None
     return QPointF(left, MARGIN + _BELOW_LEGEND * legend)
 
 

@@ -27,7 +27,7 @@ from ui.viewport.ghosts import Apparition, Figures, Ghost, paint_ghosts, paint_l
 from ui.viewport.ground import GroundLayer, paint_barriers
 from ui.viewport.landscape import Landscape, compile_landscape
 from ui.viewport.laps import paint_laps
-from ui.viewport.loads import BELOW_LOADS, paint_loads, place_loads
+from ui.viewport.loads import paint_loads, place_loads
 from ui.viewport.magnifying import magnified
 from ui.viewport.overlay import arrows_of, paint_overlay, paint_selected
 from ui.viewport.pads import paint_pads, place_pads
@@ -329,7 +329,7 @@ class Viewport(QWidget):
             captions.MARGIN,
         )
         if self.hint:
-            hint = captions.key_hint(theme, self.hint, ratio)
+            hint = captions.key_hint(theme, captions.keys_that_fit(self.hint, rect), ratio)
             covered = camera.point(frame.centre).x() < hint.width() / ratio + 70
             painter.setOpacity(0.35 if covered else 1.0)
             painter.drawImage(QPointF(margin, margin), hint)
@@ -346,14 +346,12 @@ class Viewport(QWidget):
         if self.overlay:
             captions.paint_legend(painter, rect, frame.vehicle.kind, reach * camera.scale, theme)
         paint_pads(painter, self.touch.pads, self.held, theme)
-        kind, top = frame.vehicle.kind, margin
-        if View.REAR in kind.presentation.views and len(kind.wheels) == 4:
-            paint_loads(painter, loads := place_loads(rect, self.overlay), frame, theme)
-            if loads.y() == margin and loads.x() < rect.center().x() + 90:
-                top = BELOW_LOADS
+        kind, loads = frame.vehicle.kind, place_loads(rect, self.overlay)
+        if loads is not None and View.REAR in kind.presentation.views and len(kind.wheels) == 4:
+            paint_loads(painter, loads, frame, theme)
         if camera.eye is None:
             captions.paint_scale_bar(painter, rect, camera.scale, theme)
-        hud.paint_badges(painter, rect, top, self.badges, theme.accent, theme)
+        hud.paint_badges(painter, rect, margin, self.badges, theme.accent, theme)
         hud.paint_badges(
             painter, rect, rect.height() - 29, self._flags.lit(frame.row), theme.warning, theme
         )
