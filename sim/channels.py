@@ -1,12 +1,12 @@
 """One declaration for each recorded channel, and the channels that all vehicles share."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Any
 
 from sim.compiling import kernel
 from sim.inputs import Inputs
 from sim.records import Record, declarations
+from sim.trigonometry import arctan
 from sim.vectors import Axes, Vec, length, to_body
 
 CRAWL = 0.5  # m/s; slip is reported against at least this speed, as it has no meaning at rest
@@ -134,7 +134,7 @@ class FlagChannels(Record):
 def record_velocity(row: BodyChannels, axes: Axes, velocity: Vec) -> None:
     row.vx, row.vy, row.vz = to_body(axes, velocity)
     row.speed = length(velocity)
-    row.sideslip = math.atan(row.vy / max(abs(row.vx), CRAWL))
+    row.sideslip = arctan(row.vy / max(abs(row.vx), CRAWL))
 
 
 @kernel

@@ -1,6 +1,6 @@
 """How functions become machine code, and where that code is kept.
 
-With `NUMBA_DISABLE_JIT=1` both decorators leave plain Python, for a debugger.
+With `NUMBA_DISABLE_JIT=1` the decorators leave plain Python, for a debugger.
 """
 
 import functools
@@ -14,12 +14,15 @@ import numba
 import platformdirs
 from numba.extending import register_jitable
 
+from sim.linking import PartCompiler
 from sim.sources import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime a kernel cannot allocate, and passing an array costs no atomic count.
 OPTIONS = {"error_model": "numpy", "_nrt": False}
+PART_OPTIONS = {**OPTIONS, "no_cfunc_wrapper": True, "pipeline_class": PartCompiler}
+FUSED_OPTIONS = {**PART_OPTIONS, "forceinline": True, "fastmath": {"contract"}}
 COMPILED = not numba.config.DISABLE_JIT
 
 # Numba spells out a record's whole layout again and again, which was 6% of a compilation.
@@ -70,8 +73,14 @@ def _survive_cache_faults(compiled: Any) -> None:
 
 def kernel(function: Function) -> Function:
     """A part of a step: compiled into its callers, and plain Python when called from Python."""
-    register = register_jitable(no_cfunc_wrapper=True, forceinline=True, **OPTIONS)
+    register = register_jitable(forceinline=True, **PART_OPTIONS)
     return cast(Function, register(function))
+
+
+def fused_kernel(function: Function) -> Function:
+    """A kernel in which a·b + c may be rounded once. Never for a sum over left and right, which
+    would then not cancel."""
+    return cast(Function, register_jitable(**FUSED_OPTIONS)(function))
 
 
 def stored_kernel(function: Function) -> Function:
@@ -89,7 +98,7 @@ def _cached(function: Callable[..., Any], **options: bool) -> Any:
 
 def rare_kernel(function: Function) -> Function:
     """A large kernel that few ticks need. It is called, not inlined, which compiles sooner."""
-    return cast(Function, register_jitable(no_cfunc_wrapper=True, **OPTIONS)(function))
+    return cast(Function, register_jitable(**PART_OPTIONS)(function))
 
 
 def entry_point(function: Function) -> Function:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.ground.terrain import Ground
 from sim.kind import VehicleKind
-from sim.records import Records
+from sim.records import Records, as_numbers
 from sim.tape import Tape, idle_inputs, new_tape
 
 _AN_INSTANT = 1e18  # Hz; a tick this short moves nothing, and so shows the forces of this moment
@@ -30,7 +30,7 @@ class Machine:
         """A tape whose tick 0 holds the present state."""
         tape = new_tape(self.kind.row, len(self.kind.slots), rate, rows, ledgers, inputs)
         now = self.look(inputs[:1])
-        tape.rows[0], tape.ledgers[0] = now.rows[0], now.ledgers[0]
+        tape.numbers[0], tape.ledgers[0] = now.numbers[0], now.ledgers[0]
         return tape
 
     def with_props(self, tape: Tape, ticks: int) -> Tape:
@@ -64,7 +64,7 @@ class Machine:
 
     def snapshot(self) -> "Machine":
         twin = copy.copy(self)
-        twin.state = self.state.copy()
+        twin.state = as_numbers(self.state).copy().view(self.state.dtype)[0]  # not field by field
         return twin
 
     def edit(self, model: Records) -> None:

@@ -4,7 +4,7 @@ import math
 from typing import Annotated, NamedTuple
 
 from sim.compiling import kernel
-from sim.ground.contact import touch_point
+from sim.ground.contact import is_box_clear, touch_point
 from sim.ground.terrain import Ground
 from sim.ledger import Entry, add_force
 from sim.records import Record
@@ -18,6 +18,8 @@ _SHEAR_DAMPING_TIME = 0.01  # s; damping over stiffness along the ground
 class Shell(Record):
     count: int
     points: Annotated[list[Vector], MOST_POINTS]  # body axes, from the chassis origin
+    middle: Vector  # of a box round the points
+    half: Vector  # m from there to its faces
     stiffness: float  # N/m at each point
     most_damping: float  # N·s/m that an explicit sub-step can bear
     friction: float
@@ -58,6 +60,9 @@ def will_touch(shell: Shell, ground: Ground, motion: Motion, time: float) -> boo
         axes.up + cross(turn, axes.up),
     )
     origin = motion.centre + motion.origin + motion.velocity * time
+    half = Axes(later.forward * shell.half.x, later.left * shell.half.y, later.up * shell.half.z)
+    if is_box_clear(ground, origin + to_world(later, get(shell.middle)), half):
+        return False
     for i in range(shell.count):
         if touch_point(ground, origin + to_world(later, get(shell.points[i])))[0] > 0.0:
             return True
@@ -121,6 +126,9 @@ def size_shell(shell: Shell, points: list[Vec], mass: float, inertia: Vec, step:
     shell.count = len(points)
     for stored, point in zip(shell.points, points, strict=False):
         put(stored, point)
+    low, high = (Vec(*map(bound, zip(*points, strict=True))) for bound in (min, max))
+    put(shell.middle, (low + high) * 0.5)
+    put(shell.half, (high - low) * 0.5)
     # Half of the points bound any one face. This is the acceleration at them for 1 N on each.
     mobility = 0.5 * max(
         len(points) / mass,

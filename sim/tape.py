@@ -7,8 +7,6 @@ that one at any time.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from sim.channels import BodyChannels
 from sim.compiling import kernel
 from sim.ground.fixtures import Pose
@@ -37,8 +35,6 @@ class Tape(NamedTuple):
     rows: Records
     ledgers: Records  # [tick, slot]
     scratch: Records  # the ledger of one sub-step
-    taps: Records  # columns copied to `feed` after every tick, for the audio thread
-    feed: Floats
     numbers: Floats  # `rows` again, as a table
     props: Records = allocate(Pose, 0).reshape(0, 0)  # [tick, prop]; only a window keeps them
 
@@ -62,8 +58,6 @@ def new_tape(
         recorded,
         allocate(Entry, ledgers * slots).reshape(ledgers, slots),
         allocate(Entry, slots),
-        np.zeros(0, np.int64),
-        np.zeros(0),
         as_numbers(recorded),
     )
 
@@ -96,6 +90,4 @@ def end_tick(tape: Tape, row: BodyChannels) -> None:
         return
     tick = head.tick + 1
     row.time = tick / head.rate
-    for i in range(len(tape.taps)):
-        tape.feed[i] = tape.numbers[tick % len(tape.rows), tape.taps[i]]
     head.tick = tick

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from numba.extending import overload
 
-from sim.compiling import OPTIONS, kernel
+from sim.compiling import FUSED_OPTIONS, fused_kernel, kernel
 from sim.records import Record
+from sim.trigonometry import arctan2
 
 GRAVITY = 9.81  # m/s²
 RPM = math.pi / 30  # rad/s in one rpm
@@ -33,7 +34,7 @@ def _teach_numba(operation: Callable[..., Any], method: Callable[..., Vec]) -> N
     def choose(self: Any, other: Any) -> Callable[..., Vec] | None:
         return method if getattr(self, "instance_class", None) is Vec else None
 
-    overload(operation, jit_options={"no_cfunc_wrapper": True, **OPTIONS}, strict=False)(choose)
+    overload(operation, jit_options=FUSED_OPTIONS, strict=False)(choose)
 
 
 _teach_numba(operator.add, Vec.__add__)
@@ -77,17 +78,17 @@ def put(stored: Vector, value: Vec) -> None:
     stored.x, stored.y, stored.z = value
 
 
-@kernel
+@fused_kernel
 def dot(a: Vec, b: Vec) -> float:
     return a.x * b.x + a.y * b.y + a.z * b.z
 
 
-@kernel
+@fused_kernel
 def cross(a: Vec, b: Vec) -> Vec:
     return Vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)
 
 
-@kernel
+@fused_kernel
 def length(a: Vec) -> float:
     return math.sqrt(a.x * a.x + a.y * a.y + a.z * a.z)
 
@@ -145,9 +146,9 @@ def turn(q: Quaternion, angle: Vec) -> None:
 def angles_of(axes: Axes) -> Vec:
     """Roll, pitch and yaw of ISO 8855: yaw is applied first, roll last."""
     return Vec(
-        math.atan2(axes.left.z, axes.up.z),
+        arctan2(axes.left.z, axes.up.z),
         -math.asin(clamp(axes.forward.z, -1.0, 1.0)),
-        math.atan2(axes.forward.y, axes.forward.x),
+        arctan2(axes.forward.y, axes.forward.x),
     )
 
 

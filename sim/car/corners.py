@@ -8,7 +8,7 @@ from sim.car.model import Model
 from sim.car.slots import BAR, DAMPER, LOAD, SPRING, STOP
 from sim.car.state import Car
 from sim.compiling import kernel
-from sim.ground.contact import Touch, touch_wheel
+from sim.ground.contact import touch_wheel, wheel_depth
 from sim.ground.terrain import Ground
 from sim.ledger import apply_force
 from sim.parameters import look_up
@@ -27,21 +27,13 @@ def hub_and_axle(model: Model, car: Car, motion: Motion, wheel: int) -> tuple[Ve
 
 
 @kernel
-def touch_of(
-    model: Model, ground: Ground, motion: Motion, wheel: int, hub: Vec, axle: Vec
-) -> Touch:
-    tyre = model.given.tyres[wheel // 2]
-    return touch_wheel(ground, motion.centre + hub, axle, wheel_of(tyre))
-
-
-@kernel
 def press_tyre(
     model: Model, car: Car, ground: Ground, motion: Motion, wheel: int, ledger: Records, h: float
 ) -> None:
-    """Find the patch, apply its load, and ready the tread for the wheel solve."""
+    """Find the patch and apply its load."""
     corner, tyre = car.corners[wheel], model.given.tyres[wheel // 2]
     hub, axle = hub_and_axle(model, car, motion, wheel)
-    touch = touch_of(model, ground, motion, wheel, hub, axle)
+    touch = touch_wheel(ground, motion.centre + hub, axle, wheel_of(tyre))
     point = touch.point - motion.centre
     if touch.depth <= 0.0:  # the bottom of the tyre
         point = point - touch.normal * touch.depth
@@ -61,7 +53,7 @@ def press_tyre(
         car.account.input += elastic * pressed
     apply_force(ledger[LOAD + wheel], point, touch.normal * load)
 
-    patch, surface = corner.patch, ground.surfaces[touch.surface]
+    patch = corner.patch
     heading = unit(cross(axle, touch.normal))
     across = cross(touch.normal, heading)
     put(patch.hub, hub)
@@ -73,13 +65,20 @@ def press_tyre(
     put(patch.scrub, scrub)
     patch.load, patch.surface = load, touch.surface
     patch.speed, patch.side_speed = dot(velocity, heading), dot(velocity, across)
-    corner.tread.camber = math.asin(clamp(dot(axle, touch.normal), -1.0, 1.0))
+
+
+@kernel
+def ready_tread(model: Model, car: Car, ground: Ground, up: Vec, wheel: int, h: float) -> None:
+    """For the wheel solve."""
+    corner, tyre = car.corners[wheel], model.given.tyres[wheel // 2]
+    patch, normal = corner.patch, get(corner.patch.normal)
+    corner.tread.camber = math.asin(clamp(dot(get(patch.axle), normal), -1.0, 1.0))
     corner.tread.side = side_of(wheel)
     corner.tread.across.slip_velocity = -patch.side_speed
     # On a car that is tipped over, grip also pushes the wheel, which is light, along its strut.
-    mount, tipped = model.mounts[wheel], 1.0 - dot(motion.axes.up, touch.normal) ** 2
+    mount, tipped = model.mounts[wheel], 1.0 - dot(up, normal) ** 2
     give = h * (mount.patch_mobility + tipped * mount.strut_mobility)
-    prepare(corner.tread, tyre, surface, load, patch.speed, give, h)
+    prepare(corner.tread, tyre, ground.surfaces[patch.surface], patch.load, patch.speed, give, h)
     patch.rolling_limit = corner.tread.rolling
 
 
@@ -113,8 +112,9 @@ def corner_energy(model: Model, car: Car, ground: Ground, motion: Motion, wheel:
     """In the tyre, the tread, the spring, the stops and this wheel's half of the bar."""
     corner, axle = car.corners[wheel], model.given.suspension[wheel // 2]
     hub, axis = hub_and_axle(model, car, motion, wheel)
-    squash = max(touch_of(model, ground, motion, wheel, hub, axis).depth, 0.0)
-    energy = 0.5 * model.given.tyres[wheel // 2].vertical_stiffness * squash**2
+    tyre = model.given.tyres[wheel // 2]
+    squash = max(wheel_depth(ground, motion.centre + hub, axis, wheel_of(tyre)), 0.0)
+    energy = 0.5 * tyre.vertical_stiffness * squash**2
     energy += stored_energy(corner.tread.along) + stored_energy(corner.tread.across)
     energy += 0.25 * axle.anti_roll_bar * (corner.travel - car.corners[wheel ^ 1].travel) ** 2
     return energy + strut_energy(axle, model.mounts[wheel].preload, corner.travel)

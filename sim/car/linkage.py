@@ -5,12 +5,11 @@ links push body and wheel apart with -F·scrub. That one force is the jacking of
 anti-dive and anti-squat alike.
 """
 
-import math
-
 from sim.car.model import Model
 from sim.car.state import Car
 from sim.compiling import kernel
 from sim.parameters import CurveRecord, look_up
+from sim.trigonometry import cosine, sine
 from sim.vectors import Axes, Vec, cross, dot
 
 _NUDGE = 1e-4  # m of travel, over which a curve's slope is taken
@@ -24,14 +23,16 @@ def side_of(wheel: int) -> float:
 @kernel
 def steer_of(model: Model, car: Car, wheel: int) -> float:
     axle, corner = model.given.suspension[wheel // 2], car.corners[wheel]
-    return corner.steer - side_of(wheel) * (axle.toe + look_up(axle.toe_curve, corner.travel))
+    added = look_up(axle.toe_curve, corner.travel) if model.mounts[wheel].has_curves else 0.0
+    return corner.steer - side_of(wheel) * (axle.toe + added)
 
 
 @kernel
 def _lean(model: Model, wheel: int, travel: float) -> float:
     """From the body's vertical; positive to the right."""
     axle = model.given.suspension[wheel // 2]
-    return -side_of(wheel) * (axle.camber + look_up(axle.camber_curve, travel))
+    added = look_up(axle.camber_curve, travel) if model.mounts[wheel].has_curves else 0.0
+    return -side_of(wheel) * (axle.camber + added)
 
 
 @kernel
@@ -39,8 +40,8 @@ def axle_of(model: Model, car: Car, axes: Axes, wheel: int) -> Vec:
     steer, lean = steer_of(model, car, wheel), _lean(model, wheel, car.corners[wheel].travel)
     level = axes.left
     if steer != 0.0:
-        level = axes.left * math.cos(steer) - axes.forward * math.sin(steer)
-    return level if lean == 0.0 else level * math.cos(lean) + axes.up * math.sin(lean)
+        level = axes.left * cosine(steer) - axes.forward * sine(steer)
+    return level if lean == 0.0 else level * cosine(lean) + axes.up * sine(lean)
 
 
 @kernel
@@ -53,8 +54,9 @@ def scrub_of(model: Model, car: Car, axes: Axes, wheel: int, spoke: Vec, normal:
     """`spoke` runs from the hub to the patch."""
     mount, travel = model.mounts[wheel], car.corners[wheel].travel
     along_ground = axes.forward * mount.scrub_forward + axes.left * mount.scrub_left
-    axle = model.given.suspension[wheel // 2]
-    turning = axes.forward * _slope(axle.camber_curve, travel)
-    turning = (turning + axes.up * _slope(axle.toe_curve, travel)) * -side_of(wheel)
-    sinking = dot(cross(turning, spoke), normal)  # as the tread rolls onto its edge
+    axle, sinking = model.given.suspension[wheel // 2], 0.0
+    if mount.has_curves:
+        turning = axes.forward * _slope(axle.camber_curve, travel)
+        turning = (turning + axes.up * _slope(axle.toe_curve, travel)) * -side_of(wheel)
+        sinking = dot(cross(turning, spoke), normal)  # as the tread rolls onto its edge
     return along_ground + normal * (sinking - dot(along_ground, normal))

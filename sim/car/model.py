@@ -37,6 +37,7 @@ class Mount(Record):
     peak_slip: float  # slip ratio of the most traction, on asphalt
     scrub_forward: float  # of the patch, for each metre of travel
     scrub_left: float
+    has_curves: bool  # travel adds camber or toe
     strut_mobility: float  # 1/kg; bounds the stroke's acceleration for 1 N on every strut
     patch_mobility: float  # 1/kg; the same for 1 N along the ground at every patch
 
@@ -170,6 +171,7 @@ def _aim_links(model: Model) -> None:
     transfer = given.chassis.com_height / given.chassis.wheelbase
     for i, mount in enumerate(model.mounts):
         axle = given.suspension[i // 2]
+        mount.has_curves = any(axle.camber_curve.y) or any(axle.toe_curve.y)
         mount.scrub_left = axle.roll_centre / mount.hub.y
         slope = axle.anti_pitch * transfer
         mount.scrub_forward = slope / max(given.brakes.bias, 0.5) if i < 2 else -slope

@@ -30,6 +30,7 @@ from sim.inputs import Inputs
 from sim.powertrain.power import record_power
 from sim.records import Each, Records
 from sim.shell import Motion, shell_energy
+from sim.trigonometry import arctan
 from sim.tyres.tread import grip_used, record_tread
 from sim.vectors import GRAVITY, ZERO, angles_of, dot, get, to_body, unwrap
 from sim.world.laps import LapChannels
@@ -84,7 +85,7 @@ def _record_wheel(model: Model, car: Car, wheel: int, ledger: Records, row: Whee
     row.mz = dot(get(grip.moment), get(patch.normal))
     speed = max(abs(patch.speed), CRAWL)
     row.slip_ratio = tread.along.slip_velocity / speed
-    row.slip_angle = math.atan(patch.side_speed / speed)
+    row.slip_angle = arctan(patch.side_speed / speed)
     row.camber = tread.camber
     row.spin, row.rotation, row.steer = corner.spin, corner.rotation, steer_of(model, car, wheel)
     row.travel, row.suspension_force = corner.travel, corner.suspension_force

@@ -10,7 +10,7 @@ from sim.car.slots import SLOTS
 from sim.car.state import Car
 from sim.car.step import advance
 from sim.compiling import entry_point
-from sim.ground.contact import height_at, touch_point, touch_wheel
+from sim.ground.contact import height_at, relief_top, touch_point, touch_wheel
 from sim.ground.terrain import Ground
 from sim.powertrain.power import start_turning
 from sim.records import Records, allocate
@@ -18,7 +18,7 @@ from sim.settling import settled
 from sim.tape import idle_inputs
 from sim.tyres.laws import rolling_radius
 from sim.tyres.outline import wheel_of
-from sim.vectors import GRAVITY, UP, Vec, angles_of, axes_of, get, put, set_angles, to_world
+from sim.vectors import GRAVITY, UP, Vec, angles_of, axes_of, get, length, put, set_angles, to_world
 from sim.world.props import set_out
 
 
@@ -32,8 +32,8 @@ def start(models: Records, ground: Ground, how: Mapping[str, float]) -> Records:
     model, car = models[0], cars[0]
     heading = how["yaw"]
     _stand(model, car, ground, how["x"], how["y"], heading)
-    _roll_at(model, car, 0.0)
     if ground.site[0].gradient != 0.0 or _on_relief(model, car, ground):
+        _roll_at(model, car, 0.0)
         _settle(models, cars, ground)
     forward = axes_of(car.orientation).forward
     put(car.velocity, forward * how["speed"])
@@ -73,9 +73,10 @@ def _stand(model: Model, car: Car, ground: Ground, x: float, y: float, heading: 
 
 
 def _on_relief(model: Model, car: Car, ground: Ground) -> bool:
-    if len(ground.triangles) == 0:
-        return False
     axes, centre = axes_of(car.orientation), get(car.position)
+    reach = max(model.hull.reach, *(length(get(mount.hub)) for mount in model.mounts))
+    if relief_top(ground, centre.x, centre.y, reach, reach) <= 0.0:
+        return False
     points = [get(mount.hub) for mount in model.mounts]
     points += [get(point) for point in model.shell.points[: model.shell.count]]
     places = [centre + to_world(axes, point) for point in points]

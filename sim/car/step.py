@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sim.air import apply_weight_and_air
 from sim.car.actuators import work_actuators
 from sim.car.body import drift, kick, motion_of
-from sim.car.corners import press_strut, press_tyre
+from sim.car.corners import press_strut, press_tyre, ready_tread
 from sim.car.model import IMPACT_SUB_STEPS, Model
 from sim.car.obstacles import count_blows, reach_in
 from sim.car.recording import record
@@ -64,6 +64,9 @@ def _step(
         move_props(car.props, model.hull, ground, motion, ledger[PROPS], h)
     for wheel in range(4):
         press_tyre(model, car, ground, motion, wheel, ledger, h)
+    for wheel in range(4):  # in short loops the processor overlaps one wheel with the next
+        ready_tread(model, car, ground, motion.axes.up, wheel, h)
+    for wheel in range(4):
         press_strut(model, car, motion.axes.up, wheel, ledger, h)
     turn_wheels(model, car, motion, inputs.clutch, ledger, h)
 

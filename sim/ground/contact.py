@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sim.compiling import entry_point, kernel, rare_kernel
 from sim.ground.terrain import REACH, Cell, Ground, Triangle
 from sim.records import Floats
-from sim.vectors import UP, Vec, dot, get, length, unit
+from sim.vectors import UP, Axes, Vec, clamp, dot, get, length, to_body, unit
 
 FAR = 1e9  # m
 
@@ -89,16 +89,20 @@ def _from_triangle(triangle: Triangle, point: Vec) -> Vec:
 
 @kernel
 def _nearest_relief(
-    ground: Ground, first: int, end: int, point: Vec, reach: float
+    ground: Ground, first: int, end: int, top: float, point: Vec, reach: float
 ) -> tuple[float, Vec, int]:
     """Distance (negative inside), outward normal and triangle; FAR with nothing in reach."""
-    buried = _relief_height(ground, first, end, point.x, point.y) - point.z
+    buried = 0.0
+    if point.z < top:
+        buried = _relief_height(ground, first, end, point.x, point.y) - point.z
     nearest, normal, found = (buried + 1e-9 if buried > 0.0 else reach), UP, -1
     side = -1.0 if buried > 0.0 else 1.0
     for i in range(first, end):
         triangle = ground.triangles[ground.listings[i]]
         low, high = triangle.low, triangle.high
         gap_x = max(low.x - point.x, point.x - high.x, 0.0)
+        if gap_x >= nearest:
+            continue
         gap_y = max(low.y - point.y, point.y - high.y, 0.0)
         gap_z = max(low.z - point.z, point.z - high.z, 0.0)
         if gap_x * gap_x + gap_y * gap_y + gap_z * gap_z < nearest * nearest:
@@ -111,20 +115,24 @@ def _nearest_relief(
 
 
 @kernel
+def _tread_section(wheel: Wheel) -> tuple[float, float]:
+    """It is an ellipse, a across and b deep, whose crown has the radius a²/b."""
+    a = min(wheel.half_width, wheel.crown, math.sqrt(wheel.crown * wheel.radius))
+    return a, a * a / max(wheel.crown, 1e-12)
+
+
+@kernel
 def _wheel_on_plane(
     hub: Vec, axle: Vec, wheel: Wheel, distance: float, normal: Vec, surface: int
 ) -> Touch:
-    """Against the plane that lies `distance` below the hub. The tread's section is an ellipse,
-    a across and b deep, whose crown has the radius a²/b."""
-    a = min(wheel.half_width, wheel.crown, math.sqrt(wheel.crown * wheel.radius))
-    b = a * a / max(wheel.crown, 1e-12)
-    lean = dot(axle, normal)
+    """Against the plane that lies `distance` below the hub."""
+    (a, b), lean = _tread_section(wheel), dot(axle, normal)
     down = axle * lean - normal  # in the wheel's plane, of length cos(lean)
     reach = max(math.sqrt((a * lean) ** 2 + b * b * dot(down, down)), 1e-12)
     lowest = unit(down) * (wheel.radius - b) + (down * (b * b) - axle * (a * a * lean)) * (
         1 / reach
     )
-    depth = -(distance + dot(lowest, normal))
+    depth = length(down) * (wheel.radius - b) + reach - distance
     return Touch(depth, normal, hub + lowest + normal * depth, 1.0, surface)
 
 
@@ -163,12 +171,35 @@ def touch_wheel(ground: Ground, hub: Vec, axle: Vec, wheel: Wheel) -> Touch:
     cell, normal = _cell_at(ground, hub.x, hub.y), get(ground.site[0].normal)
     surface = _plane_surface(ground, cell, hub.x, hub.y)
     touch = _wheel_on_plane(hub, axle, wheel, dot(hub, normal), normal, surface)
-    reach, end = min(wheel.radius + 0.05, REACH), cell.first
-    while end < cell.first_zone and hub.z - reach <= cell.top:
+    if hub.z - _reach_of(wheel) > cell.top:
+        return touch
+    return _with_relief(touch, ground, cell, hub, axle, wheel)
+
+
+@kernel
+def wheel_depth(ground: Ground, hub: Vec, axle: Vec, wheel: Wheel) -> float:
+    """The depth of `touch_wheel`, sooner."""
+    if hub.z - _reach_of(wheel) <= _cell_at(ground, hub.x, hub.y).top:
+        return touch_wheel(ground, hub, axle, wheel).depth
+    normal = get(ground.site[0].normal)
+    return _wheel_on_plane(hub, axle, wheel, dot(hub, normal), normal, 0).depth
+
+
+@kernel
+def _reach_of(wheel: Wheel) -> float:
+    return min(wheel.radius + 0.05, REACH)
+
+
+@kernel
+def _with_relief(
+    touch: Touch, ground: Ground, cell: Cell, hub: Vec, axle: Vec, wheel: Wheel
+) -> Touch:
+    reach, end = _reach_of(wheel), cell.first
+    while end < cell.first_zone:
         first, patch_end = end, ground.triangles[ground.listings[end]].patch_end
         while end < cell.first_zone and ground.listings[end] < patch_end:
             end += 1
-        distance, normal, found = _nearest_relief(ground, first, end, hub, reach)
+        distance, normal, found = _nearest_relief(ground, first, end, cell.top, hub, reach)
         if distance == FAR:
             continue
         triangle = ground.triangles[found]
@@ -188,10 +219,41 @@ def touch_point(ground: Ground, point: Vec) -> tuple[float, Vec]:
     cell, normal = _cell_at(ground, point.x, point.y), get(ground.site[0].normal)
     depth = -dot(point, normal)
     if point.z < cell.top:
-        distance, outward, _ = _nearest_relief(ground, cell.first, cell.first_zone, point, 0.0)
+        distance, outward, _ = _nearest_relief(
+            ground, cell.first, cell.first_zone, cell.top, point, 0.0
+        )
         if -distance > depth:
             return -distance, outward
     return depth, normal
+
+
+@kernel
+def _half_width(half: Axes, direction: Vec) -> float:
+    along = to_body(half, direction)
+    return abs(along.x) + abs(along.y) + abs(along.z)
+
+
+@kernel
+def relief_top(ground: Ground, x: float, y: float, half_x: float, half_y: float) -> float:
+    """A height that no bump in a rectangle exceeds."""
+    site, top = ground.site[0], -math.inf
+    scale, columns, rows = site.cells_per_metre, site.columns, site.rows
+    west, east = (x - half_x - site.west) * scale, (x + half_x - site.west) * scale + 1.0
+    south, north = (y - half_y - site.south) * scale, (y + half_y - site.south) * scale + 1.0
+    for row in range(int(clamp(south, 0, rows)), int(clamp(north, 0, rows))):
+        for column in range(int(clamp(west, 0, columns)), int(clamp(east, 0, columns))):
+            top = max(top, ground.cells[row * columns + column].top)
+    return top
+
+
+@kernel
+def is_box_clear(ground: Ground, middle: Vec, half: Axes) -> bool:
+    """True only if no point of a box is in the ground. `half` runs from `middle` to its faces."""
+    normal = get(ground.site[0].normal)
+    if not dot(middle, normal) > _half_width(half, normal):
+        return False
+    half_x, half_y = _half_width(half, Vec(1.0, 0.0, 0.0)), _half_width(half, Vec(0.0, 1.0, 0.0))
+    return middle.z - _half_width(half, UP) > relief_top(ground, middle.x, middle.y, half_x, half_y)
 
 
 @entry_point

@@ -89,35 +89,31 @@ def regeneration_torque(engine: Engine, speed: float) -> float:
 
 
 @kernel
-def _opening_for(engine: Engine, speed: float, target: float, response: float) -> float:
-    """The throttle opening that takes the unloaded engine towards a target speed."""
-    torque = friction_torque(engine, speed) + engine.inertia * response * (target - speed)
-    return clamp(torque / full_combustion(engine, speed), 0.0, 1.0)
-
-
-@kernel
 def burn(
     engine: Engine, state: EngineState, pedal: float, cut: float, blip_to: float, h: float
 ) -> None:
     """Set this step's torques. `cut` is the share of combustion that a shift or an assist takes
     away, and `blip_to` a speed to rev up to for a downshift."""
     rpm = state.speed / RPM
+    full, friction = full_combustion(engine, state.speed), friction_torque(engine, state.speed)
     if rpm > engine.redline:
         state.limiting = True
     elif rpm < engine.redline * (1.0 - _LIMITER_BAND):
         state.limiting = False
     lag = h / (engine.response_time + 0.5 * h)
     state.opening = flush(state.opening + (pedal - state.opening) * min(lag, 1.0))
-    idling = _opening_for(engine, state.speed, engine.idle * RPM, _IDLE_RESPONSE)
-    if blip_to > engine.idle * RPM:
-        idling = _opening_for(engine, state.speed, blip_to, _BLIP_RESPONSE)
+    target, response = engine.idle * RPM, _IDLE_RESPONSE
+    if blip_to > target:
+        target, response = blip_to, _BLIP_RESPONSE
+    # The opening that takes the unloaded engine towards that speed.
+    idling = clamp((friction + engine.inertia * response * (target - state.speed)) / full, 0.0, 1.0)
     state.load = 0.0 if state.limiting else max(state.opening * (1.0 - cut), idling)
     if engine.type == ELECTRIC:  # its limiter tapers
         room = (1.0 - rpm / engine.redline) / _LIMITER_BAND
         state.load = state.opening * (1.0 - cut) * clamp(room, 0.0, 1.0)
-    state.combustion = state.load * full_combustion(engine, state.speed)
+    state.combustion = state.load * full
     state.combustion -= (1.0 - state.opening) * regeneration_torque(engine, state.speed)
-    state.friction = friction_torque(engine, state.speed)
+    state.friction = friction
 
 
 def peak_torque(engine: Engine) -> float:

@@ -3,6 +3,7 @@
 import math
 
 from sim.compiling import kernel
+from sim.trigonometry import arctan
 from sim.tyres.coefficients import Formula
 from sim.tyres.pure_slip import cornering_stiffness, slip_stiffness
 from sim.tyres.tyre import Contact
@@ -21,7 +22,7 @@ def vertical_stiffness(f: Formula, dpi: float) -> float:
 def effective_radius(f: Formula, dpi: float, load: float, speed: float) -> float:
     """R₀·(Q_RE0 + Q_V1·(V/V₀)²) - (Fz₀/Cz)·(DREFF·atan(BREFF·Fz/Fz₀) + FREFF·Fz/Fz₀)."""
     share = min(load, f.fzmax) / f.fnomin
-    squash = f.dreff * math.atan(f.breff * share) + f.freff * share
+    squash = f.dreff * arctan(f.breff * share) + f.freff * share
     free = f.unloaded_radius * (f.q_re0 + f.q_v1 * (speed / f.longvl) ** 2)
     radius = free - squash * f.fnomin / vertical_stiffness(f, dpi)
     return clamp(radius, 0.7 * f.unloaded_radius, 1.1 * f.unloaded_radius)
@@ -71,5 +72,5 @@ def is_beyond_range(f: Formula, pressure: float, contact: Contact) -> bool:
         within &= f.presmin <= (pressure if pressure > 0.0 else f.inflpres) <= f.presmax
     if contact.speed >= f.vxlow:
         within &= f.kpumin - 1e-6 <= contact.slip_ratio <= f.kpumax + 1e-6
-        within &= f.alpmin <= mirror * math.atan(contact.tan_slip_angle) <= f.alpmax
+        within &= f.alpmin <= mirror * arctan(contact.tan_slip_angle) <= f.alpmax
     return not within

@@ -9,6 +9,7 @@ import math
 
 from sim.compiling import kernel, stored_kernel
 from sim.ground.surfaces import Surface
+from sim.trigonometry import arctan, cosine, sine
 from sim.tyres.coefficients import Formula
 from sim.tyres.pure_slip import Conditions, Shape, angle_at, bend, shape_across, shape_along
 from sim.tyres.tyre import Contact, SteadyForces
@@ -36,9 +37,9 @@ def _cos_atan(x: float) -> float:
 @kernel
 def _weight(b: float, c: float, e: float, slip: float, shift: float) -> float:
     e = min(e, 1.0)
-    weight = math.cos(bend(b * (slip + shift), c, e))
+    weight = cosine(bend(b * (slip + shift), c, e))
     if shift != 0.0:
-        weight /= max(math.cos(bend(b * shift, c, e)), _LEAST_WEIGHT)
+        weight /= max(cosine(bend(b * shift, c, e)), _LEAST_WEIGHT)
     return max(weight, _LEAST_WEIGHT)
 
 
@@ -47,8 +48,8 @@ def _ellipse_weight(shape: Shape, slip: float, rho: float) -> float:
     """The curve's secant at the combined slip ρ, over its secant at this slip alone."""
     alone = slip if abs(slip) > _NO_SLIP else _NO_SLIP
     combined = math.copysign(max(rho * shape.d / abs(shape.k), _NO_SLIP), alone)
-    secant = math.sin(angle_at(shape, combined)) / combined
-    return clamp(secant * alone / math.sin(angle_at(shape, alone)), 0.0, 1.0)
+    secant = sine(angle_at(shape, combined)) / combined
+    return clamp(secant * alone / sine(angle_at(shape, alone)), 0.0, 1.0)
 
 
 @kernel
@@ -67,7 +68,9 @@ def _past_peak(shape: Shape, angle: float) -> float:
 @kernel
 def _equivalent(alpha: float, slide: float) -> float:
     """The slip angle that does as much as this one and a slip ratio together."""
-    return alpha if slide == 0.0 else math.atan(math.sqrt(math.tan(alpha) ** 2 + slide * slide))
+    if slide == 0.0:
+        return alpha
+    return arctan(math.sqrt((sine(alpha) / cosine(alpha)) ** 2 + slide * slide))
 
 
 @kernel
@@ -82,8 +85,8 @@ def _trail(
     d = (f.qdz1 + f.qdz2 * dfz) * (1.0 - f.ppz1 * at.dpi) * f.ltr * f.unloaded_radius
     d *= (1.0 + (f.qdz3 + f.qdz4 * camber) * camber) * at.load / f.fnomin
     e = f.qez1 + (f.qez2 + f.qez3 * dfz) * dfz
-    e *= 1.0 + (f.qez4 + f.qez5 * camber) * math.atan(b * f.qcz1 * x) / (0.5 * math.pi)
-    return d * math.cos(bend(b * _equivalent(x, slide), f.qcz1, min(e, 1.0)))
+    e *= 1.0 + (f.qez4 + f.qez5 * camber) * arctan(b * f.qcz1 * x) / (0.5 * math.pi)
+    return d * cosine(bend(b * _equivalent(x, slide), f.qcz1, min(e, 1.0)))
 
 
 @kernel
@@ -104,7 +107,7 @@ def full_forces(f: Formula, pressure: float, surface: Surface, contact: Contact)
     """Load, camber and pressure are held within the file's ranges; the slip curves run on."""
     mirror = -1.0 if contact.side * f.side < 0.0 else 1.0
     kappa, tangent = contact.slip_ratio, mirror * contact.tan_slip_angle
-    alpha, sliding = math.atan(tangent), math.sqrt(kappa * kappa + tangent * tangent)
+    alpha, sliding = arctan(tangent), math.sqrt(kappa * kappa + tangent * tangent)
     camber = clamp(mirror * contact.camber, f.cammin, f.cammax)
     load, nominal = min(contact.load, f.fzmax), f.fnomin * f.lfzo
     dfz, pace = load / nominal - 1.0, min(contact.speed / f.vxlow, 1.0)
@@ -114,7 +117,7 @@ def full_forces(f: Formula, pressure: float, surface: Surface, contact: Contact)
 
     x, y = shape_along(f, surface, at, camber), shape_across(f, surface, at, camber)
     angle_x, angle_y = angle_at(x, kappa + x.sh), angle_at(y, alpha + y.sh)
-    pure_x, pure_y = x.d * math.sin(angle_x), y.d * math.sin(angle_y)
+    pure_x, pure_y = x.d * sine(angle_x), y.d * sine(angle_y)
 
     b = (f.rbx1 + f.rbx3 * camber * camber) * _cos_atan(f.rbx2 * kappa) * f.lxal
     weight_x = _weight(b, f.rcx1, f.rex1 + f.rex2 * dfz, alpha, f.rhx1 * moving)
@@ -127,7 +130,7 @@ def full_forces(f: Formula, pressure: float, surface: Surface, contact: Contact)
         weight_y += max(far, f.ellipse_y) * (_ellipse_weight(y, tangent, rho) - weight_y)
     induced = math.copysign(y.d, f.pdy1) * (f.rvy1 + f.rvy2 * dfz + f.rvy3 * camber) * f.lvyka
     if induced != 0.0 and kappa != 0.0:
-        induced *= _cos_atan(f.rvy4 * alpha) * math.sin(f.rvy5 * math.atan(f.rvy6 * kappa)) * moving
+        induced *= _cos_atan(f.rvy4 * alpha) * sine(f.rvy5 * arctan(f.rvy6 * kappa)) * moving
     else:
         induced = 0.0
     fx, fy = weight_x * (pure_x + x.sv), weight_y * (pure_y + y.sv) + induced
@@ -135,7 +138,7 @@ def full_forces(f: Formula, pressure: float, surface: Surface, contact: Contact)
     trailed = fy - induced
     if f.version != 52 and camber != 0.0:  # 6.1 gives the camber's share of Fy no trail
         upright = shape_across(f, surface, at, 0.0)
-        trailed = upright.d * math.sin(angle_at(upright, alpha + upright.sh)) + upright.sv
+        trailed = upright.d * sine(angle_at(upright, alpha + upright.sh)) + upright.sv
         trailed *= weight_y
     lean, slide, forward = camber * f.lgaz, kappa * x.k / y.k, _cos_atan(tangent)
     sharpness = f.lky * surface.stiffness / (f.lmuy * grip)

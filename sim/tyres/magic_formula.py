@@ -10,6 +10,7 @@ import math
 
 from sim.compiling import kernel
 from sim.ground.surfaces import Surface
+from sim.trigonometry import arctan, sine
 from sim.tyres.tyre import SteadyForces, Tyre, centred
 
 
@@ -39,13 +40,13 @@ def steady_forces(
     shape = 1.0 + (shape - 1.0) * surface.fall_off
     curvature = tyre.curvature_x + lateral * (tyre.curvature_y - tyre.curvature_x)
     stretched = rho / shape
-    angle = shape * math.atan(stretched - curvature * (stretched - math.atan(stretched)))
+    angle = shape * arctan(stretched - curvature * (stretched - arctan(stretched)))
 
     # A gripping patch pulls by its stiffnesses; a sliding one pulls straight against the slide.
     sliding = rho_squared / (rho_squared + 25.0)
     stiffness = tyre.slip_stiffness + sliding * (tyre.cornering_stiffness - tyre.slip_stiffness)
     x, y = along * stiffness, across * tyre.cornering_stiffness
-    used = math.sin(angle) / math.sqrt(x * x + y * y)
+    used = sine(angle) / math.sqrt(x * x + y * y)
 
     trail = tyre.pneumatic_trail * max(1.0 - rho / 3.0, 0.0)  # a brush slides wholly at ρ = 3
     past_peak = max(angle - 0.5 * math.pi, 0.0) / (0.5 * math.pi * (shape - 1.0))

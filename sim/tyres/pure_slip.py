@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from sim.compiling import kernel
 from sim.ground.surfaces import Surface
+from sim.trigonometry import arctan, sine
 from sim.tyres.coefficients import Formula
 
 # Floors, over load, for where a fitted polynomial would run through zero.
@@ -40,7 +41,7 @@ class Shape(NamedTuple):
 @kernel
 def bend(x: float, c: float, e: float) -> float:
     """The formula's angle, C·atan(x - E·(x - atan x))."""
-    return c * math.atan(x if e == 0.0 else x - e * (x - math.atan(x)))
+    return c * arctan(x if e == 0.0 else x - e * (x - arctan(x)))
 
 
 @kernel
@@ -65,7 +66,7 @@ def cornering_stiffness(f: Formula, dfz: float, dpi: float, camber: float) -> fl
     """Ky over load, which is negative in ISO axes."""
     flattest = (f.pky2 + f.pky5 * camber * camber) * (1.0 + f.ppy2 * dpi)
     k = f.pky1 * (1.0 + f.ppy1 * dpi) * (1.0 - f.pky3 * abs(camber)) * f.lky
-    k *= math.sin(f.pky4 * math.atan((1.0 + dfz) / flattest)) / (1.0 + dfz)
+    k *= sine(f.pky4 * arctan((1.0 + dfz) / flattest)) / (1.0 + dfz)
     return min(k, -_LEAST_STIFFNESS)
 
 

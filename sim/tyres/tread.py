@@ -150,6 +150,9 @@ def grip_used(tread: Tread, fx: float, fy: float) -> float:
 def cap_to_grip(tread: Tread) -> bool:
     """If the lines overshoot the friction ellipse, fix both forces on it, and say so."""
     fx, fy = force_of(tread.along), force_of(tread.across)
+    along, across = tread.along.peak, tread.across.peak
+    if (fx * across) ** 2 + (fy * along) ** 2 <= (along * across) ** 2:  # inside, with no division
+        return False
     used = grip_used(tread, fx, fy)
     if used <= 1.0 + 1e-12 or tread.uncapped:
         return False

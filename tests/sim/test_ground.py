@@ -1,12 +1,13 @@
+import itertools
 import math
 
 import numpy as np
 import pytest
 
 import workbench as wb
-from sim.ground.contact import Wheel, height_at, touch_wheel
+from sim.ground.contact import Wheel, height_at, is_box_clear, touch_point, touch_wheel, wheel_depth
 from sim.ground.route import build_route
-from sim.vectors import Vec
+from sim.vectors import Axes, Vec, to_world
 
 AXLE, WHEEL = Vec(0.0, 1.0, 0.0), Wheel(0.33, 0.12, 0.3)
 
@@ -131,3 +132,30 @@ def test_on_the_banking_the_tyres_carry_weight_and_turn_together(coupe):
 def test_a_bowl_lower_than_its_curve_is_refused():
     with pytest.raises(wb.InputError, match=r"bowls: height: below the end of the curve"):
         wb.load_map("flat").with_values({"bowls": [{"height": 1}]})
+
+
+@pytest.mark.parametrize("slope", [0, 0.1])
+def test_a_box_is_called_clear_only_if_all_of_it_is(slope):
+    ground = with_bumps(block(0, 1, 0.8), block(9, 3, 0.3), slope=slope).ground
+    random, verdicts = np.random.default_rng(1), []
+    for _ in range(150):
+        x, y, z = random.uniform((-6, -6, 0), (14, 6, 2.5))
+        turned = np.linalg.qr(np.eye(3) + random.normal(0, 0.2, (3, 3)))[0]
+        middle, half = Vec(x, y, z + slope * x), Axes(*map(Vec._make, (turned * (2, 1, 0.4)).T))
+        verdicts.append(is_box_clear(ground, middle, half))
+        if verdicts[-1]:
+            for share in itertools.product((-1, -0.5, 0, 0.5, 1), (-1, 0, 1), (-1, 1)):
+                assert touch_point(ground, middle + to_world(half, Vec(*share)))[0] <= 0
+    assert 30 < sum(verdicts) < 120
+
+
+def test_the_depth_alone_is_that_of_the_whole_touch_and_of_its_lowest_point():
+    ground, leaning = with_bumps(block(0, 1, 0.1)).ground, Vec(0.0, 0.8, 0.6)
+    for x in np.linspace(-6, 1, 50):
+        hub = Vec(x, 0.0, 0.25)
+        assert (
+            wheel_depth(ground, hub, leaning, WHEEL)
+            == touch_wheel(ground, hub, leaning, WHEEL).depth
+        )
+    touch = touch_wheel(ground, Vec(-6.0, 0.0, 0.25), leaning, WHEEL)
+    assert touch.depth > 0 and touch.point.z == pytest.approx(0, abs=1e-15)

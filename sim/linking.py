@@ -1,0 +1,36 @@
+"""Compiles a part of a step only as far as its callers need.
+
+Numba optimises every function together with all that it calls, and makes machine code of it. A part
+is only ever linked into its callers, so that work would be done again at each level of calls, and
+thrown away at all but the last.
+"""
+
+from typing import Any
+
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+_compiled: dict[tuple[Any, ...], Any] = {}  # or each sort of caller would compile a part again
+
+
+class _Unfinished(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        """Left to the entry point."""
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+
+class PartCompiler(Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        state = self.state
+        key = function, tuple(state.args)
+        if key not in _compiled:
+            state.library = _Unfinished(state.targetctx.codegen(), function.__qualname__)
+            state.flags.no_compile = True
+            # Numba wants a built-in function here, but uses it only as a key. Any new one will do.
+            part = super().compile_extra(function)._replace(entry_point=object().__sizeof__)
+            state.targetctx.insert_user_function(part.entry_point, part.fndesc, [part.library])
+            _compiled[key] = part._replace(metadata=None)  # which may be filled in only once
+        return _compiled[key]
