@@ -51,7 +51,8 @@ def _relief_height(ground: Ground, first: int, end: int, x: float, y: float) -> 
     height = -FAR
     for i in range(first, end):
         triangle = ground.triangles[ground.listings[i]]
-        if triangle.low.x <= x <= triangle.high.x and _covers(triangle, x, y):
+        low, high = triangle.low, triangle.high
+        if low.x <= x <= high.x and low.y - 1e-6 <= y <= high.y + 1e-6 and _covers(triangle, x, y):
             a, normal = triangle.a, triangle.normal
             height = max(height, a.z - (normal.x * (x - a.x) + normal.y * (y - a.y)) / normal.z)
     return height
@@ -101,7 +102,7 @@ def _nearest_relief(
         triangle = ground.triangles[ground.listings[i]]
         low, high = triangle.low, triangle.high
         gap_x = max(low.x - point.x, point.x - high.x, 0.0)
-        if gap_x >= nearest:
+        if gap_x >= nearest or abs(dot(point - get(triangle.a), get(triangle.normal))) >= nearest:
             continue
         gap_y = max(low.y - point.y, point.y - high.y, 0.0)
         gap_z = max(low.z - point.z, point.z - high.z, 0.0)
@@ -197,6 +198,8 @@ def _with_relief(
     reach, end = _reach_of(wheel), cell.first
     while end < cell.first_zone:
         first, patch_end = end, ground.triangles[ground.listings[end]].patch_end
+        if ground.listings[cell.first_zone - 1] < patch_end:
+            end = cell.first_zone
         while end < cell.first_zone and ground.listings[end] < patch_end:
             end += 1
         distance, normal, found = _nearest_relief(ground, first, end, cell.top, hub, reach)

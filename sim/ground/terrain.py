@@ -13,7 +13,8 @@ from sim.records import Floats, Record, Records, allocate
 from sim.vectors import Vec, Vector, put
 
 REACH = 0.65  # m; a cell lists every triangle this near, which covers the largest wheel
-_CELL = 2.0  # m
+_CELL, _FINE_CELL = 2.0, 0.5  # m
+_CROWDED = 50  # solid triangles in the average cell that has any
 _MOST_CELLS = 1_000_000
 _MOST_LISTINGS = 4_000_000
 
@@ -88,7 +89,11 @@ def build_ground(
     here.spawn_x, here.spawn_y, here.spawn_yaw = spawn
     here.barrier_x = here.barrier_y = math.inf
     triangles, solids = _triangles(patches, here.gradient)
-    cells, listings = _index(here, triangles, solids)
+    cells, listings = _index(here, triangles, solids, _CELL)
+    crowds = cells["first_zone"] - cells["first"]
+    affordable = len(listings) * (_CELL / _FINE_CELL) ** 2 < _MOST_LISTINGS
+    if crowds.sum() > _CROWDED * np.count_nonzero(crowds) and affordable:
+        cells, listings = _index(here, triangles, solids, _FINE_CELL)
     section = build_section(np.zeros((1, 2)), slope, surface, spawn.x)
     return Ground(site, cells, listings, triangles, SURFACES, route, section)
 
@@ -120,7 +125,7 @@ def _triangles(patches: list[Patch], gradient: float) -> tuple[Records, int]:
     return triangles, int(np.repeat([patch.solid for patch in patches], counts)[keep].sum())
 
 
-def _index(site: Site, triangles: Records, solids: int) -> tuple[Records, Records]:
+def _index(site: Site, triangles: Records, solids: int, size: float) -> tuple[Records, Records]:
     if len(triangles) == 0:
         nowhere = allocate(Cell)
         nowhere["top"] = -math.inf
@@ -128,7 +133,7 @@ def _index(site: Site, triangles: Records, solids: int) -> tuple[Records, Record
     low = np.column_stack([triangles["low"]["x"], triangles["low"]["y"]]) - REACH
     high = np.column_stack([triangles["high"]["x"], triangles["high"]["y"]]) + REACH
     origin = low.min(axis=0)
-    size = max(_CELL, math.sqrt(np.prod(high.max(axis=0) - origin) / _MOST_CELLS))
+    size = max(size, math.sqrt(np.prod(high.max(axis=0) - origin) / _MOST_CELLS))
     first, last = (
         ((low - origin) / size).astype(np.int64),
         ((high - origin) / size).astype(np.int64),

@@ -159,3 +159,16 @@ def test_the_depth_alone_is_that_of_the_whole_touch_and_of_its_lowest_point():
         )
     touch = touch_wheel(ground, Vec(-6.0, 0.0, 0.25), leaning, WHEEL)
     assert touch.depth > 0 and touch.point.z == pytest.approx(0, abs=1e-15)
+
+
+def test_crowded_ground_gets_finer_cells_and_feels_the_same(monkeypatch):
+    bowl = wb.load_map("bowl")
+    fine = bowl.ground
+    monkeypatch.setattr("sim.ground.terrain._CROWDED", math.inf)
+    coarse = bowl.with_values({"spawn.x": 1}).ground
+    assert len(fine.cells) > 10 * len(coarse.cells)
+    corners = fine.triangles["a"][:: len(fine.triangles) // 20]
+    for x, y, z in corners.tolist():
+        hub = Vec(x + 0.03, y + 0.02, z + 0.2)
+        touch = touch_wheel(fine, hub, AXLE, WHEEL)
+        assert touch.depth > 0 and touch == touch_wheel(coarse, hub, AXLE, WHEEL)
