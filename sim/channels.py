@@ -27,10 +27,12 @@ def channel(unit: str, help: str, shown_in: str = "") -> Any:
 
 
 def channels_of(layout: type[Record]) -> dict[str, Channel]:
-    return {
+    """Time and the body's motion come first."""
+    found = {
         name: replace(declared, name=name, column=column)
         for name, column, declared in declarations(layout)
     }
+    return {name: found[name] for name, _, _ in declarations(BodyChannels) if name in found} | found
 
 
 class EnergyChannels(Record):

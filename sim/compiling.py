@@ -14,14 +14,17 @@ import numba
 import platformdirs
 from numba.extending import register_jitable
 
-from sim.linking import PartCompiler
 from sim.sources import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime a kernel cannot allocate, and passing an array costs no atomic count.
 OPTIONS = {"error_model": "numpy", "_nrt": False}
-PART_OPTIONS = {**OPTIONS, "no_cfunc_wrapper": True, "pipeline_class": PartCompiler}
+PART_OPTIONS: dict[str, Any] = {**OPTIONS, "no_cfunc_wrapper": True}
+if numba.__version__.startswith("0.68."):  # it uses private classes; others just compile slower
+    from sim.linking import PartCompiler
+
+    PART_OPTIONS["pipeline_class"] = PartCompiler
 FUSED_OPTIONS = {**PART_OPTIONS, "forceinline": True, "fastmath": {"contract"}}
 COMPILED = not numba.config.DISABLE_JIT
 

@@ -151,8 +151,8 @@ def full_forces(f: Formula, pressure: float, surface: Surface, contact: Contact)
         fx,
         mirror * fy,
         trail,
-        max(x.d + abs(x.sv), abs(fx)),
-        max(y.d + abs(y.sv), abs(fy)),
+        max(x.d + x.sv * clamp(angle_x, -1.0, 1.0), abs(fx)),  # the peak on the side in use
+        max(y.d + y.sv * clamp(angle_y, -1.0, 1.0), abs(fy)),
         max(_past_peak(x, angle_x), _past_peak(y, angle_y)),
         fx - weight_x * _secant(x, pure_x, kappa + x.sh) * kappa,
         mirror * (fy + weight_y * _secant(y, pure_y, alpha + y.sh) * alpha),

@@ -61,3 +61,13 @@ def test_a_new_folder_is_a_new_kind_of_vehicle(tmp_path):
     (tmp_path / "raft.toml").write_text('format = 1\nkind = "raft"\n')
     code = "import workbench as wb; print(wb.load_vehicle('raft.toml').kind.name)"
     assert python(code, tmp_path, WORKBENCH_CACHE=str(tmp_path / "cache")) == "raft"
+
+
+def test_kernels_compile_under_a_numba_whose_private_classes_we_do_not_know(tmp_path):
+    code = """import sys, numba; numba.__version__ = "0.99.0"
+import workbench as wb
+print("sim.linking" in sys.modules)
+from sim.ground.contact import measure_heights; import numpy as np
+height = np.zeros(1); measure_heights(wb.load_map("bowl").ground, height + 24, height + 0, height)
+print(height[0])"""
+    assert python(code, WORKBENCH_CACHE=str(tmp_path)).split() == ["False", "11.0"]

@@ -101,3 +101,12 @@ def test_a_tyre_for_another_size_of_vehicle_gets_a_notice(shod):
     assert shod("road").notices == []
     heavy = shod("road").with_values({"chassis.mass": 5500})
     assert "made for 3.8 kN, but a wheel here carries about 13.9 kN" in heavy.notices[0]
+
+
+def test_a_lopsided_tyres_grip_is_its_peak_on_the_side_in_use(shod, edited):
+    car = shod(edited({"PVY1": 0.08}))
+    run = wb.simulate(car, duration=3, start={"speed": 20}, inputs={"steer_angle": 0.25})
+    for wheel, side in (("fl", "left"), ("fr", "right")):
+        load, camber = run[f"{wheel}.fz"][-1], run[f"{wheel}.camber"][-1]
+        curve = car.tyre("front").forces(load, 0, np.linspace(-0.5, 0, 500), camber, side=side)[1]
+        assert run[f"{wheel}.grip"][-1] == pytest.approx(curve.max(), rel=0.005)
