@@ -11,6 +11,7 @@ import numpy as np
 from presets.library import Vehicle
 from sim.records import Floats
 from sim.vectors import GRAVITY
+from workbench.manoeuvres.gearing import steady
 from workbench.manoeuvres.steering import SPUN, first_guess, most_steering, steering_input
 from workbench.manoeuvres.traits import leans
 from workbench.manoeuvres.trial import Trial, grip_of, plane, ticks_in
@@ -28,7 +29,7 @@ class LineDriver:
         self._ahead = ahead = round((2.0 if leans(vehicle) else 1.2) / _LOOK)
         probe = first_guess(vehicle, speed, 2.0 * grip)
         steering = probe * np.minimum(np.arange(2 * ahead * _TICKS + 2) / _TICKS, 1.0)
-        inputs = {"hold_speed": speed, self._input: steering}
+        inputs = {**steady(vehicle, speed), self._input: steering}
         trial = Trial(vehicle, plane(surface), (len(steering) - 1) / 240, {"speed": speed}, inputs)
         trial.finish()
         # The velocity across the path's first direction, as if the path did not turn away.

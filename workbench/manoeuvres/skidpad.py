@@ -11,13 +11,12 @@ from presets.library import Map, Vehicle
 from sim.parameters import Values, number
 from sim.records import Floats
 from sim.vectors import GRAVITY
+from workbench.manoeuvres.balance import SMOOTHING, Turn, read_balance
 from workbench.manoeuvres.definition import ON_A_SURFACE, Findings, Manoeuvre, Metric
-from workbench.manoeuvres.plots import LATERAL, line, marks
-from workbench.manoeuvres.signals import level_turn, moving_mean
+from workbench.manoeuvres.gearing import gear_for
 from workbench.manoeuvres.steering import SPUN
 from workbench.manoeuvres.traits import STEERED, UPRIGHT
 from workbench.manoeuvres.trial import Trial, UnfinishedError, built_map, clock, grip_of, ticks_in
-from workbench.tyres.chart import Axis, Chart
 
 # Accelerations are for asphalt, and scale with the surface's grip.
 _LEVELS = np.array([0.5, 1.0, 1.5])  # m/s², each held, since gaining speed shifts the load
@@ -26,6 +25,8 @@ _ENDS = _DWELL * np.arange(1, len(_LEVELS) + 1)
 _RISE, _HIGHEST = 0.2, 32.0  # m/s² a second from then on, and where that ends
 _OFF_LINE = 3.0  # m
 _STALLED = 8.0  # s with no more lateral acceleration
+_FALLEN = 0.98  # of the most lateral acceleration so far; less than this is past the peak
+_REVVED_OUT = 0.95  # of the redline, where the gear and not the grip may have been the limit
 
 
 @functools.lru_cache(maxsize=8)
@@ -61,52 +62,66 @@ def _lost(trial: Trial, radius: float, since: int = 0) -> NDArray[np.bool_]:
     return (np.abs(wide) > _OFF_LINE) | spun | (trial["flag.crashed"][since:] > 0)
 
 
-def _circle(vehicle: Vehicle, options: Values, found: Findings) -> None:
+def _lateral(trial: Trial, since: int = 0) -> Floats:
+    """Across the path: its speed times its rate of turn."""
+    course = np.unwrap(np.arctan2(np.diff(trial["y"][since:]), np.diff(trial["x"][since:])))
+    rate = np.gradient(np.append(course, course[-1]), trial["time"][1])
+    return np.asarray(rate * trial["speed"][since:])
+
+
+def _drive(vehicle: Vehicle, options: Values, gear: int, found: Findings) -> Trial:
+    """Its one shift, into `gear`, is made on the way to the last steady speed."""
     radius, surface = options["radius"], options["surface"]
     speeds = _speeds(radius, grip_of(surface))
-    start, inputs = {"speed": float(speeds[0])}, {"autopilot": 1.0, "hold_speed": speeds}
+    gears = np.full(len(speeds), gear)
+    gears[: ticks_in(_ENDS[-2]) + 1] = gear_for(vehicle, speeds[ticks_in(_ENDS[-2])])
+    start = {"speed": float(speeds[0])}
+    inputs = {"autopilot": 1.0, "hold_speed": speeds, "gear": gears}
     trial = found.begin(
         Trial(vehicle, _pad(surface, radius), (len(speeds) - 1) / 240, start, inputs)
     )
     trial.advance(_ENDS[-1])
     if _lost(trial, radius).any():
         raise UnfinishedError("it could not follow the circle, even slowly")
-    held = [slice(ticks_in(end - 1), ticks_in(end)) for end in _ENDS]
+    most = 0.0
 
-    def at_the_limit() -> bool:
+    def past_the_limit() -> bool:
+        """From there on, the driver and any assist would only hunt."""
+        nonlocal most
+        lateral = _lateral(trial, trial.tick - ticks_in(SMOOTHING)).mean()
+        most = max(most, lateral)
         stalled = trial["speed"].argmax() < trial.tick - ticks_in(_STALLED)
-        return bool(_lost(trial, radius, trial.tick)[0] or stalled)
+        return bool(_lost(trial, radius, trial.tick)[0] or stalled or lateral < _FALLEN * most)
 
     with suppress(UnfinishedError):  # going over is one way to find the limit
-        trial.until(at_the_limit, 1.0)
-    lost = _lost(trial, radius)
-    kept = slice(int(lost.argmax()) if lost.any() else None)
-    rate, _ = level_turn(trial)
-    course = np.unwrap(np.arctan2(np.diff(trial["y"]), np.diff(trial["x"])))
-    lateral = np.gradient(np.append(course, course[-1]), trial["time"]) * trial["speed"]
-    # What the steering has beyond that which the geometry of the turn needs.
-    extra = trial["steer_angle"] - np.arctan(vehicle["chassis.wheelbase"] * rate / trial["speed"])
-    levels = [lateral[each].mean() for each in held]
-    if np.ptp(levels) < 0.5 * np.ptp(_LEVELS) * grip_of(surface):
+        trial.until(past_the_limit)
+    return trial
+
+
+def _circle(vehicle: Vehicle, options: Values, found: Findings) -> None:
+    radius, grip = options["radius"], grip_of(options["surface"])
+    friction = max(vehicle.tyre(axle)["friction"] for axle in vehicle.axles)
+    expected = gear_for(vehicle, math.sqrt(friction * grip * GRAVITY * radius))
+    for gear in range(expected, len(vehicle["gearbox.ratios"]) + 1):
+        trial = _drive(vehicle, options, gear, found)
+        revved_out = trial["rpm"].max() > _REVVED_OUT * vehicle["engine.redline"]
+        if not (revved_out and gear_for(vehicle, trial["speed"].max()) > gear):
+            break
+    lost, lateral = _lost(trial, radius), _lateral(trial)
+    held = [slice(ticks_in(end - 1), ticks_in(end)) for end in _ENDS]
+    turn = Turn(lateral, held, slice(held[-1].start, int(lost.argmax()) if lost.any() else None))
+    if np.ptp(turn.steady(lateral)) < 0.5 * np.ptp(_LEVELS) * grip:
         raise UnfinishedError("it could not reach the speeds asked for")
-    smooth = moving_mean(lateral[kept], 1.0)
-    rising = slice(ticks_in(_DWELL - 1), int(smooth.argmax()) + 1)
-    for name, title, values in (
-        ("understeer", "Steering beyond the geometric angle", extra),
-        ("roll", "Roll", trial["roll"]),
-        ("sideslip", "Sideslip", trial["sideslip"]),
-    ):
-        steady = [values[each].mean() for each in held]
-        found.metrics[f"{name}_gradient"] = np.polyfit(levels, steady, 1)[0]
-        curve = line("", smooth[rising], moving_mean(values[kept], 1.0)[rising])
-        series = [curve, marks("held, for the gradient", levels, steady)]
-        angle = Axis(name, "Angle", "rad", "deg")
-        found.charts.append(Chart(title, LATERAL, angle, series))
-    found.metrics["max_lateral_acceleration"] = smooth.max()
-    found.metrics["max_speed"] = math.sqrt(smooth.max() * radius)
-    if smooth.max() > 0.95 * _HIGHEST * grip_of(surface):
-        del found.metrics["max_lateral_acceleration"], found.metrics["max_speed"]
-        raise UnfinishedError(f"it had found no limit by {smooth.max() / GRAVITY:.1f} g")
+    read_balance(trial, turn, found)
+    most = turn.curve(lateral)[0][-1]
+    if most > 0.95 * _HIGHEST * grip:
+        found.metrics = {k: v for k, v in found.metrics.items() if not k.startswith("limit_")}
+        raise UnfinishedError(f"it had found no limit by {most / GRAVITY:.1f} g")
+    found.metrics |= {"max_lateral_acceleration": most, "max_speed": math.sqrt(most * radius)}
+
+
+def _of_a_car(title: str, help: str) -> Metric:
+    return Metric(title, "rad/(m/s^2)", "deg/g", help, (UPRIGHT,))
 
 
 SKIDPAD = Manoeuvre(
@@ -115,16 +130,22 @@ SKIDPAD = Manoeuvre(
     "Round a circle, at three steady speeds and then ever faster, to the limit.",
     "After the constant-radius method of ISO 4138. The circle is 40 m unless chosen, not 100 m, "
     "and is driven to the left only. The driver may run 3 m wide, not 0.5 m, so the path's own "
-    "curvature is used. Angles are at the road wheels, and gradients are from 0.5 to 1.5 m/s².",
+    "curvature is used. Angles are at the road wheels, and gradients are from 0.5 to 1.5 m/s². "
+    "One gear is held from there, and the limit is the first peak of lateral acceleration.",
     STEERED,
     ON_A_SURFACE | {"radius": number(40, "m", 15, 200, "Of the circle")},
     {
         "max_lateral_acceleration": Metric(
             "Most lateral acceleration", "m/s^2", "g", "Held for a second on the circle"
         ),
-        "understeer_gradient": Metric(
-            "Understeer gradient", "rad/(m/s^2)", "deg/g", "Negative is oversteer", (UPRIGHT,)
-        ),
+        "understeer_gradient": _of_a_car("Understeer gradient", "Negative is oversteer"),
+        "front_compliance": _of_a_car("= front compliance", "The front axle's slip angle per g"),
+        "rear_compliance": _of_a_car("− rear compliance", "The rear axle's slip angle per g"),
+        "roll_steer": _of_a_car("+ roll steer", "What both axles' toe curves add"),
+        "limit_understeer_gradient": _of_a_car("Understeer near the limit", "The gradient from 70% to 90% of the most lateral acceleration"),
+        "limit_front_compliance": _of_a_car("= front compliance", "Near the limit"),
+        "limit_rear_compliance": _of_a_car("− rear compliance", "Near the limit"),
+        "limit_roll_steer": _of_a_car("+ roll steer", "Near the limit"),
         "roll_gradient": Metric("Roll gradient", "rad/(m/s^2)", "deg/g", "Negative leans inwards"),
         "sideslip_gradient": Metric("Sideslip gradient", "rad/(m/s^2)", "deg/g"),
         "max_speed": Metric("Speed at the limit", "m/s", "km/h", "That gives it on this circle"),

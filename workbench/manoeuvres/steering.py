@@ -7,6 +7,7 @@ import numpy as np
 from presets.library import Vehicle
 from sim.vectors import GRAVITY
 from workbench.manoeuvres.definition import Findings
+from workbench.manoeuvres.gearing import steady
 from workbench.manoeuvres.signals import level_turn
 from workbench.manoeuvres.traits import leans
 from workbench.manoeuvres.trial import Trial, UnfinishedError, plane
@@ -41,7 +42,7 @@ def steering_for(
     """The steering that holds this lateral acceleration, by the secant rule in one drive."""
     name, dwell = steering_input(vehicle), 4.0 if leans(vehicle) else 1.25
     steering, before = 0.7 * first_guess(vehicle, speed, lateral), (0.0, 0.0)
-    inputs = {"hold_speed": speed, name: 0.0}
+    inputs = {**steady(vehicle, speed), name: 0.0}
     trial = found.begin(Trial(vehicle, plane(surface), _TRIES * dwell, {"speed": speed}, inputs))
     most = 0.0
     while not trial.over:

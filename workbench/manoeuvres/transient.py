@@ -8,6 +8,7 @@ from presets.library import Vehicle
 from sim.errors import InputError
 from sim.parameters import Parameter, Values, number
 from workbench.manoeuvres.definition import ON_A_SURFACE, Findings, Manoeuvre, Metric, speed_option
+from workbench.manoeuvres.gearing import steady
 from workbench.manoeuvres.plots import TIME, line, marks
 from workbench.manoeuvres.signals import level_turn, where_reaching
 from workbench.manoeuvres.steering import (
@@ -50,7 +51,7 @@ def _amplitude(vehicle: Vehicle, options: Values, usual: float, found: Findings)
 
 def _drive(vehicle: Vehicle, options: Values, steering: object, found: Findings) -> Trial:
     speed, road = options["speed"], plane(options["surface"])
-    inputs = {"hold_speed": speed, steering_input(vehicle): steering}
+    inputs = {**steady(vehicle, speed), steering_input(vehicle): steering}
     trial = found.begin(Trial(vehicle, road, options["duration"], {"speed": speed}, inputs))
     trial.finish()
     check_control(trial)
