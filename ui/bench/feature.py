@@ -131,13 +131,14 @@ class Bench(Feature):
         """Back to live driving, from where it was left."""
         self.window.controller.set_paused(False)
 
-    def pin(self, run: Run, title: str) -> None:
+    def pin(self, run: Run, title: str, show_dock: bool = True) -> None:
         if len(run) < 2:
             raise InputError(f"{title}: a reference needs at least two samples")
         by_distance = self.pinned is not None and self.pinned.by_distance
         self.pinned = Comparison(run, title)
         self.pinned.by_distance = by_distance and self.pinned.reference.distance is not None
-        self.window.docks.show("Reference")
+        if show_dock:
+            self.window.docks.show("Reference")
         self._compared()
 
     def unpin(self) -> None:

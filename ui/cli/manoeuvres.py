@@ -17,6 +17,7 @@ from ui.cli.common import Changes, VehicleName, app, changed, check_folder, prog
 from workbench.files import check_suffix
 
 if TYPE_CHECKING:  # the commands import these themselves, so that the window starts without them
+    from workbench.manoeuvres.result import Result
     from workbench.sweeps.cases import Job
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="`workbench list` names them.")]
@@ -53,6 +54,22 @@ def _check_output(path: Path | None, *suffixes: str) -> None:
         raise InputError(f"{path}: unknown format; allowed: {', '.join(suffixes)}")
 
 
+def _print_metrics(results: "list[Result]") -> None:
+    if len(results) > 1:
+        print(f"{'':34}{'Now':>14}{'Before':>14}")
+    for key in results[0].metrics:
+        metric = results[0].manoeuvre.metrics[key]
+        values = "".join(f"{metric.spelled(each.metrics.get(key)):>14}" for each in results)
+        print(f"{metric.title:34}{values}   {key}")
+
+
+def _print_notices(result: "Result", heading: str) -> None:
+    sys.stdout.flush()
+    for notice in result.notices:
+        if notice not in result.vehicle.notices:  # which were printed as it was loaded
+            print(f"{heading}: {notice}", file=sys.stderr)
+
+
 @app.command()
 def manoeuvre(
     vehicle: VehicleName,
@@ -66,27 +83,37 @@ def manoeuvre(
         Path | None, typer.Option(metavar="HTML", help="Save a report with plots.")
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the run.")] = None,
+    before: Annotated[
+        str | None, typer.Option(metavar="VEHICLE", help="Compare with this one, without --set.")
+    ] = None,
 ) -> None:
     """Drive a manoeuvre and print its metrics. Exits with 1 if the vehicle cannot finish it."""
     from workbench.manoeuvres.result import perform
 
     job = _job(vehicle, changes, name, options)
+    earlier = None if before is None else _job(before, None, name, options)
     _check_output(report, ".html", ".htm")
     check_folder(out and check_suffix(out))
     with progress() as show:
         job.compile()
         show(0.0)
         result = perform(job.manoeuvre, job.vehicle, job.options)
+        baseline = earlier and perform(earlier.manoeuvre, earlier.vehicle, earlier.options)
     if report:
-        result.save_report(report)
+        result.save_report(report, baseline)
     if out:
         result.run.save(out)
     if as_json:
         error = {} if result.finished else {"error": result.reason}
-        print(json.dumps({**result.metrics, **error}, indent=2))
+        compared = {"before": baseline.metrics} if baseline else {}
+        print(json.dumps({**result.metrics, **compared, **error}, indent=2))
     else:
-        for key, metric in job.metrics.items():
-            print(f"{metric.title:34}{metric.spelled(result.metrics[key]):>14}   {key}")
+        _print_metrics([result, baseline] if baseline else [result])
+    _print_notices(result, "notice")
+    if baseline:
+        _print_notices(baseline, "before")
+        if not baseline.finished:
+            print(f"before: not finished: {baseline.reason}", file=sys.stderr)
     if not result.finished:
         print(f"not finished: {result.reason}", file=sys.stderr)
         raise typer.Exit(1)

@@ -12,6 +12,7 @@ from ui.manoeuvres.work_panel import WorkPanel
 from ui.panels.widgets import button, label, tooltip
 from ui.theme import Theme
 from ui.tyres.chart_view import ChartView
+from workbench.manoeuvres.comparing import compared_charts, differences
 from workbench.manoeuvres.result import Result, perform
 from workbench.sweeps.cases import Job
 
@@ -19,12 +20,23 @@ if TYPE_CHECKING:
     from ui.window import Window
 
 _CHART_HEIGHT = 215  # pixels
+_MOST_CHANGES, _LONGEST_VALUE = 6, 28  # lines and letters; the report has them in full
 
 
 def _drive(job: Job) -> Result:
     result = perform(job.manoeuvre, job.vehicle, job.options)
-    _ = result.run, result.charts  # made here, not on the window's thread
+    _ = result.run, result.charts, result.notices  # made here, not on the window's thread
     return result
+
+
+def _changes(result: Result, before: Result) -> str:
+    def short(value: str) -> str:
+        return value if len(value) <= _LONGEST_VALUE else f"…{value[-_LONGEST_VALUE:]}"
+
+    lines = [f"{d.key}: {short(d.before)} → {short(d.now)}" for d in differences(result, before)]
+    if (more := len(lines) - _MOST_CHANGES) > 1:
+        lines[_MOST_CHANGES:] = [f"and {more} more, which the report lists"]
+    return "\n".join(lines) or "The set-up is the same."
 
 
 class ManoeuvresPanel(WorkPanel):
@@ -32,7 +44,8 @@ class ManoeuvresPanel(WorkPanel):
         super().__init__(window, "manoeuvre")
         self.result: Result | None = None
         self._before: Result | None = None
-        self._shown: Result | None = None
+        self._pinned: Result | None = None
+        self._shown: tuple[Result | None, Result | None] = None, None
         self.views: list[ChartView] = []
         self.summary = label("", "dim", wrap=True)
         self.buttons = {
@@ -59,7 +72,17 @@ class ManoeuvresPanel(WorkPanel):
         self.column.addLayout(row)
         self.column.addWidget(self.news)
         self.column.addWidget(self._scroll, 1)
+        window.bench.changed.connect(self._show_page)
         self.refresh()
+
+    @property
+    def before(self) -> Result | None:
+        """The pinned result while it is the reference, or else the last one that differed."""
+        now, pinned, reference = self.result, self._pinned, self.main.bench.pinned
+        if not (pinned and reference and reference.reference.run is pinned.run):
+            pinned = None
+        earlier = (each for each in (pinned, self._before) if each and each is not now)
+        return next((each for each in earlier if now and each.manoeuvre is now.manoeuvre), None)
 
     def _is_current(self, result: Result) -> bool:
         """Whether driving again would give the same."""
@@ -87,13 +110,20 @@ class ManoeuvresPanel(WorkPanel):
             self.tell(f"Not finished: {result.reason}.", warning=True)
         else:
             self.tell("")
-        if result is not self._shown:
-            self._shown = result
-            self._scroll.setWidget(self._page(result))
+        self._show_page()
+
+    def _show_page(self) -> None:
+        chosen = self.result and self.result.manoeuvre is self.chooser.manoeuvre
+        pair = (self.result, self.before) if chosen else (None, None)
+        if pair != self._shown:
+            self._shown = pair
+            self._scroll.setWidget(self._page(*pair))
 
     def drive(self, then: Callable[[Result], None] | None = None) -> None:
         def show(result: Result) -> None:
-            self._before, self.result = self.result, result
+            last, self.result = self.result, result
+            if last and (last.manoeuvre is not result.manoeuvre or any(differences(result, last))):
+                self._before = last
             self.refresh()
             if then:
                 then(result)
@@ -116,20 +146,21 @@ class ManoeuvresPanel(WorkPanel):
         self.main.bench.show_run(result.run, self._title(result), play=True)
 
     def _pin(self, result: Result) -> None:
-        self.main.bench.pin(result.run, self._title(result))
+        self._pinned = result
+        self.main.bench.pin(result.run, self._title(result), show_dock=False)
+        self.main.viewport.tell("Pinned. Later runs are compared with this one")
 
     def _report(self, result: Result) -> None:
         name = f"{result.vehicle.name}-{result.manoeuvre.name}.html"
-        self.save("Save Report", name, result.save_report)
+        self.save("Save Report", name, partial(result.save_report, before=self.before))
 
-    def _table(self, result: Result) -> QGridLayout:
-        """With the run before it, if that was the same manoeuvre."""
-        grid, before = QGridLayout(), self._before
-        both = [result, before] if before and before.manoeuvre is result.manoeuvre else [result]
+    def _table(self, result: Result, before: Result | None) -> QGridLayout:
+        grid, both = QGridLayout(), [result, before] if before else [result]
+        earlier = "Pinned" if before is self._pinned else "Before"
         grid.setVerticalSpacing(4)
         grid.setColumnStretch(0, 1)
         right = Qt.AlignmentFlag.AlignRight
-        for column, heading in enumerate(("Now", "Before") * (len(both) - 1), 1):
+        for column, heading in enumerate(("Now", earlier) * (len(both) - 1), 1):
             grid.addWidget(label(heading, "dim"), 0, column, right)
         for row, name in enumerate(result.metrics, 1):
             metric = result.manoeuvre.metrics[name]
@@ -144,13 +175,17 @@ class ManoeuvresPanel(WorkPanel):
                 grid.addWidget(words, row, column, right)
         return grid
 
-    def _page(self, result: Result | None) -> QWidget:
+    def _page(self, result: Result | None, before: Result | None) -> QWidget:
         page, self.views = QWidget(), []
         column = QVBoxLayout(page)
         column.setContentsMargins(0, 0, 4, 0)
         if result is not None:
-            column.addLayout(self._table(result))
-            for chart in result.charts:
+            column.addLayout(self._table(result, before))
+            if before:
+                column.addWidget(label(_changes(result, before), wrap=True))
+            if result.notices:
+                column.addWidget(label("\n".join(result.notices), "warning", wrap=True))
+            for chart in compared_charts(result, before):
                 self.views.append(view := ChartView(self.theme))
                 view.show_chart(chart)
                 view.setFixedHeight(_CHART_HEIGHT)

@@ -88,7 +88,8 @@ class Table(QTreeView):
         short = [in_words(key.rpartition(".")[2]) for key in swept.axes]
         self._fill([*short, metric.title, "Why it failed"], len(swept.rows), line)
         for column in range(len(short) + 1):
-            self.setColumnWidth(column, 84 if column == len(short) else 120 // len(short))
+            least = 84 if column == len(short) else 120 // len(short)
+            self.setColumnWidth(column, max(least, self.sizeHintForColumn(column)))
         self.resizeColumnToContents(len(short) + 1)
 
     def show_ranking(self, job: Job, name: str, ranking: Sequence[Row]) -> None:
@@ -107,5 +108,5 @@ class Table(QTreeView):
         self._fill(["Parameter", "Step", "Effect"], len(ranking), line)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, self.header().ResizeMode.Stretch)
-        self.setColumnWidth(1, 62)
-        self.setColumnWidth(2, 86)
+        for column in (1, 2):  # a name may be shortened, but never a number
+            self.header().setSectionResizeMode(column, self.header().ResizeMode.ResizeToContents)

@@ -9,7 +9,7 @@ from workbench.manoeuvres.result import Result, perform
 
 
 def manoeuvre(vehicle: Vehicle | PathLike, name: str, **options: Any) -> Result:
-    """Drive a manoeuvre. The result has `metrics`, `finished`, `reason`, `run` and `charts`.
-    A metric that could not be measured is None."""
+    """Drive a manoeuvre. The result has `metrics`, `finished`, `reason`, `notices`, `run` and
+    `charts`. A metric that could not be measured is None."""
     vehicle, chosen = load_vehicle(vehicle), manoeuvre_named(name)
     return perform(chosen, vehicle, chosen.checked(vehicle, options))

@@ -10,6 +10,7 @@ from presets.library import Vehicle
 from sim.parameters import Values, number
 from sim.vectors import GRAVITY
 from workbench.manoeuvres import gates as layouts
+from workbench.manoeuvres import gearing
 from workbench.manoeuvres.definition import ON_A_SURFACE, Findings, Manoeuvre, Metric
 from workbench.manoeuvres.gates import Gates, outline_of
 from workbench.manoeuvres.line_driver import LineDriver
@@ -53,10 +54,8 @@ def _practise(course: Course, speed: float, found: Findings) -> Iterator[Attempt
     x, ideal = layouts.straightest_line(gates, body)
     run_up, styles = _LEANING if leans(vehicle) else _UPRIGHT
     start, end = {"x": gates[0].start - run_up, "speed": speed}, gates[-1].end + _RUN_OUT
-    inputs = {
-        steering_input(vehicle): 0.0,
-        **({"throttle": 0.0} if coasting else {"hold_speed": speed}),
-    }
+    pedals = gearing.coasting if coasting else gearing.steady
+    inputs = {steering_input(vehicle): 0.0, **pedals(vehicle, speed)}
     longest, driver = 2.5 * (end - start["x"]) / speed, None
     for calm in styles:
         aim = ideal

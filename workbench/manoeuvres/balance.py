@@ -64,7 +64,9 @@ def _chart(name: str, title: str, series: list[Series]) -> Chart:
 
 
 def read_balance(trial: Trial, turn: Turn, found: Findings) -> None:
-    geometric = np.arctan(trial.vehicle["chassis.wheelbase"] * level_turn(trial)[0] / trial["speed"])
+    geometric = np.arctan(
+        trial.vehicle["chassis.wheelbase"] * level_turn(trial)[0] / trial["speed"]
+    )
     extra, charts = trial["steer_angle"] - geometric, []
     for name, title, values in (
         ("understeer", "Steering beyond the geometric angle", extra),

@@ -9,6 +9,7 @@ from sim.parameters import Values
 from sim.records import Floats
 from sim.vectors import GRAVITY
 from workbench.manoeuvres.definition import ON_A_SURFACE, Findings, Manoeuvre, Metric
+from workbench.manoeuvres.gearing import coasting
 from workbench.manoeuvres.plots import TIME, line, marks
 from workbench.manoeuvres.steering import most_steering, steering_for
 from workbench.manoeuvres.traits import STEERED, UPRIGHT
@@ -49,9 +50,9 @@ def _swerve(vehicle: Vehicle, options: Values, found: Findings) -> None:
     surface, shape = options["surface"], steering_shape(clock(_LONGEST))
     unit = steering_for(vehicle, surface, SPEED, 0.3 * GRAVITY * grip_of(surface), found)
     found.metrics["reference_angle"] = unit
-    trials = []
+    trials, pedals = [], coasting(vehicle, SPEED)
     for multiple in _MULTIPLES:
-        inputs = {"steer_angle": min(multiple * unit, most_steering(vehicle)) * shape}
+        inputs = {**pedals, "steer_angle": min(multiple * unit, most_steering(vehicle)) * shape}
         trials.append(
             found.begin(Trial(vehicle, plane(surface), _LONGEST, {"speed": SPEED}, inputs))
         )

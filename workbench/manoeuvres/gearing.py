@@ -2,6 +2,8 @@
 
 from presets.library import Vehicle
 from sim.vectors import RPM
+from workbench.manoeuvres.trial import Trial, plane
+from workbench.simulation import RATE
 
 _HIGHEST_REVS = 0.85  # of the redline, which leaves room for a driven wheel to slip
 
@@ -17,3 +19,10 @@ def gear_for(vehicle: Vehicle, speed: float) -> int:
 def steady(vehicle: Vehicle, speed: float) -> dict[str, float]:
     """The inputs that hold a speed in one gear."""
     return {"hold_speed": speed, "gear": gear_for(vehicle, speed)}
+
+
+def coasting(vehicle: Vehicle, speed: float) -> dict[str, float]:
+    """The inputs that coast in the gear in which the vehicle cruises at this speed."""
+    trial = Trial(vehicle, plane("asphalt"), 1 / RATE, {"speed": speed}, {})
+    trial.advance(1 / RATE)
+    return {"throttle": 0.0, "gear": trial.now("gear")}

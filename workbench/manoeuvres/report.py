@@ -1,12 +1,10 @@
 """A manoeuvre's result as one HTML page, with no scripts and nothing to fetch."""
 
-import math
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from presets.library import Map
-from presets.units import pretty, spelled
-from sim.parameters import Number, Parameter, Value
+from presets.units import pretty
+from workbench.manoeuvres.comparing import compared_charts, differences, in_words, is_unset
 from workbench.manoeuvres.result import Result
 from workbench.manoeuvres.svg import svg_of
 from workbench.simulation import RATE
@@ -26,14 +24,6 @@ pre { font-size: 12px; overflow-x: auto }
 """
 
 
-def in_words(parameter: Parameter, value: Value) -> str:
-    if isinstance(value, Map):
-        return value.name
-    if isinstance(parameter, Number):
-        return spelled(value, parameter.unit, parameter.shown_in)
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
 def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     def row(cells: Sequence[str], tag: str) -> str:
         return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>\n"
@@ -41,29 +31,48 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return f"<table>{row(headings, 'th')}{''.join(row(each, 'td') for each in rows)}</table>"
 
 
-def _metrics(result: Result) -> str:
+def _metrics(result: Result, before: Result | None) -> str:
     rows = []
     for name, value in result.metrics.items():
         metric = result.manoeuvre.metrics[name]
         exact = name if value is None else f"{name} = {value:.6g} {pretty(metric.unit)}"
-        rows.append((metric.title, metric.spelled(value), metric.help, exact))
-    return _table(("Metric", "Value", "Note", "In scripts"), rows)
+        earlier = [metric.spelled(before.metrics.get(name))] if before else []
+        rows.append((metric.title, metric.spelled(value), *earlier, metric.help, exact))
+    values = ("Now", "Before") if before else ("Value",)
+    return _table(("Metric", *values, "Note", "In scripts"), rows)
+
+
+def _notices(result: Result, before: Result | None) -> str:
+    notices = list(result.notices)
+    if before:
+        ending = [] if before.finished else [f"Not finished: {before.reason}."]
+        own = [each for each in before.notices if each not in result.vehicle.notices]
+        notices += [f"Before: {each}" for each in (*ending, *own)]
+    items = "".join(f"<li>{escape(each)}</li>" for each in notices)
+    return f"<h2>What shaped them</h2><ul>{items}</ul>" if notices else ""
+
+
+def _changes(result: Result, before: Result | None) -> str:
+    if before is None:
+        return ""
+    rows = list(differences(result, before))
+    table = _table(("Parameter", "Now", "Before"), rows) if rows else "<p>Nothing.</p>"
+    return f"<h2>What changed</h2>{table}"
 
 
 def _conditions(result: Result) -> str:
     given = [
         f"{name.replace('_', ' ')} {in_words(result.manoeuvre.options[name], value)}"
         for name, value in result.options.items()
-        if value != "" and not (isinstance(value, float) and math.isnan(value))
+        if not is_unset(value)
     ]
     return ", ".join([f"Total mass {result.vehicle.total_mass:.0f} kg", *given]) + "."
 
 
-def report(result: Result) -> str:
+def report(result: Result, before: Result | None = None) -> str:
     manoeuvre, vehicle = result.manoeuvre, result.vehicle
     title = escape(f"{manoeuvre.title}: {vehicle.name}")
     warning = f'<p class="unfinished"><b>Not finished:</b> {escape(result.reason)}.</p>'
-    notices = "".join(f"<p>{escape(notice)}</p>" for notice in vehicle.notices)
     return f"""<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -72,12 +81,14 @@ def report(result: Result) -> str:
 <p class="dim">{escape(vehicle.description)}</p>
 <p>{escape(manoeuvre.summary)} {escape(_conditions(result))}</p>
 {"" if result.finished else warning}
+{_changes(result, before)}
 <h2>Results</h2>
-{_metrics(result)}
+{_metrics(result, before)}
+{_notices(result, before)}
 <h2>Plots</h2>
-<div class="charts">{"".join(map(svg_of, result.charts))}</div>
+<div class="charts">{"".join(map(svg_of, compared_charts(result, before)))}</div>
 <h2>Method</h2>
-<p>{escape(manoeuvre.standard)}</p>{notices}
+<p>{escape(manoeuvre.standard)}</p>
 <p>Simulated at {RATE} Hz by Vehicle Workbench {__version__}. This is not a certification.</p>
 <details><summary>Every parameter of the vehicle, as a preset</summary>
 <pre>{escape(vehicle.to_toml())}</pre></details>

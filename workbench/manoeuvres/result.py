@@ -5,8 +5,10 @@ import math
 
 from presets.files import PathLike, as_path, write_text
 from presets.library import Vehicle
+from sim.errors import InputError
 from sim.parameters import Values
 from workbench.manoeuvres.definition import Findings, Manoeuvre
+from workbench.manoeuvres.notices import notices_of
 from workbench.manoeuvres.plots import history
 from workbench.manoeuvres.trial import UnfinishedError
 from workbench.run import Run
@@ -40,11 +42,18 @@ class Result:
     def charts(self) -> list[Chart]:
         return [*self._charts, *(history(self._trial, name) for name in self.manoeuvre.plots)]
 
-    def save_report(self, path: PathLike) -> None:
-        """One HTML file that needs no other."""
+    @functools.cached_property
+    def notices(self) -> list[str]:
+        """Assists that acted in `run`, tyres that left their files' ranges, and the vehicle's."""
+        return notices_of(self._trial)
+
+    def save_report(self, path: PathLike, before: "Result | None" = None) -> None:
+        """One HTML file that needs no other. `before` is an earlier result to compare with."""
         from workbench.manoeuvres.report import report  # which imports this module
 
-        write_text(as_path(path), report(self))
+        if before is not None and getattr(before, "manoeuvre", None) is not self.manoeuvre:
+            raise InputError(f"before: expected a result of {self.manoeuvre.name}")
+        write_text(as_path(path), report(self, before))
 
     def __repr__(self) -> str:
         outcome = f"not finished: {self.reason}" if self.reason else self.metrics

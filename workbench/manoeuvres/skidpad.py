@@ -139,13 +139,20 @@ SKIDPAD = Manoeuvre(
             "Most lateral acceleration", "m/s^2", "g", "Held for a second on the circle"
         ),
         "understeer_gradient": _of_a_car("Understeer gradient", "Negative is oversteer"),
-        "front_compliance": _of_a_car("= front compliance", "The front axle's slip angle per g"),
-        "rear_compliance": _of_a_car("− rear compliance", "The rear axle's slip angle per g"),
-        "roll_steer": _of_a_car("+ roll steer", "What both axles' toe curves add"),
-        "limit_understeer_gradient": _of_a_car("Understeer near the limit", "The gradient from 70% to 90% of the most lateral acceleration"),
-        "limit_front_compliance": _of_a_car("= front compliance", "Near the limit"),
-        "limit_rear_compliance": _of_a_car("− rear compliance", "Near the limit"),
-        "limit_roll_steer": _of_a_car("+ roll steer", "Near the limit"),
+        "front_compliance": _of_a_car(
+            "Front compliance", "Its slip angle per g, which adds understeer"
+        ),
+        "rear_compliance": _of_a_car(
+            "Rear compliance", "Its slip angle per g, which takes it away"
+        ),
+        "roll_steer": _of_a_car("Roll steer", "The understeer that the toe curves add"),
+        "limit_understeer_gradient": _of_a_car(
+            "Understeer near the limit",
+            "The gradient from 70% to 90% of the most lateral acceleration",
+        ),
+        "limit_front_compliance": _of_a_car("Front compliance near the limit", "Adds to that"),
+        "limit_rear_compliance": _of_a_car("Rear compliance near the limit", "Takes from it"),
+        "limit_roll_steer": _of_a_car("Roll steer near the limit", "Adds to it"),
         "roll_gradient": Metric("Roll gradient", "rad/(m/s^2)", "deg/g", "Negative leans inwards"),
         "sideslip_gradient": Metric("Sideslip gradient", "rad/(m/s^2)", "deg/g"),
         "max_speed": Metric("Speed at the limit", "m/s", "km/h", "That gives it on this circle"),

@@ -142,8 +142,8 @@ STEP_STEER = Manoeuvre(
     "Step steer",
     "A sudden turn of the steering at a steady speed, then held.",
     "After ISO 7401, whose 100 km/h and 4 m/s² are the defaults. The step is made at the road "
-    "wheels in 0.1 s, to the left only, and gains are per road-wheel angle. The speed is held, "
-    "not the throttle. On a motorcycle the step is in the lean that is asked for.",
+    "wheels in 0.1 s, to the left only, and gains are per road-wheel angle. The speed and the "
+    "gear are held, not the throttle. On a motorcycle the step is in the lean that is asked for.",
     STEERED,
     _options(4, 6, 3),
     {

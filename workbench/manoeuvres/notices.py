@@ -1,0 +1,68 @@
+"""What shaped a result, beside the vehicle's own mechanics."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.vectors import GRAVITY
+from workbench.manoeuvres.signals import level_turn
+from workbench.manoeuvres.traits import axle_of, leans
+from workbench.manoeuvres.trial import Trial
+from workbench.simulation import RATE
+
+_ASSISTS = {
+    "flag.esc": "Stability control",
+    "flag.tc": "Traction control",
+    "flag.abs": "ABS",
+    "balance_torque": "The balance assist",
+}
+_CORNERING = 0.2 * GRAVITY
+
+
+def _when(trial: Trial, during: NDArray[np.bool_]) -> str:
+    first, seconds = int(during.argmax()), during.sum() / RATE
+    words = f"for {seconds:.{1 if seconds >= 1 else 3}f} s, first at {first / RATE:.1f} s"
+    lateral = abs(level_turn(trial)[1][first])
+    return words + f" and {lateral / GRAVITY:.2f} g" * bool(lateral > _CORNERING)
+
+
+def _assists(trial: Trial) -> Iterator[str]:
+    for channel, name in _ASSISTS.items():
+        if channel in trial.vehicle.kind.channels and (acting := trial[channel] != 0).any():
+            shared = channel == "flag.tc" and leans(trial.vehicle)
+            assist = "Traction or wheelie control" if shared else name
+            yield f"{assist} acted {_when(trial, acting)}."
+
+
+def _beyond(trial: Trial, wheel: str, outside: NDArray[np.bool_]) -> list[str]:
+    """Which of its file's ranges a tyre left. On the other side, the file is mirrored."""
+    tyre = trial.vehicle.tyre(axle_of(trial.vehicle, wheel))
+    file = tyre.formula
+    mirror = -1.0 if trial.now(f"{wheel}.side") * file.side < 0 else 1.0
+    ranges = {
+        "load": (trial[f"{wheel}.fz"], file.fzmin, file.fzmax),
+        "camber": (mirror * trial[f"{wheel}.camber"], file.cammin, file.cammax),
+        "slip ratio": (trial[f"{wheel}.slip_ratio"], file.kpumin, file.kpumax),
+        "slip angle": (mirror * trial[f"{wheel}.slip_angle"], file.alpmin, file.alpmax),
+    }
+    if tyre.pressure:
+        ranges["pressure"] = np.full(len(outside), tyre.pressure), file.presmin, file.presmax
+    return [
+        f"{name} too {way}"
+        for name, (values, low, high) in ranges.items()
+        for way, past in (("low", values < low), ("high", values > high))
+        if (past & outside).any()
+    ]
+
+
+def _tyres(trial: Trial) -> Iterator[str]:
+    for wheel in trial.vehicle.kind.wheels:
+        if (outside := trial[f"{wheel}.out_of_range"] > 0).any():
+            name, why = wheel.upper() if len(wheel) == 2 else wheel, _beyond(trial, wheel, outside)
+            cause = f": {', '.join(why)}" * bool(why)
+            yield f"The {name} tyre was outside its file's range {_when(trial, outside)}{cause}."
+
+
+def notices_of(trial: Trial) -> list[str]:
+    return [*_assists(trial), *_tyres(trial), *trial.vehicle.notices]
