@@ -1,4 +1,5 @@
 import csv
+import itertools
 import subprocess
 import sys
 import textwrap
@@ -9,6 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 import workbench as wb
+from workbench.sweeps.cases import Job
+from workbench.tyres.chart import Style
 
 LEFT, CONTROL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 
@@ -51,6 +54,45 @@ def test_a_manoeuvre_is_measured_compared_watched_and_reported(user, tmp_path):
     assert "speed: 'fast' is not a number" in panel.news.text()
     window.setups.open(wb.load_vehicle("dirt-bike"))
     assert panel.chooser.manoeuvre.name == "acceleration"
+
+
+def test_later_runs_are_shown_and_reported_beside_the_pinned_one(user, tmp_path):
+    window = user.window
+    panel = window.docks.show("Manoeuvres")
+    panel.chooser.choose("braking")
+    press(user, panel, "pin")
+    pinned = panel.result
+    user.let_paint(3)
+    assert window.docks.seen("Manoeuvres") and window.bench.reference is pinned.run
+    for mass in (1500, 1700, 1700):
+        window.setups.edit({"chassis.mass": mass})
+        press(user, panel, "run")
+    words = "\n".join(each.text() for each in panel.findChildren(QLabel))
+    assert f"chassis.mass: {pinned.vehicle['chassis.mass']:g} kg → 1700 kg" in words
+    assert "Pinned" in words and "ABS acted" in words
+    earlier = panel.views[0].chart.series[0]
+    assert earlier.style is Style.DASHED and earlier.y is pinned.charts[0].series[0].y
+
+    user.answer(tmp_path / "stop.html")
+    press(user, panel, "report")
+    distance = pinned.metrics["distance_100_0"]
+    assert f"<td>{distance:.2f} m</td>" in (tmp_path / "stop.html").read_text(encoding="utf-8")
+    window.bench.unpin()
+    assert any("1500 kg → 1700 kg" in each.text() for each in panel.findChildren(QLabel))
+
+
+def test_no_number_in_a_ranking_is_cut_short(user):
+    panel = user.window.docks.show("Sweep")
+    changes = [1e-3, -2.26e-7, 1.23e-12]
+    row = {"key": "suspension.front.toe", "value": 0, "step": 1e-5, "error": None}
+    table, ranking = panel.ranks, [row | {"change": each} for each in changes]
+    table.show_ranking(Job.of("coupe", "skidpad", {}), "understeer_gradient", ranking)
+    panel.tabs.setCurrentWidget(table)
+    user.let_paint(3)
+    for line, column in itertools.product(range(3), (1, 2)):
+        needed = table.sizeHintForIndex(table.lines.index(line, column)).width()
+        assert table.columnWidth(column) >= needed
+    assert table.header().length() <= table.viewport().width()
 
 
 def test_a_click_on_a_curve_or_a_map_loads_that_set_up_and_undo_takes_it_back(user, tmp_path):

@@ -63,10 +63,10 @@ def _print_metrics(results: "list[Result]") -> None:
         print(f"{metric.title:34}{values}   {key}")
 
 
-def _print_notices(result: "Result", heading: str) -> None:
+def _print_notices(result: "Result", heading: str, job: "Job") -> None:
     sys.stdout.flush()
     for notice in result.notices:
-        if notice not in result.vehicle.notices:  # which were printed as it was loaded
+        if notice not in job.vehicle.notices:  # which were printed as it was loaded
             print(f"{heading}: {notice}", file=sys.stderr)
 
 
@@ -89,16 +89,21 @@ def manoeuvre(
 ) -> None:
     """Drive a manoeuvre and print its metrics. Exits with 1 if the vehicle cannot finish it."""
     from workbench.manoeuvres.result import perform
+    from workbench.sweeps.cases import Job
 
     job = _job(vehicle, changes, name, options)
-    earlier = None if before is None else _job(before, None, name, options)
+    earlier = (
+        None
+        if before is None
+        else Job.of(load_vehicle(before), name, _pairs("--option", options, "KEY=VALUE"))
+    )
     _check_output(report, ".html", ".htm")
     check_folder(out and check_suffix(out))
     with progress() as show:
         job.compile()
         show(0.0)
         result = perform(job.manoeuvre, job.vehicle, job.options)
-        baseline = earlier and perform(earlier.manoeuvre, earlier.vehicle, earlier.options)
+        baseline = perform(job.manoeuvre, earlier.vehicle, earlier.options) if earlier else None
     if report:
         result.save_report(report, baseline)
     if out:
@@ -109,9 +114,9 @@ def manoeuvre(
         print(json.dumps({**result.metrics, **compared, **error}, indent=2))
     else:
         _print_metrics([result, baseline] if baseline else [result])
-    _print_notices(result, "notice")
+    _print_notices(result, "notice", job)
     if baseline:
-        _print_notices(baseline, "before")
+        _print_notices(baseline, "before", job)
         if not baseline.finished:
             print(f"before: not finished: {baseline.reason}", file=sys.stderr)
     if not result.finished:
