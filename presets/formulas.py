@@ -16,7 +16,7 @@ _DEEPEST = 40
 # And how many arguments each takes.
 FUNCTIONS = dict.fromkeys(("abs", "sqrt", "sin", "cos", "tan", "slope"), 1)
 FUNCTIONS |= dict.fromkeys(("max", "min", "mean", "rms", "end", "when"), 1)
-FUNCTIONS |= {"hypot": 2, "near": 3}
+FUNCTIONS |= {"hypot": 2, "angle": 2, "near": 3}
 _OPERATORS: dict[type[ast.AST], str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 _OPERATORS |= {ast.Pow: "^", ast.USub: "minus", ast.And: "and", ast.Or: "or", ast.Not: "not"}
 _OPERATORS |= {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
@@ -25,6 +25,9 @@ _TRUTHS = ("<", "<=", ">", ">=", "==", "!=", "and", "or", "not", "near")
 _SI_UNITS = ["", "m/s^2", "m", "s", "kg", "kg*m^2", "kg*m^2/s", "rad", "rad/s", "m/s", "N", "N*m"]
 _SI_UNITS += ["N/m", "N*s/m", "N/rad", "Pa", "J", "Hz", "1/s", "rad/s^2"]
 _SIGNS = str.maketrans({"^": "**", "−": "-", "×": "*", "·": "*", "≤": "<=", "≥": ">=", "\n": " "})
+_SIGNS |= str.maketrans({"²": "**2", "³": "**3", "÷": "/", "≠": "!="})
+_EVERYDAY = {"velocity": "speed", "v": "speed", "acceleration": "ax", "t": "time", "height": "z"}
+_EVERYDAY |= {"distance": "x", "position": "x", "heading": "yaw", "mass": "total_mass"}
 
 
 class Operation(NamedTuple):
@@ -64,11 +67,40 @@ def read_formula(raw: object, names: Collection[str]) -> Formula:
             warnings.simplefilter("ignore")
             tree = ast.parse(text.translate(_SIGNS), mode="eval")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        hint = "; a number with a unit goes in 'single quotes'"
-        needed = re.search(r"\d\s*[a-zA-Z°%]", text)
-        raise InputError(f"{quoted(text)} is not a formula{hint if needed else ''}") from None
+        raise InputError(f"{quoted(text)} is not a formula{_hint(text)}") from None
     shown_in = units[0] if units else ""
     return Formula(text, _term(tree.body, names, 0), _si_unit(shown_in), shown_in)
+
+
+def _hint(text: str) -> str:
+    if re.search(r"(?<![<>=!])=(?!=)", text):
+        return "; compare with ==, <= or >=, or with near(a, b, '5 %')"
+    if re.search(r"\d\s*[a-zA-Z°%]", text):
+        return "; a number with a unit goes in 'single quotes'"
+    return ""
+
+
+def _unknown_name(name: str, names: Collection[str]) -> InputError:
+    run, dot, word = name.rpartition(".")
+    if word in _EVERYDAY:
+        meant = run + dot + _EVERYDAY[word]
+        for each in sorted(names, key=lambda each: (len(each), each)):
+            if f".{each}".endswith(f".{meant}"):
+                return InputError(f"unknown name {quoted(name)}; did you mean {each!r}?")
+    return unknown("name", name, names)
+
+
+def _check_share(node: ast.expr) -> None:
+    """A bare 10 would be 1000%, and '0.1 m' would be 10%: either lets a false claim pass."""
+    match node:
+        case ast.Constant(value=str(text)) if unit_of(text) == "%":
+            return
+        case ast.Constant(value=int(value) | float(value)) if value < 1:
+            return
+    raise InputError(
+        f"near() ends with a share, such as '10 %', not {ast.unparse(node)[:40]}; "
+        "for a difference, write abs(a - b) < '2 m'"
+    )
 
 
 def _dotted(node: ast.expr) -> str:
@@ -97,7 +129,7 @@ def _term(node: ast.expr, names: Collection[str], depth: int) -> Term:
             return float(value)
         case ast.Name() | ast.Attribute():
             if (name := _dotted(node)) not in names:
-                raise unknown("name", name, names)
+                raise _unknown_name(name, names)
             return name
         case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
             return operation(_OPERATORS[type(op)], operand)
@@ -119,5 +151,7 @@ def _term(node: ast.expr, names: Collection[str], depth: int) -> Term:
                 raise unknown("function", called, FUNCTIONS)
             if len(arguments) != FUNCTIONS[name]:
                 raise InputError(f"{name}() takes {FUNCTIONS[name]}, not {len(arguments)}, values")
+            if name == "near":
+                _check_share(arguments[2])
             return operation(name, *arguments)
     raise _refusal(node)

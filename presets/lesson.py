@@ -23,17 +23,18 @@ from sim.parameters import choice, number, switch
 FOLDER = SHIPPED / "lessons"
 MOST_BYTES = 200_000
 PLACEHOLDER = re.compile(r"\{\s*([^{}:]*?)\s*(?::\s*(\d)\s*)?\}")  # {name} or {name:decimals}
+LETTERS = "ABCDE"  # of the choices
 _MOST_STEPS, _MOST_RUNS = 20, 4
 _LOOK = ("view", "span", "arrows", "playback", "show", "sliders")  # a lesson's are its steps'
 _LESSON_KEYS = ("title", "summary", "panels", "step", *SHARED, *_LOOK)
-_STEP_KEYS = ("title", "ask", "choices", "answer", "run", "measure", "chart", "explain")
+_STEP_KEYS = ("title", "ask", "choices", "answer", "rest", "run", "measure", "chart", "explain")
 _CHART_KEYS = ("title", "x", "x_label", "y", "y_label", "curves", "runs", "circle")
 _VIEW = choice("main", ("main", "top", "side", "rear"), "The camera")
 _SPAN = number(0, "m", 2, 200, "Ground that a view shows")
 _ARROWS = number(1, "", 0.02, 50, "Length of the arrows, over the usual")
 _PLAYBACK = number(1, "", 0.01, 4, "Speed of the playback")
-_SHOW = choice("", ("contact-patch",), "An instrument beside the charts")
-_PANEL = choice("", ("parameters", "forces", "tyres", "plots"), "A dock")
+_SHOW = choice("", ("contact-patch", "friction-circles"), "An instrument")
+_PANEL = choice("", ("parameters", "forces", "tyres", "plots", "circles"), "A dock")
 
 
 class Claim(NamedTuple):
@@ -68,6 +69,7 @@ class Step:
     arrows: float
     playback: float
     show: str
+    rest: float  # s; the instant on show beside the explanation
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,6 +167,17 @@ def _read_claim(raw: object, names: Collection[str], measures: Collection[str]) 
     return Claim(say, test)
 
 
+def _read_answer(entries: Entries, choices: int) -> int:
+    raw, letters = entries.get("answer"), list(LETTERS[:choices])
+    if not choices and raw is not None:
+        raise InputError("answer: there are no choices")
+    if isinstance(raw, str) and (letter := raw.strip().upper()).isalpha():
+        if letter not in letters:
+            raise InputError(f"answer: {unknown('choice', raw, letters)}")
+        return letters.index(letter) + 1
+    return int(entries.checked("answer", replace(number(0, "", 1, choices, ""), whole=True)))
+
+
 def _read_step(raw: object, lesson: Entries, reader: TrialReader) -> Step:
     entries = Entries(raw, (*_STEP_KEYS, *SHARED, *_LOOK))
 
@@ -172,14 +185,12 @@ def _read_step(raw: object, lesson: Entries, reader: TrialReader) -> Step:
         return lesson if entries.get(key) is None else entries
 
     title, ask = entries.text("title", 80, needed=True), entries.text("ask", 600, needed=True)
-    choices = entries.each("choices", 5, _words)
-    if not choices and entries.get("answer") is not None:
-        raise InputError("answer: there are no choices")
-    answer = entries.checked("answer", replace(number(0, "", 1, len(choices), ""), whole=True))
+    choices = entries.each("choices", len(LETTERS), _words)
+    answer = _read_answer(entries, len(choices))
     trials = _read_trials(entries, inherit(inherit({}, lesson), entries), reader)
     names = {f"{t.name}.{name}" for t in trials for name in (*t.channels, *t.numbers)}
     names |= {*trials[0].channels, *trials[0].numbers} if len(trials) == 1 else set()
-    measures = {}
+    measures, end = {}, max(trial.duration for trial in trials)
     for name, formula in entries.table("measure").items():
         with about(f"measure: {name}"):
             if _identifier(name) in names:
@@ -201,6 +212,7 @@ def _read_step(raw: object, lesson: Entries, reader: TrialReader) -> Step:
         nearest("arrows").checked("arrows", _ARROWS),
         nearest("playback").checked("playback", _PLAYBACK),
         nearest("show").checked("show", _SHOW),
+        entries.checked("rest", number(end, "s", 0, end, "")),
     )
 
 
@@ -253,6 +265,6 @@ def load_lesson(source: PathLike | Lesson) -> Lesson:
             text,
             entries.text("title", 80) or name,
             entries.text("summary", 400),
-            entries.each("panels", 4, lambda each: check(_PANEL, each).title()),
+            entries.each("panels", 5, lambda each: check(_PANEL, each).title()),
             entries.each("step", _MOST_STEPS, lambda each: _read_step(each, entries, reader)),
         )

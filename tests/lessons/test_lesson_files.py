@@ -84,6 +84,8 @@ def test_a_slider_moves_the_last_run_and_those_that_agree_with_it(write):
         ("z[0.4]", 2 - 9.81 * 0.4**2 / 2),
         ("end(vz) + 2^3 × 2", 16 - 9.81 / 2),
         ("-2^2", -4),
+        ("3² + 2³", 17),
+        ("end(angle(cos(10 * time), sin(10 * time))) + angle(-1, 0)", 5 + math.pi),
         ("when(z < '150 cm')", math.sqrt(1 / 9.81)),
         ("mean(vz[0.1:0.3])", -9.81 * 0.2),
         ("rms(vz)", 9.81 * 0.5 / math.sqrt(3)),
@@ -104,6 +106,17 @@ def test_what_cannot_be_measured_supports_no_claim(write, formula):
     [outcome] = run_lesson(write(f'{FALLING}measure.it = "{formula}"\nexplain = {claims}'))
     assert [each.holds for each in outcome.findings] == [False, False]
     assert outcome.findings[0].text == "It is (not measured)."
+    assert all(each.reason.startswith("it was not measured: ") for each in outcome.findings)
+
+
+def test_too_short_a_run_is_given_as_the_reason(write):
+    result = command(write(SAMPLE.replace('"3 s"', '"1 s"')))
+    said = " ".join(result.stdout.split())
+    assert result.returncode == 1 and "never happens in 0 to 1 s; is the duration long" in said
+
+
+def test_the_answer_may_be_the_letter_that_the_window_shows(write):
+    assert load_lesson(write(SAMPLE.replace("answer = 2", 'answer = "b"'))).steps[0].answer == 2
 
 
 @pytest.mark.parametrize(
@@ -124,6 +137,13 @@ def test_what_cannot_be_measured_supports_no_claim(write, formula):
         ("near(long, 4 * short, '10 %')", "long", "explain 1: check: 'long' compares nothing"),
         ("near(long, 4 * short, '10 %')", "fast.x > 3", "changes with time"),
         ("near(long, 4 * short, '10 %')", "max(long) > 3", "needs something that changes"),
+        ("'10 %'", "10", "near() ends with a share, such as '10 %', not 10"),
+        ("'10 %'", "'0.5 m'", "near() ends with a share"),
+        ("'10 %'", "short", "near() ends with a share"),
+        ("near(long, 4 * short, '10 %')", "long = short", "compare with =="),
+        ("slow.speed", "slow.velocity", "did you mean 'slow.speed'"),
+        ("answer = 2", 'answer = "C"', "answer: unknown choice 'C' (allowed: A, B)"),
+        ("answer = 2", 'answer = 2\nrest = "4 s"', "rest: '4 s' is out of range"),
         ("{long}", "{lung}", "unknown measure 'lung'"),
         ("{long}", "{long", "write a measure as {name}"),
         ('"map.surface",', '"gearbox.ratios",', "sliders 1: unknown setting"),

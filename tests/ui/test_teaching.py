@@ -114,7 +114,7 @@ def test_a_copy_reloads_as_it_is_saved_and_survives_a_mistake(user, tmp_path):
     text = path.read_text().replace("The tyre touches", "<i>It</i> touches")
     path.write_text(text.replace("{contact:0}", "{kontact}"))
     user.until(lambda: "did you mean 'contact'" in teaching.panel.trouble.text())
-    assert teaching.room.step.title == "A bounce that gains energy"
+    assert teaching.room.step.title == "A bounce that goes wrong"
     path.write_text(text)
     user.until(lambda: not teaching.panel.trouble.isVisible() and teaching.room.settled)
     for _ in range(2):
@@ -139,6 +139,46 @@ def test_presenting_magnifies_the_view_and_leaves_nothing_behind(user):
     user.leave()
     assert window.theme is DARK and not window.isFullScreen() and Settings.load().theme == "dark"
     assert {name for name, dock in window.docks.by_name.items() if not dock.isHidden()} == before
+
+
+def test_an_explanation_rests_on_the_instant_that_its_step_names(user):
+    teaching = teach(user, "torque", 2)
+    for _ in range(2):
+        user.tap(Key.Key_PageDown)
+    assert teaching.room.time == 0.6 and teaching.page.play.text() == "Replay"
+    pixels = seen(user, teaching.page.picture)
+    assert user.count(pixels[: len(pixels) // 2], DARK.patch_force) > 100
+    teaching.room.set_playing(True)
+    assert teaching.room.time == 0
+
+
+def test_a_class_that_drives_restarts_at_speed_and_the_map_is_given_back(user):
+    window, own = user.window, user.window.controller.map
+    teaching = teach(user, "friction-circle")
+    teaching.take_controls(0)
+    assert teaching.panel.circles.isVisible() and shown_docks(window) == {"Lesson"}
+    assert not window.viewport.hint and "throttle" in teaching.panel.keys.text()
+    window.menus.actions["reset"].trigger()
+    user.let_run(0.1)
+    assert user["speed"] == pytest.approx(20, abs=1) and window.controller.map is not own
+    window.lessons.close_lesson()
+    assert window.controller.map is own
+    window.menus.actions["reset"].trigger()
+    user.let_run(0.1)
+    assert user["speed"] < 1
+
+
+def test_a_presentation_has_a_timeline_to_examine_with_and_escape_ends_it(user):
+    window, teaching = user.window, teach(user, "weight-transfer", 1)
+    assert "F11" in teaching.present.text()
+    click(user, teaching.present)
+    assert window.isFullScreen() and "Esc" in teaching.present.text()
+    click(user, teaching.examine)
+    assert window.bench.timeline.isVisible()
+    click(user, teaching.panel.next)
+    assert not window.bench.timeline.isVisible()
+    user.bot.keyClick(teaching.page, Key.Key_Escape)
+    assert not window.isFullScreen() and window.theme is DARK
 
 
 def export(user, path, suffix, start, end):

@@ -20,16 +20,22 @@ def _wrapped(text: str, first: str = "") -> str:
 
 
 def _lines(count: int, outcome: "Outcome") -> Iterator[str]:
+    from presets.lesson import LETTERS
+
     step = outcome.step
     yield f"\nStep {count}: {step.title}\n"
     yield _wrapped(step.ask)
     for number, text in enumerate(step.choices, 1):
-        yield _wrapped(text + "  (the answer)" * (number == step.answer), f"  {number}. ")
+        yield _wrapped(
+            text + "  (the answer)" * (number == step.answer), f"  {LETTERS[number - 1]}. "
+        )
     yield ""
     for finding in outcome.findings:
         yield _wrapped(finding.text, _MARKS[finding.holds])
         if finding.holds is False and finding.check:
             yield _wrapped(f"The check was: {finding.check}", " " * len(_MARKS[False]))
+        if finding.reason:
+            yield _wrapped(f"({finding.reason})", " " * len(_MARKS[False]))
 
 
 @app.command("lesson")

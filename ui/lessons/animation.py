@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from PIL import Image
 
 from presets.files import replacing
@@ -14,6 +15,8 @@ RATE = 25  # pictures a second; a GIF counts time in hundredths
 MOST_PICTURES = 60 * RATE
 _MOST_GIF_PIXELS = 500_000_000  # Pillow keeps all of a GIF's pictures, at a byte a pixel
 _SAMPLES = 5  # pictures that a GIF's palette is chosen from
+_CLEAR = 255  # the place in a GIF's palette that lets the picture before show through
+_UNSEEN = 6  # of 255; a smaller change of colour, as in the grain of the ground, is not stored
 _LAST_STAYS = 1000  # ms, before it starts again
 
 
@@ -71,12 +74,31 @@ def _palette(film: Film) -> Image.Image:
     for sample in range(_SAMPLES):
         picture = film.picture(sample * (film.length - 1) // (_SAMPLES - 1))
         sheet.paste(picture.resize((width, height), Image.Resampling.NEAREST), (0, sample * height))
-    parts, half = [part for ink in film.inks for part in ink], (256 - len(film.inks)) // 2
+    parts, half = [part for ink in film.inks for part in ink], (_CLEAR - len(film.inks)) // 2
     for method in (Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE):  # common, then rare
         parts += (sheet.quantize(half, method).getpalette() or [])[: 3 * half]
     palette = Image.new("P", (1, 1))
     palette.putpalette(parts)
     return palette
+
+
+class _Changes:
+    """Turns each picture into a GIF's: clear, but for the pixels that have visibly changed."""
+
+    def __init__(self, film: Film) -> None:
+        self._palette = _palette(film)
+        self._colours = [*(self._palette.getpalette() or []), *[0] * 768][:768]
+        self._shown = np.full((*film.size[::-1], 3), -255, np.int16)
+
+    def __call__(self, picture: Image.Image) -> Image.Image:
+        pixels = np.asarray(picture)
+        far = np.abs(pixels - self._shown) > _UNSEEN
+        changed = far[..., 0] | far[..., 1] | far[..., 2]
+        np.copyto(self._shown, pixels, where=changed[..., None])
+        places = np.asarray(picture.quantize(palette=self._palette, dither=Image.Dither.NONE))
+        made = Image.fromarray(np.where(changed, places, np.uint8(_CLEAR)))
+        made.putpalette(self._colours)
+        return made
 
 
 def check_film(film: Film, suffix: str) -> None:
@@ -95,15 +117,17 @@ def check_film(film: Film, suffix: str) -> None:
 def write_animation(film: Film, path: Path, progress: Callable[[float], None]) -> None:
     """The suffix chooses the format. `progress` may raise, which leaves any old file as it was."""
     check_film(film, suffix := path.suffix.lower())
-    palette = _palette(film) if suffix == ".gif" else None
+    changes = _Changes(film) if suffix == ".gif" else None
 
     def picture(index: int) -> Image.Image:
         progress(0.9 * index / film.length)
         made = film.picture(index)
-        return made.quantize(palette=palette, dither=Image.Dither.NONE) if palette else made
+        return changes(made) if changes else made
 
     durations = [1000 // RATE] * (film.length - 1) + [_LAST_STAYS]
-    options: dict[str, Any] = {"optimize": False} if palette else {"quality": 85, "method": 1}
+    options: dict[str, Any] = {"quality": 85, "method": 1}
+    if changes:
+        options = {"optimize": False, "transparency": _CLEAR, "disposal": 1}
     with replacing(path) as stream:
         encoded = _Watched(lambda: progress(0.95))
         _Reel(film.length, picture).save(

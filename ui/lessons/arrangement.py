@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ui.window import Window
 
 DOCK = "Lesson"
+CIRCLES = "Circles"  # a lesson's panel that is part of that dock
 _SLIDE = 720  # pixels; type grows on a screen that is taller
 _SHARE, _NARROWEST = 0.33, 330  # of the window's width, and pixels
 
@@ -22,7 +23,7 @@ class Arrangement:
         self._window = window
         self._layout: QByteArray | None = None
         self._state = Qt.WindowState.WindowNoState
-        self.presenting, self._fitted = False, 0
+        self.presenting, self._driving, self._fitted = False, False, 0
 
     def set_presenting(self, presenting: bool) -> None:
         window, self.presenting = self._window, presenting
@@ -44,6 +45,8 @@ class Arrangement:
         for bar in window.findChildren(QToolBar):
             if bar.parent() is window:
                 bar.setVisible(driving and not self.presenting)
+        self._driving = driving
+        self.show_timeline()
         self._show_tools(driving and not (self.presenting and docks))
         for name in docks:  # in one column, which leaves the view as wide as can be
             dock = window.docks.by_name[name]
@@ -52,6 +55,12 @@ class Arrangement:
             window.docks.show(name)
         self._fit()
         QTimer.singleShot(0, window, self._fit)  # once the docks' contents have been laid out
+
+    def show_timeline(self) -> None:
+        """A presentation has it while a run is being examined."""
+        if self.presenting:
+            examining = self._driving and self._window.controller.playback is not None
+            self._window.bench.timeline.setVisible(examining)
 
     def follow_size(self) -> None:
         if self._window.width() != self._fitted:

@@ -51,6 +51,12 @@ class Classroom(QObject):
         return max(trial.duration for trial in self.step.trials)
 
     @property
+    def played(self) -> bool:
+        """Whether it stands at its end, or at the instant that its explanation is about."""
+        resting = self.phase is Phase.EXPLAIN and self.time == self.step.rest
+        return resting or self.time >= self.duration
+
+    @property
     def busy(self) -> bool:
         return self._work is not None and not self._work.done()
 
@@ -66,7 +72,7 @@ class Classroom(QObject):
         self.changes: dict[str, Any] = {}
         self.trials: tuple[Trial, ...] = self.step.trials
         self.outcome: Outcome | None = None
-        self.time = self.duration * (phase is Phase.EXPLAIN)
+        self.time = self.step.rest * (phase is Phase.EXPLAIN)
         self.playing, self.speed, self._stale = False, self.step.playback, True
         self.stepped.emit()
         self.changed.emit()
@@ -83,7 +89,7 @@ class Classroom(QObject):
 
     def set_playing(self, playing: bool) -> None:
         """From the start again, if it is at the end."""
-        if playing and self.time >= self.duration:
+        if playing and self.played:
             self.time = 0.0
         self.playing, self.phase = playing, max(self.phase, Phase.WATCH)
         self.changed.emit()
@@ -105,7 +111,7 @@ class Classroom(QObject):
             self.set_playing(True)
         elif self.phase is Phase.WATCH:
             self.phase = Phase.EXPLAIN
-            self.seek(self.duration)
+            self.seek(self.step.rest)
         elif not self.finished:
             self.go_to(self.index + 1)
 
@@ -130,7 +136,7 @@ class Classroom(QObject):
             self.time += elapsed * self.speed
             if self.time >= self.duration:
                 self.phase = Phase.EXPLAIN
-                self.seek(self.duration)
+                self.seek(self.step.rest)
 
     def _collect(self, work: "Future[Outcome]") -> None:
         self._work = None

@@ -5,6 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDockWidget, QWidget
 
 from presets.files import PathLike, write_text
@@ -12,7 +14,7 @@ from presets.preset import SHIPPED
 from sim.errors import InputError
 from ui import dialogs
 from ui.feature import LEFT, Dock, Feature
-from ui.lessons.arrangement import DOCK, Arrangement
+from ui.lessons.arrangement import CIRCLES, DOCK, Arrangement
 from ui.live.drive import Frame
 from ui.panels.widgets import Panel, button, label
 from ui.theme import Theme
@@ -89,10 +91,13 @@ class Lessons(Feature):
     def switches(self) -> Mapping[str, bool]:
         for name in _NEED_A_LESSON:
             self.window.menus.actions[name].setEnabled(self.teaching is not None)
+        if self.teaching is not None:
+            self.teaching.show_presenting(self.arrangement.presenting)
         return {"present": self.arrangement.presenting}
 
     def start(self) -> None:
         self.window.menus.menus["Lessons"].aboutToShow.connect(self._fill_menu)
+        self.window.controller.reviewed.connect(self.arrangement.show_timeline)
 
     def _fill_menu(self) -> None:
         if not self._listed:
@@ -162,7 +167,8 @@ class Lessons(Feature):
             return
         if teaching is not None:
             panels = () if teaching.on_page else teaching.room.lesson.panels
-            self.arrangement.show_only((DOCK, *panels), driving=not teaching.on_page)
+            docks = (DOCK, *(name for name in panels if name != CIRCLES))
+            self.arrangement.show_only(docks, driving=not teaching.on_page)
         elif self.arrangement.presenting:
             self.arrangement.show_only((), driving=True)
         else:
@@ -176,7 +182,21 @@ class Lessons(Feature):
             self._arrange()
             if in_lab:
                 self.window.tyres.show_lab()
+            if presenting:
+                self.window.installEventFilter(self)
+                self.window.viewport.tell("Esc or F11 leaves presentation mode")
+            else:
+                self.window.removeEventFilter(self)
+                self.window.viewport.tell("")
             self.window.show_switches()
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        """An Escape that nothing else has used ends the presentation."""
+        pressed = event.type() == QEvent.Type.KeyPress
+        if pressed and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            self.set_presenting(False)
+            return True
+        return False
 
     def _go_on(self) -> None:
         if self.teaching is not None and not (
@@ -232,6 +252,7 @@ class Lessons(Feature):
             self.arrangement.follow_size()
             if teaching.on_page:
                 teaching.page.follow(count)
+            teaching.panel.circles.show_frame(frame)
             lesson = teaching.room.lesson
             looking = count % _LOOK_EVERY == 0 and not lesson.shipped
             if looking and _stamp(lesson.path) not in (self._stamp, None):

@@ -105,25 +105,26 @@ class Graph:
         self._traces = [_Trace.of(curve, scale, pen) for curve, pen in looks]
         self._made_for, self._image = (size, ratio), self._axes.copy()
 
-    def paint(self, painter: QPainter, rect: QRect, time: float | None) -> None:
-        """With no time, it has only its axes."""
+    def paint(self, painter: QPainter, rect: QRect, time: float | None, whole: bool) -> None:
+        """With no time, it has only its axes. `whole` curves go on past the dots that mark it."""
         ratio, time = painter.device().devicePixelRatioF(), -1.0 if time is None else time
+        until = math.inf if whole else time
         if min(rect.width(), rect.height()) < _SMALLEST:
             return
         if self._made_for != (rect.size(), ratio):
             self._lay_out(rect.size(), ratio)
-        if any(trace.count_by(time) < trace.drawn for trace in self._traces):
+        if any(trace.count_by(until) < trace.drawn for trace in self._traces):
             self._image = self._axes.copy()
             for trace in self._traces:
                 trace.drawn = 0
         with QPainter(self._image) as adding:
             adding.setRenderHint(QPainter.RenderHint.Antialiasing)
             for trace in self._traces:
-                trace.extend(adding, time)
+                trace.extend(adding, until)
         corner = QPointF((QPointF(rect.topLeft()) * ratio).toPoint()) / ratio  # on a whole pixel
         painter.drawImage(corner, self._image)
         painter.setPen(QPen(QColor(self._theme.field), 1.5))
         for trace in self._traces:
-            if trace.drawn:
+            if count := trace.count_by(time):
                 painter.setBrush(trace.pen.color())
-                painter.drawEllipse(corner + trace.points[trace.drawn - 1], 5.5, 5.5)
+                painter.drawEllipse(corner + trace.points[count - 1], 5.5, 5.5)

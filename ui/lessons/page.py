@@ -44,7 +44,8 @@ class Screen(QWidget):
             waited = time.monotonic() - self.waiting_since
             if self.tableau is not None:
                 now = None if room.phase is Phase.PREDICT else room.time
-                self.tableau.paint(painter, area.size(), now)
+                whole = room.phase is Phase.EXPLAIN and not room.playing
+                self.tableau.paint(painter, area.size(), now, whole)
             elif room.failure or waited < 1:
                 painter.fillRect(area, QColor(theme.field))
                 painter.setFont(font(15))
@@ -106,9 +107,7 @@ class Page(Panel):
 
     def _changed(self) -> None:
         room = self._room
-        self.play.setText(
-            "Pause" if room.playing else "Replay" if room.time >= room.duration else "Play"
-        )
+        self.play.setText("Pause" if room.playing else "Replay" if room.played else "Play")
         self.play.setMinimumWidth(self.fontMetrics().horizontalAdvance("Replay") + 28)
         self.speed.setCurrentIndex(self._speeds.index(room.speed))
         self._show_time()

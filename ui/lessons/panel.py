@@ -8,6 +8,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QPushButton, QScrollArea
 
+from presets.lesson import LETTERS
+from ui.lessons.arrangement import CIRCLES
+from ui.lessons.circles import LargeCircles
 from ui.lessons.classroom import Classroom, Phase
 from ui.lessons.sliders import Sliders
 from ui.panels.widgets import Panel, button, label
@@ -42,6 +45,8 @@ def _paragraph(finding: Finding, theme: Theme) -> str:
         f"<b>{html.escape(part)}</b>" if index % 2 else html.escape(part)
         for index, part in enumerate(finding.parts)
     )
+    if finding.reason:
+        words += f" ({html.escape(finding.reason)})"
     if finding.holds is False:
         warning = f'<b style="color: {theme.warning}">✗ Not borne out by this run:</b>'
         words = f'{warning} <span style="color: {theme.dim}">{words}</span>'
@@ -109,9 +114,10 @@ class LessonPanel(Panel):
         self._room, self._away = room, False
         self.where, self.trouble = label(tone="dim", wrap=True), label(tone="warning", wrap=True)
         self.title, self.ask = _part(label(), "title"), _part(label(), "text")
-        self.choices = [Choice() for _ in range(5)]
+        self.choices = [Choice() for _ in LETTERS]
         self.explanation = _part(QLabel(textFormat=Qt.TextFormat.RichText), "text")
-        self.sliders = Sliders(room)
+        self.sliders, self.circles = Sliders(room), LargeCircles(theme)
+        self.keys = label(tone="dim", wrap=True)
         self.back, self.next = button("Back", room.go_back), button("", self.go_on)
         self.controls = RunButton("Take the controls", room, self.took_controls.emit)
         self.next.setObjectName("next")
@@ -143,7 +149,9 @@ class LessonPanel(Panel):
         self.column.addLayout(top)
         self.column.addWidget(self.trouble)
         self.column.addWidget(self._scroll, 1)
+        self.column.addWidget(self.circles, 1)
         self.column.addStretch()
+        self.column.addWidget(self.keys)
         self.column.addWidget(self.sliders)
         self.column.addWidget(self.controls)
         self.column.addLayout(foot)
@@ -154,6 +162,7 @@ class LessonPanel(Panel):
 
     def set_theme(self, theme: Theme) -> None:
         self._theme, size = theme, _TYPE * theme.scale
+        self.circles.theme = theme
         tint = faded(theme.accent, 0.2)
         self.setStyleSheet(
             _STYLE.format(
@@ -164,6 +173,12 @@ class LessonPanel(Panel):
                 tint=tint.name(tint.NameFormat.HexArgb),
             )
         )
+        self.refresh()
+
+    def show_keys(self, keys: tuple[tuple[str, str], ...]) -> None:
+        """Here, where the vehicle cannot run under them."""
+        pairs = (f"{key}: {meaning.lower()}".replace(" ", "\u00a0") for key, meaning in keys)
+        self.keys.setText(",  ".join(pairs))
         self.refresh()
 
     def set_away(self, away: bool) -> None:
@@ -202,11 +217,13 @@ class LessonPanel(Panel):
             shown = number in (answer, room.guess) if answer else number <= len(step.choices)
             choice.setVisible(shown)
             if shown:
-                sign = ("✓" if number == answer else "✗") if answer else "ABCDE"[number - 1]
+                sign = ("✓" if number == answer else "✗") if answer else LETTERS[number - 1]
                 choice.setText(f"{sign}   {step.choices[number - 1]}")
                 choice.mark(number == (answer or room.guess))
         findings = outcome.findings if told and outcome else []
         self.explanation.setText("".join(_paragraph(each, self._theme) for each in findings))
+        self.circles.setVisible(self._away and CIRCLES in room.lesson.panels)
+        self.keys.setVisible(self._away and bool(self.keys.text()))
         self.sliders.refresh()
         self.sliders.show_for(driving=self._away)
         words = "Finish" if room.finished else _NEXT[room.phase]

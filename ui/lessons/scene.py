@@ -7,8 +7,11 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from presets.lesson import Step
+from presets.library import Vehicle
 from sim.kind import View
+from sim.ledger import Role
 from sim.vectors import GRAVITY
+from ui.lessons.circles import friction_circles, take_circle_ink
 from ui.live.drive import Frame
 from ui.live.playback import frame_of
 from ui.theme import Theme, faded, font
@@ -17,14 +20,31 @@ from ui.viewport.camera import Camera, looking_at, view_axes
 from ui.viewport.drawing import write
 from ui.viewport.figure import Figure, Picture
 from ui.viewport.ground import GroundLayer
-from ui.viewport.overlay import arrows_of, paint_arrow, paint_overlay
+from ui.viewport.overlay import arrows_of, paint_arrow, paint_forces
 from ui.viewport.profile import Profile
 from ui.viewport.standing import Standing
 from workbench.run import Run
 
 _SPANS = {View.TOP: 3.5, View.SIDE: 1.5, View.REAR: 1.0}  # vehicle lengths
-_REACH = {View.TOP: 2.0, View.SIDE: 0.9, View.REAR: 0.7}  # lengths of arrow for the weight
+_REACH = {View.TOP: 2.0, View.SIDE: 0.9, View.REAR: 0.4}  # lengths of arrow for the weight
 _TRAIL_POINTS = 120
+_FLAG_STAYS = 0.25  # s
+
+
+def _view_of(vehicle: Vehicle, step: Step) -> View:
+    views = vehicle.kind.presentation.views
+    return next((view for view in views if view.value.lower() == step.view), views[0])
+
+
+def _scales(step: Step) -> tuple[float, float]:
+    """Metres across a view, and metres of arrow for a newton. All the runs share them, and no
+    slider changes them, so that a larger force always has a longer arrow."""
+    spans, reaches = [], []
+    for vehicle in (trial.vehicle for trial in step.trials if trial.vehicle is not None):
+        view, length = _view_of(vehicle, step), vehicle.kind.presentation.length(vehicle.values)
+        spans.append(_SPANS[view] * length)
+        reaches.append(_REACH[view] * length / (vehicle.total_mass * GRAVITY))
+    return step.span or max(spans), step.arrows * min(reaches)
 
 
 class Scene:
@@ -32,19 +52,15 @@ class Scene:
         assert run.vehicle is not None and run.map is not None and run.rate is not None
         vehicle, presentation = run.vehicle, run.vehicle.kind.presentation
         self._run, self._map, self._rate, self._theme = run, run.map, run.rate, theme
-        main = presentation.views[0]
-        self.view = main if step.view == "main" else View(step.view.title())
-        self.view = self.view if self.view in presentation.views else main
-        self._length = presentation.length(vehicle.values)
-        self._span = step.span or _SPANS[self.view] * self._length
-        # Metres for a newton. It leaves out the kind's own scale, so that kinds can be compared.
-        self._reach = step.arrows * _REACH[self.view] * self._length / vehicle.total_mass / GRAVITY
+        self.view, self._length = _view_of(vehicle, step), presentation.length(vehicle.values)
+        self._span, self._reach = _scales(step)
         self._figure = Figure(presentation.parts(vehicle.in_effect), renderer)
         in_plane = self.view is View.TOP or vehicle.kind.in_section
         self._ground = GroundLayer(run.map, self.view, theme) if in_plane else Profile()
         self._standing = None if run.map.is_course else Standing(run.map, renderer)
         self._path = np.column_stack([run[axis] for axis in "xyz"])
-        self._flags, self._flagged_at = hud.Flags(), 0
+        self._flags = {name: run[name] for name in run.row(0) if name.startswith("flag.")}
+        self._circles = step.show == "friction-circles"
 
     def _camera(self, frame: Frame, rect: QRect, ratio: float) -> Camera:
         """It stands still if the whole run fits, and otherwise follows."""
@@ -83,7 +99,13 @@ class Scene:
         picture.paint(painter, QPointF(2, 2) if self.view is View.TOP else None)
         for thing in nearer:
             thing.paint(painter)
-        paint_overlay(painter, camera, frame, arrows_of(frame), self._reach, theme)
+        arrows = arrows_of(frame)
+        if self._circles:
+            arrows = arrows.without(Role.SUSPENSION)
+            take_circle_ink(painter, theme)
+            for circle in friction_circles(frame, self._reach).values():
+                painter.drawPolygon(camera.polygon(circle))
+        paint_forces(painter, camera, frame, arrows, self._reach, theme)
         self._paint_captions(painter, camera, frame)
         painter.restore()
 
@@ -91,6 +113,12 @@ class Scene:
         every = max(len(self._path) // _TRAIL_POINTS, 1)
         painter.setPen(pen)
         painter.drawPolyline(camera.polygon(self._path[[*range(0, tick, every), tick]]))
+
+    def lit(self, frame: Frame) -> list[str]:
+        """From the run itself, so that it does not matter which frames were painted before."""
+        lately = slice(max(frame.tick - round(_FLAG_STAYS * self._rate), 0), frame.tick + 1)
+        raised = {name: float(flag[lately].max()) for name, flag in self._flags.items()}
+        return hud.Flags().lit({**frame.row, **raised})
 
     def _paint_captions(self, painter: QPainter, camera: Camera, frame: Frame) -> None:
         theme, rect, vehicle = self._theme, camera.rect, frame.vehicle
@@ -108,9 +136,6 @@ class Scene:
         arrow = QLineF(left - 5 - length, foot - 4, left - 5, foot - 4)
         paint_arrow(painter, arrow, theme.dim, 2.5, theme.field)
         write(painter, QPointF(left, foot), force, font(11), theme.dim)
-        if frame.tick < self._flagged_at:
-            self._flags = hud.Flags()
-        self._flagged_at = frame.tick
         alert = vehicle.kind.presentation.readout(frame.row, vehicle.values).alert
-        lit = [alert] if alert and not frame.row.get("flag.crashed") else self._flags.lit(frame.row)
+        lit = [alert] if alert and not frame.row.get("flag.crashed") else self.lit(frame)
         hud.paint_badges(painter, rect, rect.top() + 4, lit[-1:], theme.warning, theme)

@@ -8,17 +8,21 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from sim.ground.surfaces import SURFACES
 from sim.ledger import Role
 from sim.tyres.patch import brush_patch
+from ui.lessons.circles import take_circle_ink
 from ui.lessons.graph import Graph, pen_of
 from ui.lessons.scene import Scene
 from ui.live.drive import Frame
 from ui.theme import Theme
 from ui.tyres.painting import text
 from ui.tyres.patch_view import PatchView
+from ui.viewport.camera import Camera
+from ui.viewport.lean import shows_lean
 from ui.viewport.overlay import colour_of, paint_arrow
 from workbench.lessons.experiment import Outcome
 
 _GAP, _HEADING, _KEY = 3, 24, 22  # pixels
 _NAMED_ARROWS = (Role.GRIP, Role.PUSH, Role.SUSPENSION, Role.BODY)
+_CIRCLE, _ARM = "Friction circle", "Moment arm"
 _PATCH_WIDTH = 250
 
 
@@ -48,8 +52,10 @@ class Tableau:
         ]
         self._patch = PatchView(theme) if step.show == "contact-patch" and self._scenes else None
 
-    def paint(self, painter: QPainter, size: QSize, time: float | None) -> None:
-        """Before the experiment there is no time."""
+    def paint(
+        self, painter: QPainter, size: QSize, time: float | None, whole: bool = False
+    ) -> None:
+        """Before the experiment there is no time. `whole` charts go on past it."""
         width, height = size.width(), size.height()
         painter.fillRect(QRect(0, 0, width + 1, height + 1), QColor(self._theme.window))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -67,14 +73,14 @@ class Tableau:
         for graph, place in zip(
             self._graphs, _columns(below, len(self._graphs) or 1), strict=False
         ):
-            graph.paint(painter, place, time)
+            graph.paint(painter, place, time, whole)
         for (index, scene), place, shot in zip(self._scenes.items(), places, shots, strict=True):
             pen = pen_of(index, index, self._theme)
             scene.paint(painter, *shot, pen)
             if heading:
                 self._paint_heading(painter, place, self.outcome.trials[index].label, pen)
         if shots:
-            self._paint_key(painter, QRect(0, above.height(), width, _KEY), shots[-1][0])
+            self._paint_key(painter, QRect(0, above.height(), width, _KEY), *shots[-1][:2])
         if self._patch is not None:
             place = QRect(width - _PATCH_WIDTH, 0, _PATCH_WIDTH, above.height())
             self._paint_patch(painter, self._patch, place, shots[-1][0])
@@ -86,13 +92,26 @@ class Tableau:
         painter.drawLine(QLineF(0, 0, 24, 0).translated(bar.left() + 9, bar.center().y()))
         text(painter, bar.adjusted(41, 0, -4, 0), label, self._theme.text, 13, bold=True)
 
-    def _paint_key(self, painter: QPainter, bar: QRect, frame: Frame) -> None:
-        theme, vehicle, x, y = self._theme, frame.vehicle, 9.0, bar.center().y() + 1
+    def _key(self, frame: Frame, camera: Camera) -> dict[str, Role | None]:
+        """The name of each thing that is drawn, and the role of those that are forces."""
+        if shows_lean(camera, frame):
+            return {"Force from the ground": Role.GRIP, "Weight": Role.WEIGHT}
+        vehicle, circles = frame.vehicle, self.outcome.step.show == "friction-circles"
         present = {slot.role for slot in vehicle.kind.slots}
         if not vehicle.kind.presentation.has_tyres(vehicle.values):
             present -= {Role.GRIP}
-        for role in (*(each for each in _NAMED_ARROWS if each in present), None):
-            if role is None:
+        if circles:
+            present -= {Role.SUSPENSION}
+        forces = {role.value: role for role in _NAMED_ARROWS if role in present}
+        return {**forces, **dict.fromkeys([_CIRCLE] * circles + [_ARM])}
+
+    def _paint_key(self, painter: QPainter, bar: QRect, frame: Frame, camera: Camera) -> None:
+        theme, x, y = self._theme, 9.0, bar.center().y() + 1
+        for name, role in self._key(frame, camera).items():
+            if name == _CIRCLE:
+                take_circle_ink(painter, theme)
+                painter.drawEllipse(QPointF(x + 14, y), 8, 8)
+            elif role is None:
                 painter.setPen(QPen(QColor(theme.moment_arm), 1.8))
                 painter.drawLine(QLineF(x, y, x + 22, y))
             elif role is Role.SUSPENSION:
@@ -105,7 +124,7 @@ class Tableau:
             else:
                 paint_arrow(painter, QLineF(x, y, x + 22, y), colour_of(role, theme), 3.0, "")
             room = QRectF(x + 27, bar.top(), max(bar.width() - x - 27, 0), _KEY)
-            x += 45 + text(painter, room, role.value if role else "Moment arm", theme.dim)
+            x += 45 + text(painter, room, name, theme.dim)
 
     @staticmethod
     def _paint_patch(painter: QPainter, view: PatchView, place: QRect, frame: Frame) -> None:

@@ -3,20 +3,23 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
 from presets.lesson import Lesson
+from presets.library import Map
 from ui.lessons.classroom import Classroom
 from ui.lessons.page import Page
 from ui.lessons.panel import LessonPanel, RunButton
+from ui.panels.widgets import button
 from ui.setups import Setup
 
 if TYPE_CHECKING:
     from ui.window import Window
 
 _DRIVING_MENUS = ("Drive", "Run")  # their commands wait while the experiment is on show
+_RESTARTS = ("reset", "restart")
 
 
 class Teaching(QObject):
@@ -34,6 +37,10 @@ class Teaching(QObject):
         self.examine = RunButton("Examine", room, self._examine)
         self.examine.setToolTip("Show a run in the main view, with its plots and its force table")
         self.page.row.addWidget(self.examine)
+        self.present = button("", window.menus.actions["present"].trigger)
+        self.present.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.page.row.addWidget(self.present)
+        self._maps: tuple[Map, Map] | None = None  # the user's, and the one lent in its place
         self.on_page, self._was_paused = False, False
         self._lent: tuple[Setup, int] | None = None  # what the class drives, and which run it is
         self._keys: list[QShortcut] = []
@@ -45,6 +52,11 @@ class Teaching(QObject):
         pages.currentChanged.connect(self._page_changed)
         window.filing.filed.connect(self.show_road)
         window.controller.reviewed.connect(self._reviewed)
+        for name in _RESTARTS:
+            window.menus.actions[name].triggered.connect(self._restart)
+
+    def show_presenting(self, presenting: bool) -> None:
+        self.present.setText("Leave (Esc)" if presenting else "Present (F11)")
 
     def _count_frame(self) -> None:
         """The page stands in for the viewport, whose first frame ends the start-up."""
@@ -81,6 +93,7 @@ class Teaching(QObject):
             if controller.playback is not None:
                 controller.playback.set_playing(False)
             self._borrow_keys()
+            self.panel.show_keys(())
             self.turned.emit()  # first, or the dock would need more room than the window has
             self.panel.set_away(False)
         else:
@@ -134,15 +147,35 @@ class Teaching(QObject):
         assert trial.vehicle is not None and trial.map is not None
         if not window.filing.may_lose([window.setups.active]):
             return
+        own = self._own_map()
         self.show_road()
         window.setups.open(trial.vehicle)
         self._lent = window.setups.active, place
-        window.controller.set_map(trial.map)
-        window.menus.map.show_choice(trial.map)
+        self._maps = own, trial.map
+        self._set_map(trial.map)
         window.controller.set_autopilot(False)
         window.controller.reset(from_spawn=True, start=trial.start)
         window.controller.set_paused(False)
         window.controls.bind(hint=True)
+        self.panel.show_keys(window.viewport.hint)
+        window.viewport.hint = ()
+
+    def _own_map(self) -> Map:
+        """The last that the user chose."""
+        present = self._window.controller.map
+        return self._maps[0] if self._maps and self._maps[1] is present else present
+
+    def _set_map(self, map: Map) -> None:
+        self._window.controller.set_map(map)
+        self._window.menus.map.show_choice(map)
+
+    def _restart(self) -> None:
+        """A reset goes back to the run's own start, with its speed."""
+        controller = self._window.controller
+        if self._lent and self._lent[0] is self._window.setups.active:
+            trial = self.room.trials[self._lent[1]]
+            if self._own_map() is not controller.map:
+                controller.reset(from_spawn=True, start=trial.start)
 
     def _slid(self, key: str) -> None:
         """A slider also changes what the class is driving. That is no edit to be saved."""
@@ -152,7 +185,9 @@ class Teaching(QObject):
         trial = self.room.trials[place := self._lent[1]]
         assert trial.vehicle is not None and trial.map is not None
         if key.startswith("map."):
-            self._window.controller.set_map(trial.map)
+            self._maps = self._own_map(), trial.map
+            self._set_map(trial.map)
+            self._restart()
         elif key in trial.vehicle and (setups.active.unsaved or setups.active.undo):
             setups.edit({key: trial.vehicle[key]})
         elif key in trial.vehicle:
@@ -172,6 +207,11 @@ class Teaching(QObject):
 
     def close(self) -> None:
         self.show_road()
+        own, controller = self._own_map(), self._window.controller
+        if own is not controller.map and own.suits(controller.vehicle):
+            self._set_map(own)
+        for name in _RESTARTS:
+            self._window.menus.actions[name].triggered.disconnect(self._restart)
         self._pages.currentChanged.disconnect(self._page_changed)
         self._window.filing.filed.disconnect(self.show_road)
         self._window.controller.reviewed.disconnect(self._reviewed)

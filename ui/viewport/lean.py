@@ -7,19 +7,20 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from sim.kind import View
+from sim.kind import Row, View
 from sim.ledger import Role
 from sim.vectors import GRAVITY
 from ui.live.drive import Frame
 from ui.theme import Theme, faded, font
 from ui.viewport.arrow import paint_arrow
 from ui.viewport.camera import Camera, view_axes
-from ui.viewport.drawing import LEFT, RIGHT, fixed, write_in
+from ui.viewport.drawing import LEFT, RIGHT, fixed, round_down, write_in
 
 _DIAL = 1.78  # m from the patches out to the scale
 _SWEEP, _TICK = 60, 15  # degrees each way, and between ticks
 _WEIGHT_LENGTH = 0.55  # m of arrow for the vehicle's weight
-_MODES = {"assisted": "Assisted", "physical": "Physical", "none": "Hands off"}
+_MODES = {"assisted": "Assisted", "physical": "Physical", "none": "Rider sits still"}
+_FALLEN, _INVERTED = math.radians(65), math.radians(110)
 
 
 def shows_lean(camera: Camera, frame: Frame) -> bool:
@@ -27,12 +28,23 @@ def shows_lean(camera: Camera, frame: Frame) -> bool:
     return frame.vehicle.kind.presentation.leans and bool((camera.axes == behind).all())
 
 
+def inset_reach(frame: Frame) -> float:
+    """Metres of arrow for a newton, such that the weight fits between the saddle and the ground."""
+    return _WEIGHT_LENGTH / (frame.vehicle.total_mass * GRAVITY)
+
+
+def lean_of(row: Row) -> float:
+    """The rider's own sense of lean ends short of a right angle, so a fall is told by the roll."""
+    fallen = row["flag.crashed"] or abs(row["lean_angle"]) > _FALLEN or abs(row["roll"]) > _INVERTED
+    return row["roll" if fallen else "lean_angle"]
+
+
 def _paint_dial(
     painter: QPainter, foot: QPointF, radius: float, frame: Frame, theme: Theme
 ) -> None:
     """Its zero is the reference that the lean is measured from."""
     row = frame.row
-    zero = row["roll"] - row["lean_angle"]
+    zero = row["roll"] - lean_of(row)
 
     def spoke(angle: float, start: float, end: float) -> QLineF:
         outward = QPointF(math.sin(zero + angle), -math.cos(zero + angle))
@@ -45,15 +57,17 @@ def _paint_dial(
         painter.setPen(QPen(QColor(theme.highlight), 1.6, Qt.PenStyle.DashLine))
         painter.drawLine(spoke(row["lean_target"], 0, radius + 6))
     painter.setPen(QPen(QColor(theme.accent), 1.6))
-    painter.drawLine(spoke(row["lean_angle"], 0, radius + 6))
+    painter.drawLine(spoke(lean_of(row), 0, radius + 6))
 
 
 def _paint_words(painter: QPainter, camera: Camera, frame: Frame, theme: Theme) -> None:
     """On the side that it leans away from."""
     row, mode, rect = frame.row, frame.vehicle.values["rider.mode"], QRectF(camera.rect)
-    lines = [(f"lean {fixed(math.degrees(row['lean_angle']), 1)}°", theme.accent)]
+    lines = [(f"lean {fixed(math.degrees(lean_of(row)), 1)}°", theme.accent)]
     if mode != "none":
         lines.append((f"target {fixed(math.degrees(row['lean_target']), 1)}°", theme.highlight))
+    elif row["steer_torque"]:
+        lines.append((f"bars pressed, {fixed(abs(row['steer_torque']), 0)} N·m", theme.text))
     if mode == "assisted":
         lines.append((f"{fixed(row['balance_torque'], 0)} N·m", theme.warning))
         lines.append(("parked" if row["parked"] else "authored", theme.warning))
@@ -64,7 +78,8 @@ def _paint_words(painter: QPainter, camera: Camera, frame: Frame, theme: Theme) 
         write_in(painter, line.translated(0, 15 * i), text, font(11), colour, side)
 
 
-def paint_lean(painter: QPainter, camera: Camera, frame: Frame, theme: Theme) -> None:
+def paint_lean(painter: QPainter, camera: Camera, frame: Frame, reach: float, theme: Theme) -> None:
+    """`reach` is metres of arrow for a newton."""
     slots, centre = frame.vehicle.kind.slots, frame.centre
     from_ground = [i for i, slot in enumerate(slots) if slot.role in (Role.LOAD, Role.GRIP)]
     arms, forces = frame.ledger[from_ground, 0], frame.ledger[from_ground, 1]
@@ -72,13 +87,23 @@ def paint_lean(painter: QPainter, camera: Camera, frame: Frame, theme: Theme) ->
     foot = centre + sizes @ arms / sizes.sum()
     _paint_dial(painter, camera.point(foot), _DIAL * camera.scale, frame, theme)
 
-    reach = _WEIGHT_LENGTH / (frame.vehicle.total_mass * GRAVITY)
     weight = frame.ledger[[slot.role for slot in slots].index(Role.WEIGHT), 1]
     down, up = camera.lines([centre, foot], [centre + weight * reach, foot + forces.sum(0) * reach])
     paint_arrow(painter, down, theme.text, 3.2, theme.field)
     paint_arrow(painter, up, theme.patch_force, 3.6, theme.field)
+    _paint_words(painter, camera, frame, theme)
+
+
+def paint_inset_key(painter: QPainter, camera: Camera, frame: Frame, theme: Theme) -> None:
+    """Names the two arrows and gives their scale, which is not that of the other views."""
     beside = QRectF(camera.rect.left() + 8, camera.rect.bottom() - 17, camera.rect.width() - 16, 16)
     inner, outer = (LEFT, RIGHT) if frame.row["roll"] < -0.1 else (RIGHT, LEFT)
     write_in(painter, beside, "↓ weight", font(11), theme.text, inner)
     write_in(painter, beside, "↑ ground force", font(11), theme.text, outer)
-    _paint_words(painter, camera, frame, theme)
+    per_newton = inset_reach(frame) * camera.scale
+    force, line = round_down(40 / per_newton), beside.translated(0, -15)
+    length, y = force * per_newton, line.center().y()
+    left = line.left() if outer == LEFT else line.right() - length
+    paint_arrow(painter, QLineF(left, y, left + length, y), theme.dim, 2, theme.field)
+    line.adjust(length + 5, 0, -length - 5, 0)
+    write_in(painter, line, f"{force / 1000:g} kN", font(10), theme.dim, outer)

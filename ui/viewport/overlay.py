@@ -14,7 +14,7 @@ from ui.theme import Theme, faded, font
 from ui.viewport.arrow import paint_arrow as paint_arrow
 from ui.viewport.camera import Camera
 from ui.viewport.drawing import write
-from ui.viewport.lean import paint_lean, shows_lean
+from ui.viewport.lean import inset_reach, paint_inset_key, paint_lean, shows_lean
 
 _END_ON = 0.85  # a force with more than this share along the line of sight is drawn as a ring
 _RING = 0.2  # its radius over the length that its arrow would have
@@ -29,6 +29,11 @@ class Arrows(NamedTuple):
     roles: list[Role]
     couples: list[int]  # the slots of pure moments from outside, other than the ground's
     authored: list[bool]
+
+    def without(self, role: Role) -> "Arrows":
+        kept = [index for index, each in enumerate(self.roles) if each is not role]
+        roles, authored = [self.roles[i] for i in kept], [self.authored[i] for i in kept]
+        return Arrows(self.points[kept], self.forces[kept], roles, self.couples, authored)
 
 
 def arrows_of(frame: Frame) -> Arrows:
@@ -101,9 +106,19 @@ def _paint_centre(painter: QPainter, centre: QPointF) -> None:
 def paint_overlay(
     painter: QPainter, camera: Camera, frame: Frame, arrows: Arrows, reach: float, theme: Theme
 ) -> None:
-    """`reach` is metres of arrow for a newton."""
+    """`reach` is metres of arrow for a newton. A view of the lean has its own, and its own key."""
     if shows_lean(camera, frame):
-        paint_lean(painter, camera, frame, theme)
+        paint_inset_key(painter, camera, frame, theme)
+        reach = inset_reach(frame)
+    paint_forces(painter, camera, frame, arrows, reach, theme)
+
+
+def paint_forces(
+    painter: QPainter, camera: Camera, frame: Frame, arrows: Arrows, reach: float, theme: Theme
+) -> None:
+    """Every arrow is drawn at `reach`."""
+    if shows_lean(camera, frame):
+        paint_lean(painter, camera, frame, reach, theme)
         _paint_centre(painter, camera.point(frame.centre))
         return
     lines = camera.lines(arrows.points, arrows.points + arrows.forces * reach)
@@ -142,6 +157,7 @@ def paint_selected(
     painter: QPainter, camera: Camera, frame: Frame, slot: int, reach: float, theme: Theme
 ) -> None:
     """One ledger line, whatever it is: a force as an arrow, a pure moment as an arc about it."""
+    reach = inset_reach(frame) if shows_lean(camera, frame) else reach
     arm, force, moment = frame.ledger[slot]
     point, size, turning = frame.centre + arm, np.linalg.norm(force), np.linalg.norm(moment)
     described = frame.vehicle.kind.slots[slot]

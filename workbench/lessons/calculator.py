@@ -17,7 +17,8 @@ class Signal(NamedTuple):
 
 
 class NotMeasuredError(Exception):
-    """The run does not have what was asked for, such as the moment of a stop that never came."""
+    """The run does not have what was asked for, such as the moment of a stop that never came.
+    Its message is the reason."""
 
 
 Quantity = float | Signal
@@ -41,28 +42,33 @@ _AT_EACH_TIME: Mapping[str, Callable[..., Any]] = {
     "cos": np.cos,
     "tan": np.tan,
     "hypot": np.hypot,
+    "angle": lambda x, y: np.unwrap(a) if np.ndim(a := np.arctan2(y, x)) else a,
     "and": lambda *all_of: functools.reduce(np.logical_and, all_of),
     "or": lambda *any_of: functools.reduce(np.logical_or, any_of),
     "near": lambda value, target, share: np.abs(value - target) <= share * np.abs(target),
 }
 
 
+def _extent(signal: Signal) -> str:
+    return f"{signal.time[0]:.4g} to {signal.time[-1]:.4g} s; is the duration long enough?"
+
+
 def _at(signal: Signal, time: float) -> float:
     if not signal.time[0] - 1e-9 <= time <= signal.time[-1] + 1e-9:
-        raise NotMeasuredError
+        raise NotMeasuredError(f"{time:g} s is outside {_extent(signal)}")
     return float(np.interp(time, *signal))
 
 
 def _during(signal: Signal, start: float, end: float) -> Signal:
     inside = (start - 1e-9 <= signal.time) & (signal.time <= end + 1e-9)
     if inside.sum() < 2:
-        raise NotMeasuredError
+        raise NotMeasuredError(f"the stretch from {start:g} s holds nothing of {_extent(signal)}")
     return Signal(signal.time[inside], signal.values[inside])
 
 
 def _when(signal: Signal) -> float:
     if not signal.values.any():
-        raise NotMeasuredError
+        raise NotMeasuredError(f"what when() waits for never happens in {_extent(signal)}")
     return float(signal.time[(signal.values != 0).argmax()])
 
 
@@ -105,5 +111,5 @@ def work_out(term: Term, look_up: Callable[[str], Quantity]) -> Quantity:
             what = "[time]" if term.name in ("at", "during") else f"{term.name}()"
             raise InputError(f"{what} needs something that changes with time, such as a channel")
     if isinstance(result, float) and not np.isfinite(result):
-        raise NotMeasuredError
+        raise NotMeasuredError("it has no finite value, as after a division by zero")
     return result

@@ -29,6 +29,7 @@ class Finding(NamedTuple):
     parts: tuple[str, ...]  # words and measured numbers, in turn
     holds: bool | None  # None if the lesson gives it no check
     check: str
+    reason: str = ""  # why something that it needs was not measured
 
     @property
     def text(self) -> str:
@@ -98,10 +99,7 @@ def _of_run(trial: Trial, run: Run, name: str) -> Quantity:
 
 
 def _one_number(formula: Formula, look_up: Callable[[str], Quantity]) -> float:
-    try:
-        value = work_out(formula.term, look_up)
-    except NotMeasuredError:
-        return math.nan
+    value = work_out(formula.term, look_up)
     if isinstance(value, Signal):
         raise InputError(
             f"{quoted(formula.text)} changes with time; "
@@ -137,11 +135,12 @@ def run_step(step: Step, changes: Mapping[str, Any] | None = None) -> Outcome:
         with about(f"run {count}"):
             runs[trial.name] = run_trial(trial)
     measures: dict[str, float] = {}
+    reasons: dict[str, str] = {}  # for the measures that have no value
 
     def look_up(name: str) -> Quantity:
         if name in measures:
-            if math.isnan(measures[name]):
-                raise NotMeasuredError
+            if name in reasons:
+                raise NotMeasuredError(reasons[name])
             return measures[name]
         head, _, rest = name.partition(".")
         for trial in trials:
@@ -151,14 +150,23 @@ def run_step(step: Step, changes: Mapping[str, Any] | None = None) -> Outcome:
 
     for name, formula in step.measures.items():
         with about(f"measure: {name}"):
-            measures[name] = _one_number(formula, look_up)
+            try:
+                measures[name] = _one_number(formula, look_up)
+            except NotMeasuredError as error:
+                inherited = str(error) in reasons.values()
+                measures[name] = math.nan
+                reasons[name] = str(error) if inherited else f"{name} was not measured: {error}"
     findings, curves = [], []
     for count, (say, check) in enumerate(step.claims, 1):
+        quoted_names = (found[1].lower() for found in PLACEHOLDER.finditer(say))
+        reason = next((reasons[name] for name in quoted_names if name in reasons), "")
         with about(f"explain {count}: check"):
-            holds = None if check is None else _one_number(check, look_up) == 1
-        parts = _filled(say, step, measures)
-        holds = False if _UNMEASURED in parts else holds
-        findings.append(Finding(parts, holds, check.text if check else ""))
+            try:
+                holds = None if check is None else _one_number(check, look_up) == 1
+            except NotMeasuredError as error:
+                reason = reason or str(error)
+        parts, stated = _filled(say, step, measures), check.text if check else ""
+        findings.append(Finding(parts, False if reason else holds, stated, reason))
     for count, plot in enumerate(step.plots, 1):
         with about(f"chart {count}"):
             curves.append(_curves(plot, trials, runs))
