@@ -26,7 +26,8 @@ from ui.viewport.standing import Standing
 from workbench.run import Run
 
 _SPANS = {View.TOP: 3.5, View.SIDE: 1.5, View.REAR: 1.0}  # vehicle lengths
-_REACH = {View.TOP: 2.0, View.SIDE: 0.9, View.REAR: 0.4}  # lengths of arrow for the weight
+_REACH = {View.TOP: 2.0, View.SIDE: 0.9, View.REAR: 0.7}  # lengths of arrow for the weight
+_LEANING_REACH = 0.35  # from behind, where the weight itself is drawn
 _TRAIL_POINTS = 120
 _FLAG_STAYS = 0.25  # s
 
@@ -43,7 +44,9 @@ def _scales(step: Step) -> tuple[float, float]:
     for vehicle in (trial.vehicle for trial in step.trials if trial.vehicle is not None):
         view, length = _view_of(vehicle, step), vehicle.kind.presentation.length(vehicle.values)
         spans.append(_SPANS[view] * length)
-        reaches.append(_REACH[view] * length / (vehicle.total_mass * GRAVITY))
+        leaning = view is View.REAR and vehicle.kind.presentation.leans
+        reach = _LEANING_REACH if leaning else _REACH[view]
+        reaches.append(reach * length / (vehicle.total_mass * GRAVITY))
     return step.span or max(spans), step.arrows * min(reaches)
 
 

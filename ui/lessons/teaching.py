@@ -203,6 +203,7 @@ class Teaching(QObject):
                 if trial is not chosen and trial.vehicle is not None
             }
             title = chosen.label or outcome.step.title
+            self._window.viewport.hint = ()
             self._window.bench.show_run(outcome.runs[chosen.name], title, True, others)
 
     def close(self) -> None:

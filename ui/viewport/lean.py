@@ -67,7 +67,7 @@ def _paint_words(painter: QPainter, camera: Camera, frame: Frame, theme: Theme) 
     if mode != "none":
         lines.append((f"target {fixed(math.degrees(row['lean_target']), 1)}°", theme.highlight))
     elif row["steer_torque"]:
-        lines.append((f"bars pressed, {fixed(abs(row['steer_torque']), 0)} N·m", theme.text))
+        lines.append((f"presses {fixed(abs(row['steer_torque']), 0)} N·m", theme.text))
     if mode == "assisted":
         lines.append((f"{fixed(row['balance_torque'], 0)} N·m", theme.warning))
         lines.append(("parked" if row["parked"] else "authored", theme.warning))
