@@ -179,6 +179,11 @@ def test_a_presentation_has_a_timeline_to_examine_with_and_escape_ends_it(user):
     assert not window.bench.timeline.isVisible()
     user.bot.keyClick(teaching.page, Key.Key_Escape)
     assert not window.isFullScreen() and window.theme is DARK
+    window.lessons.close_lesson()
+    user.tap(Key.Key_F11)
+    assert window.isFullScreen() and "Esc" in window.viewport.notice
+    user.bot.keyClick(window.viewport, Key.Key_Escape)
+    assert not window.isFullScreen()
 
 
 def export(user, path, suffix, start, end):
