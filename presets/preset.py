@@ -1,6 +1,7 @@
 """A preset: checked values, with the file and the base that they came from."""
 
 import copy
+import itertools
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -14,12 +15,13 @@ from presets.checking import about, check, check_all, with_defaults
 from presets.files import PathLike, as_path, read_text, write_text
 from presets.tyre_files import locate
 from sim.errors import InputError, quoted, unknown
-from sim.parameters import File, Parameter, Text, Value, Values
+from sim.parameters import File, Loaded, Parameter, Text, Value, Values
 
 SHIPPED = Path(__file__).resolve().parent
 _LONGEST_CHAIN = 20
 _DESCRIPTION = Text(default="", help="", longest=2000)
 _FILE_NAME = Text(default="", help="", longest=4096)
+_MOST_NAMESAKES = 20
 
 
 @dataclass(frozen=True)
@@ -176,6 +178,8 @@ class Preset:
         target = Path(os.path.realpath(path))
         if target.is_relative_to(SHIPPED):
             raise InputError(f"{path}: shipped presets are never overwritten; save it elsewhere")
+        if rescued := _rescued(self._values, target.parent):
+            return self.with_values(rescued).save(path)
         base = self._base_for(target)
         header = {
             "format": documents.FORMAT,
@@ -248,6 +252,24 @@ def _relative(path: Path, folder: Path) -> str:
         return Path(os.path.relpath(path, folder)).as_posix()
     except ValueError:  # on another Windows drive
         return path.as_posix()
+
+
+def _rescued(values: Values, folder: Path) -> dict[str, Path]:
+    """Each file that has gone since it was read is written in the folder, unless it is there."""
+    rescued = {}
+    for key, file in values.items():
+        if isinstance(file, Loaded) and os.path.isabs(file) and not os.path.isfile(file):
+            name = Path(file).stem
+            for count in itertools.count(1):
+                rescued[key] = place = folder / f"{name}{f'-{count}' * (count > 1)}.tir"
+                if not place.exists():
+                    write_text(place, file.text)
+                with suppress(InputError):
+                    if read_text(place, 4 * len(file.text)) == file.text:
+                        break
+                if count == _MOST_NAMESAKES:
+                    raise InputError(f"{file}: it has gone, and no copy could be written")
+    return rescued
 
 
 def _unused(path: Path) -> Path:

@@ -59,9 +59,16 @@ def read_tyre_file(source: object) -> TyreFile | str:
     if not (name := locate(source, Path())):
         return ""
     path = Path(name) if os.path.isabs(name) else FOLDER / f"{name}.tir"
+    return tyre_file_from(name, read_text(path, tir_text.MOST_BYTES), path)
+
+
+def tyre_file_from(name: str, text: str, place: object) -> TyreFile:
+    """From its text alone: no file of that name is read. Errors name `place`."""
     file = TyreFile(name)
-    file.text = read_text(path, tir_text.MOST_BYTES)
-    with about(path):
+    file.text = text
+    with about(place):
+        if len(text) > tir_text.MOST_BYTES:
+            raise InputError(f"larger than the limit of {tir_text.MOST_BYTES / 1e6:g} MB")
         document = tir_text.parse(file.text)
         file.record, file.model, notices, file.pressure_unit = read_formula(document)
         file.own_law = _own_law(document, file.record, notices)

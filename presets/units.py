@@ -131,6 +131,7 @@ def in_unit(value: float, kept_in: str, shown_in: str) -> float:
     return value / float(size_of(shown_in, kept_in))
 
 
-def spelled(value: float, kept_in: str, shown_in: str) -> str:
+def spelled(value: float, kept_in: str, shown_in: str, digits: int = 7) -> str:
     """For messages and lists: `49 N/mm`."""
-    return f"{in_unit(value, kept_in, shown_in):.7g} {pretty(shown_in)}".strip().replace(" °", "°")
+    shown = float(f"{in_unit(value, kept_in, shown_in):.{digits}g}")
+    return f"{shown:.7g} {pretty(shown_in)}".strip().replace(" °", "°")

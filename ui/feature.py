@@ -58,5 +58,9 @@ class Feature(QObject):
         """With work that cannot be stopped, such as a compilation. Exit then skips the clean-up."""
         return False
 
+    def may_close(self) -> bool:
+        """It may ask about work that would be lost."""
+        return True
+
     def close(self) -> None:
         pass

@@ -80,16 +80,20 @@ class Filing(QObject):
     def may_lose(self, setups: list[Setup]) -> bool:
         """Ask about each unsaved set-up. False if the user cancels, or a save fails."""
         commit_typing()
+        written: set[Path] = set()
         for setup in setups:
             if setup.unsaved:
                 name = setup.vehicle.name
                 if len(self._setups.all) > 1:
                     name += f" (set-up {LETTERS[self._setups.all.index(setup)]})"
                 answer = dialogs.ask_to_save(self._window, name)
-                if answer != dialogs.Button.Discard and not (
-                    answer == dialogs.Button.Save and self.save(setup)
-                ):
+                if answer == dialogs.Button.Discard:
+                    continue
+                # A and B may share a file, and the second must not replace the first.
+                save = self._save_apart if setup.vehicle.path in written else self.save
+                if answer != dialogs.Button.Save or not save(setup):
                     return False
+                written.add(setup.vehicle.path)
         return True
 
     def ask_and_open(self) -> None:
@@ -122,6 +126,11 @@ class Filing(QObject):
         vehicle = setup.vehicle
         start = self.folder / f"my-{vehicle.name}.toml" if vehicle.shipped else vehicle.path
         path = dialogs.choose_file(self._window, "Save Preset As", start, "toml", saving=True)
+        return path is not None and self._write(setup, path)
+
+    def _save_apart(self, setup: Setup) -> bool:
+        start = setup.vehicle.path.with_stem(f"{setup.vehicle.name}-b")
+        path = dialogs.choose_file(self._window, "Save Set-up B As", start, "toml", saving=True)
         return path is not None and self._write(setup, path)
 
     def _write(self, setup: Setup, path: Path) -> bool:

@@ -16,8 +16,9 @@ from PySide6.QtCore import QLockFile
 from presets.checking import check
 from presets.library import Vehicle, load_vehicle
 from presets.preset import Origin
+from presets.tyre_files import tyre_file_from
 from sim.errors import InputError
-from sim.parameters import File
+from sim.parameters import File, Loaded
 from ui.settings import APPLICATION, read_json, write_json
 from ui.setups import Setup, Setups
 
@@ -52,8 +53,10 @@ def _setup_from(stored: dict[str, Any]) -> Setup:
         if isinstance(parameter, File) and key in values:
             try:
                 values[key] = check(parameter, values[key])
-            except InputError:  # a tyre file that has gone must not take the other edits with it
-                values[key] = saved[key]
+            except InputError:  # it has gone, so its stored text stands in, if there is any
+                name, text = values[key], dict(stored.get("files", {})).get(key)
+                known = isinstance(name, str) and isinstance(text, str)
+                values[key] = tyre_file_from(name, str(text), name) if known else saved[key]
     return Setup(saved, saved.with_values(values), undo=[saved.values])
 
 
@@ -101,6 +104,11 @@ class Recovery:
                 "source": setup.saved.name if setup.saved.shipped else str(setup.saved.path),
                 "kind": setup.vehicle.kind_name,
                 "values": dict(setup.vehicle.values),
+                "files": {
+                    key: value.text
+                    for key, value in setup.vehicle.values.items()
+                    if isinstance(value, Loaded)
+                },
             }
             for setup in setups.all
         ]

@@ -13,7 +13,7 @@ from sim.errors import InputError
 
 FORMAT = 1
 APPLICATION = "vehicle-workbench"
-_MOST_BYTES = 2_000_000
+_MOST_BYTES = 50_000_000  # unsaved edits carry their tyre files
 _MOST_RECENT = 8
 
 

@@ -86,7 +86,10 @@ class Setups(QObject):
         self._announce()
 
     def open(self, vehicle: Vehicle) -> None:
-        self.all[self.index] = Setup(vehicle, vehicle)
+        """The other set-up stays only if it holds edits."""
+        self.all[self.index] = opened = Setup(vehicle, vehicle)
+        if not any(each.unsaved for each in self.all):
+            self.all, self.index = [opened], 0
         self._announce()
 
     def restore(self, setups: list[Setup], index: int) -> None:

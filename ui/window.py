@@ -128,14 +128,20 @@ class Window(QMainWindow):
             "open_tyre": self.tyres.ask_for_tyre,
             "tyre_lab": self.tyres.toggle_lab,
             "quit": self.close,
-            "undo": self.setups.undo,
-            "redo": self.setups.redo,
+            "undo": lambda: self._undone.undo(),
+            "redo": lambda: self._undone.redo(),
             "find": self._find_parameter,
             "reset_layout": self.workspaces.reset_layout,
             "keys": lambda: self.controls.show_keys(),
             "rebind": lambda: self.controls.change_keys(),
             **{name: run for each in self.features for name, run in each.handlers().items()},
         }
+
+    @property
+    def _undone(self) -> Setups:
+        """Undo works on the edits that are in view."""
+        trying = self.bench.what_if
+        return trying.setups if trying is not None and trying.takes_undo else self.setups
 
     def _connect(self) -> None:
         self._timer.timeout.connect(self._next_frame)
@@ -201,8 +207,6 @@ class Window(QMainWindow):
         name = setup.vehicle.name.replace("[*]", "[*][*]")
         self.setWindowTitle(f"{name}[*] – Vehicle Workbench")
         self.setWindowModified(setup.unsaved)
-        actions["undo"].setEnabled(bool(setup.undo))
-        actions["redo"].setEnabled(bool(setup.redo))
         actions["swap"].setIconText(f"Set-up {LETTERS[self.setups.index]}")
         self.menus.vehicle.show_choice(setup.vehicle)
 
@@ -261,7 +265,10 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._timer.isActive():
             return
-        if self.ask_on_close and not self.filing.may_lose(self.setups.all):
+        if self.ask_on_close and not (
+            all(each.may_close() for each in self.features)
+            and self.filing.may_lose(self.setups.all)
+        ):
             event.ignore()
             return
         self.closing.emit()

@@ -41,7 +41,10 @@ def export_loops(
     vehicle, folder = with_engine(vehicle), as_path(folder)
     sample_rate = check_sample_rate(sample_rate)
     with about("rpm"):
-        speeds = sorted({round(check_number(_RPM, each)) for each in rpms}) or usual_speeds(vehicle)
+        given = [check_number(_RPM, each) for each in rpms]
+        if any(isinstance(each, str) and "," in each for each in rpms):
+            raise InputError("a comma could be a decimal mark or a list; give each speed apart")
+        speeds = sorted({round(each) for each in given}) or usual_speeds(vehicle)
     with about("load"):
         percents = sorted({round(100 * check_number(_LOAD, each)) for each in loads})
     if not 0 < (count := len(speeds) * len(percents)) <= MOST_LOOPS:

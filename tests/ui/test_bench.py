@@ -321,3 +321,26 @@ def test_taking_over_another_run_asks_before_it_replaces_an_edit(user, coupe):
     user.tap(Qt.Key.Key_J)
     user.until(lambda: asked)
     assert user.window.setups.vehicle["chassis.mass"] == 1333 and user.window.bench.showing
+
+
+def test_undo_and_closing_look_after_a_what_ifs_changes(user):
+    window = user.window
+    window.setups.edit({"chassis.track": 1.7})
+    user.let_run(0.5)
+    window.bench.ask_what_if()
+    dock = window.bench.what_if
+    user.until(lambda: dock.study)
+    for mass in (1300, 1400):
+        dock.setups.edit({"chassis.mass": mass})
+    user.let_paint(2)
+    user.tap(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert dock.unkept == {"chassis.mass": 1300} and window.setups.vehicle["chassis.track"] == 1.7
+    asked = user.answer(QMessageBox.StandardButton.Save, QMessageBox.StandardButton.Cancel)
+    assert not window.close()
+    assert "chassis.mass in What if" in asked[0] and window.setups.vehicle["chassis.mass"] == 1300
+
+
+def test_a_run_of_one_sample_can_be_shown(user, coupe):
+    user.window.bench.show_run(wb.simulate(coupe, duration=0), "an instant")
+    user.let_paint()
+    assert len(user.window.plots.plots[0].curves[0].getData()[0]) == 1

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 import workbench as wb
 from ui.dialogs import Button
@@ -198,3 +198,34 @@ def test_enter_in_a_floating_dock_hands_the_keys_back(user):
     user.until(lambda: QApplication.activeWindow() is dock)
     enter(user, SPRING, "90")
     user.until(lambda: QApplication.focusWidget() is user.window.viewport)
+
+
+def test_saving_both_setups_on_closing_keeps_both(start, coupe, tmp_path):
+    user = start(coupe.save(tmp_path / "mine.toml"))
+    user.window.setups.edit({"chassis.mass": 1000})
+    user.tap(Qt.Key.Key_Q)
+    user.window.setups.edit({"chassis.mass": 1300})
+    save = QMessageBox.StandardButton.Save
+    user.answer(save, save, tmp_path / "second.toml")
+    assert user.window.close()
+    masses = [wb.load_vehicle(tmp_path / name)["chassis.mass"] for name in ("mine", "second")]
+    assert masses == [1000, 1300]
+
+
+def test_an_unedited_setup_b_does_not_outlive_its_vehicle(user):
+    user.tap(Qt.Key.Key_Q)
+    user.window.filing.open("rally")
+    user.tap(Qt.Key.Key_Q)
+    assert user.window.setups.vehicle.name == "rally"
+
+
+def test_recovered_edits_keep_a_tyre_whose_file_has_gone(start, tmp_path):
+    first = start()
+    wb.load_tyre("slick").save(tmp_path / "my.tir")
+    first.window.setups.edit({"tyres.front.file": tmp_path / "my.tir"})
+    edited = first.window.setups.vehicle
+    first.leave()
+    (tmp_path / "my.tir").unlink()
+    user = start()
+    user.window.filing.offer_recovery(whatever_vehicle=True)
+    assert user.window.setups.vehicle == edited

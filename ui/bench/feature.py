@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 
 from sim.errors import InputError
 from sim.records import Floats
+from ui import dialogs
 from ui.bench.comparison import Comparison
 from ui.bench.reference_dock import ReferenceDock
 from ui.bench.run_filing import RunFiling
@@ -252,6 +253,15 @@ class Bench(Feature):
     @property
     def busy(self) -> bool:
         return self.filing.busy or (self.what_if is not None and self.what_if.busy)
+
+    def may_close(self) -> bool:
+        if self.what_if is None or not self.what_if.unkept:
+            return True
+        answer = dialogs.ask_to_save(self.window, f"{', '.join(self.what_if.unkept)} in What if")
+        if answer == dialogs.Button.Save:
+            self.what_if.keep_changes()  # the set-up is asked about next
+            return not self.what_if.unkept
+        return answer == dialogs.Button.Discard
 
     def close(self) -> None:
         self.filing.close()

@@ -135,8 +135,12 @@ class Transport:
 
     def _adopt_run(self, showing: Showing) -> None:
         playback = showing.playback
-        if showing is self._bench.showing and self.adopt(playback.run.vehicle_at(playback.tick)):
+        before, wanted = self._window.setups.vehicle, playback.run.vehicle_at(playback.tick)
+        if showing is self._bench.showing and self.adopt(wanted):
             self._drive_from(playback)
+            if wanted.path == before.path and (keys := wanted.differences(before)):
+                changed = ", ".join(keys[:3]) + f" and {len(keys) - 3} more" * (len(keys) > 3)
+                self._window.viewport.tell(f"Took the run's {changed}. Undo brings yours back")
 
     def _drive_from(self, playback: Playback) -> None:
         self._controller.take_over(playback)

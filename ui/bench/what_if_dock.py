@@ -73,7 +73,7 @@ class WhatIfDock(Panel):
         self.source.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.source.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.source.setPlaceholderText("Choose…")
-        self.keep, self.revert = button("Keep", self._keep), button("Revert", self._revert)
+        self.keep, self.revert = button("Keep", self.keep_changes), button("Revert", self._revert)
         self.keep.setToolTip("Make these changes to the vehicle that you drive")
         self.status, self.view = label(_PROMPT, "dim", wrap=True), OutcomeView(bench.window.theme)
         self.status.setFixedHeight(32)
@@ -228,10 +228,20 @@ class WhatIfDock(Panel):
         self.status.setToolTip(tooltip(text))
         set_tone(self.status, "warning" if warning else "dim")
 
+    @property
+    def unkept(self) -> dict[str, Value]:
+        """What is being tried, and is not in the vehicle that is driven."""
+        driven = self._window.setups.vehicle.values
+        return {key: value for key, value in self._changes.items() if driven.get(key) != value}
+
+    @property
+    def takes_undo(self) -> bool:
+        return self._on_show and self._window.docks.seen("What if")
+
     def _revert(self) -> None:
         self.setups.open(self.setups.active.saved)
 
-    def _keep(self) -> None:
+    def keep_changes(self) -> None:
         """As one edit, which can be undone."""
         tried, changes, driven = self.setups.vehicle, self._changes, self._window.setups
         try:

@@ -28,7 +28,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
     try:
         try:
-            app(prog_name="workbench")
+            named = sys.argv[1:2] and sys.argv[1].lower().endswith((".toml", ".run"))
+            app(["open"] * bool(named) + sys.argv[1:], prog_name="workbench")
         finally:
             sys.stdout.flush()
     except (InputError, SimulationError) as error:

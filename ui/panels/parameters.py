@@ -32,7 +32,7 @@ def describe(parameter: Parameter) -> str:
     text = f"{parameter.key}\n{parameter.help}."
     if isinstance(parameter, Number):
         low, high = (
-            spelled(end, parameter.unit, parameter.shown_in)
+            spelled(end, parameter.unit, parameter.shown_in, digits=4)
             for end in (parameter.low, parameter.high)
         )
         text += f" From {low} to {high}."
@@ -186,6 +186,7 @@ class ParametersPanel(Panel):
         changed = set(setup.vehicle.differences(setup.saved))
         for group in self._groups:
             group.refresh(self.search.text(), changed, again)
+        self._no_match.setVisible(all(group.isHidden() for group in self._groups))
 
     def _build(self, kind: VehicleKind) -> None:
         grouped: dict[str, list[Parameter]] = {}
@@ -195,6 +196,8 @@ class ParametersPanel(Panel):
         self._groups = [Group(name, parameters, self) for name, parameters in grouped.items()]
         content.column.setContentsMargins(0, 0, 0, 0)
         content.column.setSpacing(2)
+        self._no_match = label("No parameter of this vehicle matches.", "dim")
+        content.column.addWidget(self._no_match)
         for index, group in enumerate(self._groups):
             group.opened = index < _OPEN_AT_FIRST
             content.column.addWidget(group)

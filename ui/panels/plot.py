@@ -112,7 +112,7 @@ class Plot(QWidget):
         self, times: Floats, values: Floats, reference: Floats | None, last_tick: int, across: int
     ) -> None:
         """The values are [channel, tick], and so many ticks fit `across` the plot."""
-        bucket = math.ceil(1.5 * across / max(self.graph.width(), 100))
+        bucket = max(math.ceil(1.5 * across / max(self.graph.width(), 100)), 1)
         at, values = decimated(times, values, last_tick, bucket)
         values = values * self.factor
         for curve, trace in zip(self.curves, values, strict=True):

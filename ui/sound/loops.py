@@ -57,7 +57,8 @@ class LoopsDialog(QDialog):
             self.folder.setText(folder)
 
     def _start(self) -> None:
-        lists = list_items(self.speeds.text()), list_items(self.loads.text())
+        speeds = self.speeds.text().replace(",", ";")  # they have no decimals
+        lists = list_items(speeds), list_items(self.loads.text())
         form = self.duration.text(), self.sample_rate.currentText()
         work = partial(export_loops, self._vehicle, self.folder.text().strip(), *lists, *form)
         self._work = self._sound.work_on(work)

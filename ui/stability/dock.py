@@ -123,7 +123,9 @@ class StabilityDock(Panel):
             if np.isfinite(each[at])
         ]
         self.modes.setText("\n".join(lines) or "It cannot run steadily at this speed")
-        self.kick.setText(f"Kick at {found.speeds[at]:.3g} m/s")
+        self.kick.setText(
+            f"Kick at {found.speeds[at]:.3g} m/s\n({3.6 * found.speeds[at]:.0f} km/h)"
+        )
 
     def _kick(self) -> None:
         if self.found is not None:

@@ -122,7 +122,8 @@ class Viewport(QWidget):
             self._standing = None if map.is_course else Standing(map, self._renderer)
         self._ground.clear_marks()
         self._forget_motion()
-        self.staged = None
+        if self.staged is not None:
+            self.staged, self._waiting_since = None, time.monotonic()
         if math.isinf(self._notice[2]):  # it was about the drive that has ended
             self.tell("")
 

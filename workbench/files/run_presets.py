@@ -2,16 +2,14 @@
 
 import math
 import re
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from presets import tir_text
 from presets.checking import about, check_all, with_defaults
 from presets.library import Vehicle
 from presets.preset import Origin, Preset
-from presets.tyre_files import TyreFile, read_tyre_file
+from presets.tyre_files import TyreFile, tyre_file_from
 from sim.errors import InputError, quoted, unknown
 from sim.inputs import START
 from sim.parameters import File, Loaded, Parameter, Value, Values
@@ -55,18 +53,8 @@ class Packing:
 
 
 def _tyre(stored: Any) -> TyreFile:
-    """From the stored text alone: the name is only a name, and no file of that name is read."""
     name, text = entry(stored, "name", str), entry(stored, "text", str)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder).resolve() / "stored.tir"
-        path.write_text(text[: tir_text.MOST_BYTES + 1], "utf-8", errors="replace", newline="\n")
-        try:
-            parsed = read_tyre_file(path)
-        except InputError as error:
-            raise InputError(str(error).replace(str(path), f"tyre {quoted(name)}")) from None
-    tyre = TyreFile(name[:4096] or "stored")
-    vars(tyre).update(vars(parsed))
-    return tyre
+    return tyre_file_from(name[:4096] or "stored", text, f"tyre {quoted(name)}")
 
 
 class Unpacking:
