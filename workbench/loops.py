@@ -41,9 +41,11 @@ def export_loops(
     vehicle, folder = with_engine(vehicle), as_path(folder)
     sample_rate = check_sample_rate(sample_rate)
     with about("rpm"):
-        given = [check_number(_RPM, each) for each in rpms]
-        if any(isinstance(each, str) and "," in each for each in rpms):
-            raise InputError("a comma could be a decimal mark or a list; give each speed apart")
+        # "2000,4000" is two speeds, and "3500,5" is one.
+        listed = [
+            re.split(r",(?=\d{3})", each) if isinstance(each, str) else [each] for each in rpms
+        ]
+        given = [check_number(_RPM, each) for some in listed for each in some]
         speeds = sorted({round(each) for each in given}) or usual_speeds(vehicle)
     with about("load"):
         percents = sorted({round(100 * check_number(_LOAD, each)) for each in loads})

@@ -118,7 +118,7 @@ def test_loops_are_exported_from_the_dock(user, panel, tmp_path):
     panel.export.click()
     dialog = user.window.findChild(LoopsDialog)
     dialog.folder.setText(str(tmp_path / "game"))
-    for speeds, words in (("fast", "rpm: "), ("2000; 3500,0", "Wrote 4 files")):
+    for speeds, words in (("fast", "rpm: "), ("2000,3000; 3500,0", "Wrote 6 files")):
         dialog.speeds.setText(speeds)
         dialog.export.click()
         user.until(lambda words=words: words in dialog.message.text(), 180)

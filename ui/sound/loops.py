@@ -57,8 +57,7 @@ class LoopsDialog(QDialog):
             self.folder.setText(folder)
 
     def _start(self) -> None:
-        speeds = self.speeds.text().replace(",", ";")  # they have no decimals
-        lists = list_items(speeds), list_items(self.loads.text())
+        lists = list_items(self.speeds.text()), list_items(self.loads.text())
         form = self.duration.text(), self.sample_rate.currentText()
         work = partial(export_loops, self._vehicle, self.folder.text().strip(), *lists, *form)
         self._work = self._sound.work_on(work)
