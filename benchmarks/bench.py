@@ -1,8 +1,8 @@
-"""The recording's memory, scrubbing, the what-if's delay, and how time grows with duration.
+"""The recording's memory, scrubbing, the what-if's delay, frame rates, and growth with duration.
 
 Run with `xvfb-run --server-args="-screen 0 1600x900x24" python benchmarks/bench.py` on an idle
 machine. It works the real window, with fresh settings. Name parts to run only those: memory,
-scrubbing, what-if, growth.
+scrubbing, what-if, views, growth.
 """
 
 import gc
@@ -24,7 +24,7 @@ from ui.settings import Settings
 from ui.setups import Setup
 from ui.window import Window
 
-RATE, DRAGS, SCRUB_SECONDS = 240, 60, 8
+RATE, DRAGS, SCRUB_SECONDS, VIEW_SECONDS = 240, 60, 8, 5
 
 
 def until(condition: Callable[[], object]) -> None:
@@ -62,6 +62,35 @@ def driving(window: Window) -> None:
     ticks, late = np.subtract(window.controller.tick_counts(), (ticks, late))
     cost = f"{work / frames * 1000:.1f} ms of CPU each"
     print(f"driving alone               {frames / 3:.1f} fps ({cost}), {late / ticks:.2%} late")
+
+
+def views(window: Window) -> None:
+    """The frame rate under the autopilot, in each camera and workspace."""
+
+    def rate(what: str) -> None:
+        pause(2)
+        frames = window.viewport.frames_painted
+        pause(VIEW_SECONDS)
+        print(f"{what:27} {(window.viewport.frames_painted - frames) / VIEW_SECONDS:.1f} fps")
+
+    window.setups.open(wb.load_vehicle("coupe"))  # or it would ask about the edits
+    for vehicle, map in (
+        ("sport-bike", "bowl"),
+        ("sport-bike", "circuit"),
+        ("coupe", "playground"),
+    ):
+        window.filing.open(vehicle)
+        window.open_map(map)
+        until(lambda: window.controller.drive)
+        for camera in ("north-up", "chase", "hood", "orbit"):
+            rate(f"{vehicle}, {map}, {camera}")
+            window.controls.next_camera()
+    for dock in ("Tyres", "Sound", "Forces"):
+        window.docks.show(dock)
+        rate(f"{dock} dock")
+    for workspace in ("Analyse", "Tune", "Drive"):
+        window.workspaces.choose(workspace)
+        rate(f"{workspace} workspace")
 
 
 def memory(window: Window) -> None:
@@ -155,7 +184,7 @@ def growth(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {"memory": memory, "scrubbing": scrubbing, "what-if": what_if}
+    parts = {"memory": memory, "scrubbing": scrubbing, "what-if": what_if, "views": views}
     wanted = sys.argv[1:] or [*parts, "growth"]
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(XDG_CONFIG_HOME=folder, XDG_STATE_HOME=folder)

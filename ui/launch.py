@@ -1,11 +1,13 @@
 """Starts the application, and ends it cleanly."""
 
+import ctypes
 import gc
 import json
 import os
 import signal
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,6 +51,12 @@ def _age_of_process() -> float:
         return time.process_time()  # start-up is nearly all computing
 
 
+def _return_free_memory() -> None:
+    """glibc keeps what each thread has freed, which comes to hundreds of megabytes."""
+    with suppress(OSError, AttributeError, TypeError):  # another C library
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 class Lifetime(QObject):
     """Times the start, quits when asked, and writes the screenshot and the figures."""
 
@@ -76,7 +84,10 @@ class Lifetime(QObject):
         on this one."""
         self._collections += 1
         if self._meter or self._collections % 8 == 0:  # seldom while the compiler needs the time
-            gc.collect(2 if self._collections % 60 == 0 and self._meter else 1)
+            thorough = self._collections % 60 == 0 and self._meter is not None
+            gc.collect(2 if thorough else 1)
+            if thorough:
+                _return_free_memory()
 
     def _driving(self) -> None:
         sys.setswitchinterval(_GIL_TURN)

@@ -132,9 +132,8 @@ def test_live_driving_gives_the_same_bits_as_a_headless_run(start, monkeypatch, 
         "coupe", "playground", ticks / 240, inputs={"time": np.arange(ticks + 1) / 240, **inputs}
     )
     assert run["speed"].max() > 1
-    assert np.array_equal(
-        user.drive.history(run.channels, ticks, ticks + 1), [run[name] for name in run.channels]
-    )
+    live = user.drive.recording()
+    assert [name for name in run if not np.array_equal(live[name], run[name])] == []
 
 
 def test_divergence_pauses_with_a_message_and_reset_recovers(user):

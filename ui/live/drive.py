@@ -1,7 +1,7 @@
 """One live run, from a reset to the next: its thread, its recent history and its newest frame."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -185,10 +185,3 @@ class Drive:
             acceleration = (world_velocity(row) - world_velocity(self._row(tape, tick - 1))) * RATE
         props = as_numbers(self.tape.props[tick % len(self.tape.props)]).copy()
         return Frame(tick, self.vehicle, row, ledger, acceleration, props)
-
-    def history(self, names: Sequence[str], last_tick: int, count: int) -> Floats:
-        """[channel, tick] for up to `count` ticks that end with `last_tick`."""
-        first = max(last_tick + 1 - min(count, HISTORY * RATE), self._first_tick)
-        ticks = np.arange(first, last_tick + 1)
-        columns = np.array([self._channels[name].column for name in names], np.int64)
-        return self.tape.numbers[ticks % len(self.tape.numbers), columns[:, None]]
