@@ -2,6 +2,7 @@
 
 Run with `python benchmarks/sweep.py`. Each case builds its vehicle, drives a step steer for ten
 seconds at 240 Hz and reads the metrics. The time on all cores includes starting the workers.
+The two take turns, and each figure is the median of five.
 """
 
 import statistics
@@ -25,12 +26,15 @@ def main() -> None:
     coupe = wb.load_vehicle("coupe")
     wb.manoeuvre(coupe, "step-steer")  # compiles
 
-    job, began = Job.of(coupe, "step-steer", OPTIONS), time.perf_counter()
-    alone = run_cases(job, job.grid(VARY), crew=Crew(1))
-    one, began = time.perf_counter() - began, time.perf_counter()
-    rows = wb.sweep(coupe, "step-steer", VARY, **OPTIONS)
-    every = time.perf_counter() - began
-    assert rows == alone and len(rows) == 1000 and not any(row["error"] for row in rows)
+    job, turns = Job.of(coupe, "step-steer", OPTIONS), []
+    for _ in range(5):
+        began = time.perf_counter()
+        alone = run_cases(job, job.grid(VARY), crew=Crew(1))
+        between = time.perf_counter()
+        rows = wb.sweep(coupe, "step-steer", VARY, **OPTIONS)
+        turns.append((between - began, time.perf_counter() - between))
+        assert rows == alone and len(rows) == 1000 and not any(row["error"] for row in rows)
+    one, every = np.median(turns, axis=0)
     print(f"1,000 cases on one core   {one:6.2f} s")
     print(f"1,000 cases on {cores()} cores    {every:6.2f} s  {one / every:.2f}× as fast")
 

@@ -70,6 +70,7 @@ class Landscape:
         self._casting: Future[None] | None = None
         self._layer, self._theme, self._atlas = layer, theme, Atlas()
         self._bare = QColor(theme.surfaces[layer.map["surface"]])
+        self._bounds = np.reshape([each.bounds.getCoords() for each in layer.shapes], (-1, 4)).T
         ground = layer.map.ground
         relief = relief_of(ground)
         palette = [QColor(each).rgb() for each in (self._bare, *_SKIES[theme.name])]
@@ -118,9 +119,10 @@ class Landscape:
                 painter.fillRect(QRectF(x - half, area.top(), 2 * half, area.height()), colour)
             for y in _grid_lines(area.top(), area.bottom()):
                 painter.fillRect(QRectF(area.left(), y - half, area.width(), 2 * half), colour)
-        for shape in self._layer.shapes:
-            if shape.bounds.intersects(area):
-                shape.paint(painter)
+        left, top, right, bottom = self._bounds
+        near = (left < area.right()) & (right > area.left())
+        for index in np.flatnonzero(near & (top < area.bottom()) & (bottom > area.top())):
+            self._layer.shapes[index].paint(painter)
         if fine:
             for mark in self._layer.marks:
                 if mark.bounds.intersects(area):

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor
-from functools import partial
+from functools import cache, partial
+from itertools import compress, starmap
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QPainter, QPolygonF
 
 from presets.library import Map
 from sim.drawing.mesh import Part
@@ -54,6 +55,8 @@ class Standing:
         self._props, self._panels = map.ground.props, wall_panels(map)
         self._gradient = float(map.ground.site[0].gradient)
         self._reach = np.array(self._props["reach"])
+        starts, ends = (each.reshape(-1, 3)[:, :2] for each in self._panels[:2])
+        self._middles, self._half_lengths = (starts + ends) / 2, np.hypot(*(ends - starts).T) / 2
         self._renderer, self._figures = renderer, dict[tuple[int, float], Figure]()
 
     def paint_behind(self, painter: QPainter, camera: Camera, frame: Frame) -> list[Thing]:
@@ -101,6 +104,9 @@ class Standing:
         """From straight above they are part of the ground's picture."""
         towards, lens, panels = camera.axes[2], camera.matrix[3], self._panels
         if _is_level(camera):
+            gaps = np.hypot(*(self._middles - centre[:2]).T) - self._half_lengths
+            if gaps.min() > camera.rect.width() / camera.scale / 2 + _BEYOND:
+                return []  # a quick way out, as most frames have none near
             near, far = np.full(len(panels.starts), _BEFORE), -_BEYOND
         elif lens[:3].any():
             eye_depth = centre @ lens[:3] + lens[3]
@@ -136,19 +142,32 @@ class Standing:
             rows = camera.matrix[[0, 1, 3]]
             eye = np.linalg.solve(rows[:, :3], -rows[:, 3]).astype(float)
         between = ((eye - start) * left).sum(1) * ((centre - start) * left).sum(1) < 0
+        kept = np.flatnonzero(inside)
+        kept = kept[np.argsort(-depths[kept], kind="stable")[:_MOST_PANELS]]
+        faces = pixels[kept][:, _FACES]  # [panel, face, corner, xy]
+        one, other = faces[:, :, 2] - faces[:, :, 0], faces[:, :, 3] - faces[:, :, 1]
+        facing = one[..., 0] * other[..., 1] - one[..., 1] * other[..., 0] < -1.0
+        looks = zip(
+            faces.tolist(), facing.tolist(), panels.colours[shown[kept]].tolist(), strict=True
+        )
         return [
-            Thing(depths[i], between[i], partial(_paint_panel, pixels[i], panels.colours[shown[i]]))
-            for i in sorted(np.flatnonzero(inside), key=lambda i: -depths[i])[:_MOST_PANELS]
+            Thing(depth, in_front, partial(_paint_panel, *look))
+            for depth, in_front, look in zip(
+                depths[kept].tolist(), between[kept].tolist(), looks, strict=True
+            )
         ]
 
 
-def _paint_panel(pixels: Floats, colour: int, painter: QPainter) -> None:
+@cache
+def _brushes(colour: int) -> list[QBrush]:
+    return [QBrush(QColor(WALL_COLOURS[colour]).darker(shade)) for shade in _SHADES]
+
+
+def _paint_panel(
+    faces: list[list[list[float]]], facing: list[bool], colour: int, painter: QPainter
+) -> None:
     """Only the faces that turn towards the viewer."""
-    points = pixels.tolist()
     painter.setPen(Qt.PenStyle.NoPen)
-    for face, shade in zip(_FACES, _SHADES, strict=True):
-        a, b, c, d = (points[corner] for corner in face)
-        area = (c[0] - a[0]) * (d[1] - b[1]) - (c[1] - a[1]) * (d[0] - b[0])
-        if area < -1.0:
-            painter.setBrush(QColor(WALL_COLOURS[colour]).darker(shade))
-            painter.drawConvexPolygon(QPolygonF([QPointF(*point) for point in (a, b, c, d)]))
+    for face, brush in compress(zip(faces, _brushes(colour), strict=True), facing):
+        painter.setBrush(brush)
+        painter.drawConvexPolygon(QPolygonF(list(starmap(QPointF, face))))
