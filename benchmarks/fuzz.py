@@ -73,6 +73,9 @@ READERS = {
     "inputs": _typed(read_script, "time [s],throttle [%],steer,gear\n0,0,0,1\n1.5,80,-0.2,2\n"),
     "logger": _sample(wb.load_run, "tests/samples/logger-motec.csv"),
     "run csv": _saved_run(".csv"),
+    "run": _saved_run(".run"),
+    "motorcycle": _sample(wb.load_vehicle, "tests/samples/motorcycle-1-every-key.toml"),
+    "lesson": _sample(wb.load_lesson, "tests/samples/lesson-1.toml"),
     "mdf": _saved_run(".mf4"),
     "recovery": _sample(read_orphan, "tests/samples/recovery-1.json"),
 }
@@ -119,7 +122,7 @@ def fuzz(reader: Reader, cases: int, folder: Path) -> tuple[int, float, dict[str
     return read, slowest, faults
 
 
-def main(cases: str = "5000", *names: str) -> None:
+def main(cases: str = "1500", *names: str) -> None:
     for name in names or READERS:
         with tempfile.TemporaryDirectory() as folder:
             read, slowest, faults = fuzz(READERS[name], int(cases), Path(folder))

@@ -10,7 +10,7 @@ from sim.records import Floats
 
 _SIDES = 360  # a wall of 20 m radius is then within 1 mm of round
 _ARC_STEP = math.radians(2.5)
-_RIM = 1.5  # m wide
+_RIM, _RIM_STEPS = 3.0, 10  # m of radius
 
 
 def bowl_section(item: Values) -> Floats:
@@ -22,8 +22,13 @@ def bowl_section(item: Values) -> Floats:
         raise InputError(
             f"bowls: height: below the end of the curve; allowed: over {arc[-1, 1]:.2f} m"
         )
-    lip = arc[-1, 0] + (top - arc[-1, 1]) / math.tan(steepest)
-    return np.concatenate([arc, [(lip, top), (lip + _RIM, top), (lip + _RIM + top / 2, 0.0)]])
+    # The rim is round, as a sharp edge would pass between a body's points.
+    rim = min(_RIM, 0.9 * (top - arc[-1, 1]) / (1 - math.cos(steepest)))
+    slope = np.linspace(steepest, -steepest, _RIM_STEPS + 1)
+    heights = top - rim * (1 - np.cos(slope))
+    lip = arc[-1, 0] + (heights[0] - arc[-1, 1]) / math.tan(steepest)
+    over = np.column_stack([lip + rim * (math.sin(steepest) - np.sin(slope)), heights])
+    return np.concatenate([arc, over, [(over[-1, 0] + heights[-1] / math.tan(steepest), 0.0)]])
 
 
 def bowl_grid(item: Values) -> Floats:

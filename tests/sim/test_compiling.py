@@ -68,6 +68,8 @@ def test_kernels_compile_under_a_numba_whose_private_classes_we_do_not_know(tmp_
 import workbench as wb
 print("sim.linking" in sys.modules)
 from sim.ground.contact import measure_heights; import numpy as np
-height = np.zeros(1); measure_heights(wb.load_map("bowl").ground, height + 24, height + 0, height)
-print(height[0])"""
-    assert python(code, WORKBENCH_CACHE=str(tmp_path)).split() == ["False", "11.0"]
+height = np.zeros(1)
+hill = wb.load_map("flat").with_values({"slope": 0.5})
+measure_heights(hill.ground, height + 1, height + 0, height)
+print(round(height[0], 4))"""
+    assert python(code, WORKBENCH_CACHE=str(tmp_path)).split() == ["False", "0.5463"]

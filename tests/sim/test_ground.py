@@ -172,3 +172,12 @@ def test_crowded_ground_gets_finer_cells_and_feels_the_same(monkeypatch):
         hub = Vec(x + 0.03, y + 0.02, z + 0.2)
         touch = touch_wheel(fine, hub, AXLE, WHEEL)
         assert touch.depth > 0 and touch == touch_wheel(coarse, hub, AXLE, WHEEL)
+
+
+def test_a_car_across_the_bowls_rim_rests_on_it_and_not_round_it():
+    ground = wb.load_map("bowl").ground
+    for x in (24.5, 25.5, 26.5):
+        start = {"x": x, "y": 0, "yaw": 0.8, "height": 1}
+        run = wb.simulate("electric", "bowl", 2, start)
+        path = zip(*(run[axis][::12] for axis in "xyz"), strict=True)
+        assert min(z - height_at(ground, x, y) for x, y, z in path) > 0.1
