@@ -11,6 +11,8 @@ from sim.records import Record
 from sim.vectors import Axes, Vec, Vector, cross, dot, get, length, put, to_world
 
 MOST_POINTS = 32
+# Past this depth, in m, the ground meets the structure, which adds so many times the stiffness.
+_CRUMPLE, _HARDENING = 0.1, 8.0
 _BOUNCE_LOSS = 3.0  # s/m; the force grows by this share for each m/s of approach
 _SHEAR_DAMPING_TIME = 0.01  # s; damping over stiffness along the ground
 
@@ -74,6 +76,7 @@ def shell_energy(shell: Shell, state: ShellState, ground: Ground, motion: Motion
     squares = 0.0
     for i in range(shell.count):
         depth = touch_point(ground, motion.centre + _arm(shell, motion, i))[0]
+        squares += _HARDENING * max(depth - _CRUMPLE, 0.0) ** 2
         squares += max(depth, 0.0) ** 2 + dot(get(state.shear[i]), get(state.shear[i]))
     return 0.5 * shell.stiffness * squares
 
@@ -114,6 +117,7 @@ def press_shell(
     for i in range(shell.count):
         arm = _arm(shell, motion, i)
         depth, normal = touch_point(ground, motion.centre + arm)
+        depth += _HARDENING * max(depth - _CRUMPLE, 0.0)
         push, made = press_point(shell, state.shear[i], depth, normal, velocity_at(motion, arm), h)
         add_force(entry, arm, push)
         heat += made

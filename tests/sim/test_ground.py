@@ -181,3 +181,9 @@ def test_a_car_across_the_bowls_rim_rests_on_it_and_not_round_it():
         run = wb.simulate("electric", "bowl", 2, start)
         path = zip(*(run[axis][::12] for axis in "xyz"), strict=True)
         assert min(z - height_at(ground, x, y) for x, y, z in path) > 0.1
+
+
+def test_a_fall_from_fifteen_metres_does_not_go_through_the_ground(coupe):
+    run = wb.simulate(coupe, duration=3, start={"height": 15})
+    assert run["z"].min() > 0.02
+    assert np.abs(run["energy.residual"]).max() < 0.01 * coupe.total_mass * 9.81 * 15
