@@ -17,14 +17,16 @@ def showing(user):
 
 def tab_bars(user):
     bars = user.window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    seen = [bar for bar in bars if not bar.visibleRegion().isEmpty()]
+    seen = [
+        bar for bar in bars if bar.isVisible() and bar.geometry().intersects(user.window.rect())
+    ]
     return sorted([bar.tabText(i) for i in range(bar.count())] for bar in seen)
 
 
 def test_each_workspace_shows_its_own_docks_and_fits_1280_by_720(user):
     assert user.window.docks.by_name["Plots"].height() < 0.23 * user.window.height()
     user.window.resize(1280, 720)
-    for key, name in zip("2351", ("Analyse", "Tune", "Teach", "Drive"), strict=True):
+    for key, name in zip("2351" * 2, ("Analyse", "Tune", "Teach", "Drive") * 2, strict=True):
         user.tap(key, CTRL)
         plan = PLANS[name][:3]
         assert showing(user) == {dock for side in plan for dock in side}
