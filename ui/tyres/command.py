@@ -7,7 +7,7 @@ import numpy as np
 
 from presets.tyre import Tyre
 from presets.tyre_points import CONDITIONS, RESULTS, read_points
-from sim.errors import InputError
+from ui.plotting import save_plot
 from workbench.tyres.curves import VIEWS, Rig, chart_of, figures
 from workbench.tyres.fitting import Fit, residuals_of, rms_text
 
@@ -50,13 +50,4 @@ def plot(tyre: Tyre, fit: Fit | None, path: Path) -> None:
         for view, chart in zip(VIEWS, charts, strict=True):
             chart.series += fit.scatter(view)
         charts += filter(None, map(fit.residual_chart, ("fy", "fx")))
-    try:
-        from PySide6.QtGui import QGuiApplication
-
-        from ui.theme import LIGHT
-        from ui.tyres.export import save_charts
-    except ImportError as error:
-        raise InputError(f"Qt cannot be loaded: {error}; see Install in the README") from None
-    arguments = ["workbench"] + ["-platform", "offscreen"] * (sys.platform == "linux")
-    _application = QGuiApplication.instance() or QGuiApplication(arguments)  # holds the fonts
-    save_charts(charts, path, LIGHT)
+    save_plot(charts, path)

@@ -1,0 +1,20 @@
+"""Saves charts from the command line, where there is no window."""
+
+import sys
+from pathlib import Path
+
+from sim.errors import InputError
+from workbench.tyres.chart import Chart
+
+
+def save_plot(charts: list[Chart], path: Path) -> None:
+    try:
+        from PySide6.QtGui import QGuiApplication
+
+        from ui.theme import LIGHT
+        from ui.tyres.export import save_charts
+    except ImportError as error:
+        raise InputError(f"Qt cannot be loaded: {error}; see Install in the README") from None
+    arguments = ["workbench"] + ["-platform", "offscreen"] * (sys.platform == "linux")
+    _application = QGuiApplication.instance() or QGuiApplication(arguments)  # holds the fonts
+    save_charts(charts, path, LIGHT)
