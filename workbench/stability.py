@@ -15,7 +15,7 @@ from sim.ground.terrain import Ground
 from sim.modes import Complexes, Modes
 from sim.parameters import number
 from sim.records import Floats
-from workbench.tyres.chart import Axis, Chart, Series, Style
+from workbench.chart import Axis, Chart, Series, Style
 
 MOST_SPEEDS = 2000
 SPEED = number(30, "m/s", 0.1, 150, "")

@@ -12,8 +12,8 @@ import pytest
 
 import workbench as wb
 from ui.cli import main
+from workbench.chart import Style
 from workbench.manoeuvres.comparing import compared_charts, differences
-from workbench.tyres.chart import Style
 
 GUIDE = Path(__file__).parents[2] / "docs" / "engineers.md"
 DEGREES_PER_G = math.degrees(9.81)

@@ -15,9 +15,9 @@ from ui.analysis.energy_painting import colour_of as colour_of_loss
 from ui.analysis.import_dialog import ImportDialog
 from ui.analysis.layouts import Layouts, built_in
 from ui.analysis.svg import portable
+from ui.charts.painting import colour_of
 from ui.settings import Settings
 from ui.theme import DARK
-from ui.tyres.painting import colour_of
 from workbench.analysis.charts import Spec
 from workbench.files.logger import read_log
 

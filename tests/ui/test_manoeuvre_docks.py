@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 import workbench as wb
+from workbench.chart import Style
 from workbench.sweeps.cases import Job
-from workbench.tyres.chart import Style
 
 LEFT, CONTROL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 

@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
+from ui.charts.painting import paint_chart, text
 from ui.theme import Theme
-from ui.tyres.painting import paint_chart, text
 from ui.viewport.drawing import fixed
 from workbench.analysis.charts import Study, round_up
 from workbench.analysis.energy import Balance, Flow
-from workbench.tyres.chart import Axis
+from workbench.chart import Axis
 
 ROW = 21  # pixels
 LEAST_CHART = 150

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
+from ui.charts.painting import Scale, colour_of, paint_chart, text
 from ui.theme import Theme, faded
-from ui.tyres.painting import Scale, colour_of, paint_chart, text
 from workbench.analysis.charts import REFERENCE, Study
-from workbench.tyres.chart import Series, Style
+from workbench.chart import Series, Style
 
 _MOST_POINTS = 600  # of a line
 

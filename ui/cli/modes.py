@@ -38,7 +38,7 @@ def find_modes(
     ] = None,
 ) -> None:
     """Print the eigenvalues of straight running against speed, as CSV."""
-    from ui.plotting import save_plot
+    from ui.charts.windowless import save_plot
     from workbench.stability import SPEED, stability
     from workbench.sweeps.table import parse_range
 

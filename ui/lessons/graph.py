@@ -13,10 +13,10 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 from presets.formulas import Formula
 from presets.lesson import Plot
 from sim.records import Floats
+from ui.charts.painting import Scale, paint_chart, scale_for
 from ui.theme import Theme
-from ui.tyres.painting import Scale, paint_chart, scale_for
+from workbench.chart import Axis, Chart, Series, Style
 from workbench.lessons.experiment import Curve
-from workbench.tyres.chart import Axis, Chart, Series, Style
 
 _STYLES = (Style.LINE, Style.DASHED, Style.DOTTED, Style.LINE)  # so that colour is not needed
 _DASHES = {Style.DASHED: Qt.PenStyle.DashLine, Style.DOTTED: Qt.PenStyle.DotLine}

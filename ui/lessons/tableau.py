@@ -8,12 +8,12 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from sim.ground.surfaces import SURFACES
 from sim.ledger import Role
 from sim.tyres.patch import brush_patch
+from ui.charts.painting import text
 from ui.lessons.circles import take_circle_ink
 from ui.lessons.graph import Graph, pen_of
 from ui.lessons.scene import Scene
 from ui.live.drive import Frame
 from ui.theme import Theme
-from ui.tyres.painting import text
 from ui.tyres.patch_view import PatchView
 from ui.viewport.camera import Camera
 from ui.viewport.lean import shows_lean

@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from sim.errors import InputError
+from ui.charts.view import ChartView
 from ui.manoeuvres.work_panel import WorkPanel
 from ui.panels.widgets import button, label, tooltip
 from ui.theme import Theme
-from ui.tyres.chart_view import ChartView
 from workbench.manoeuvres.comparing import compared_charts, differences
 from workbench.manoeuvres.result import Result, perform
 from workbench.sweeps.cases import Job

@@ -10,12 +10,12 @@ from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QPaintEvent, QP
 from PySide6.QtWidgets import QWidget
 
 from sim.parameters import Number
+from ui.charts.painting import paint_chart, text
 from ui.manoeuvres.swept import Swept
 from ui.panels.widgets import tooltip
 from ui.theme import Theme
-from ui.tyres.painting import paint_chart, text
+from workbench.chart import Chart
 from workbench.manoeuvres.plots import line, marks
-from workbench.tyres.chart import Chart
 
 _Align = Qt.AlignmentFlag
 _CENTRE, _RIGHT = _Align.AlignHCenter, _Align.AlignRight

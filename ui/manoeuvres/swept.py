@@ -6,8 +6,8 @@ from presets.library import Vehicle
 from sim.parameters import Number, Value
 from ui.panels.editors import value_text
 from ui.panels.widgets import in_words
+from workbench.chart import Axis
 from workbench.sweeps.cases import Job, Row
-from workbench.tyres.chart import Axis
 
 
 @dataclass(frozen=True)

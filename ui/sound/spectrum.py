@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from sim.records import Floats
+from ui.charts.painting import text
 from ui.sound.listener import LENGTH, SAMPLE_RATE
 from ui.theme import Theme, faded
-from ui.tyres.painting import text
 
 _LOW, _HIGH, _FLOOR = 20.0, 10e3, -80.0  # Hz, Hz and dB below full scale
 _WINDOW = np.hanning(LENGTH)

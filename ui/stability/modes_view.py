@@ -3,8 +3,8 @@
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 
+from ui.charts.view import ChartView
 from ui.theme import Theme, faded
-from ui.tyres.chart_view import ChartView
 
 
 class ModesView(ChartView):

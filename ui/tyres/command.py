@@ -7,7 +7,7 @@ import numpy as np
 
 from presets.tyre import Tyre
 from presets.tyre_points import CONDITIONS, RESULTS, read_points
-from ui.plotting import save_plot
+from ui.charts.windowless import save_plot
 from workbench.tyres.curves import VIEWS, Rig, chart_of, figures
 from workbench.tyres.fitting import Fit, residuals_of, rms_text
 

@@ -5,14 +5,14 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from presets.library import Vehicle
 from sim.kind import VehicleKind
+from ui.charts.view import ChartView
 from ui.live.drive import Frame
 from ui.panels.editors import ComboBox
 from ui.panels.widgets import Panel, label
 from ui.setups import Setups
 from ui.theme import Theme
-from ui.tyres.chart_view import ChartView
 from ui.tyres.live import LIVE_VIEWS, LiveCurves, static_load
-from workbench.tyres.chart import Series, Style
+from workbench.chart import Series, Style
 from workbench.tyres.curves import VIEWS, Rig, sweep
 from workbench.tyres.shaping import Shaper
 

@@ -10,18 +10,18 @@ from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QScrollArea, QVBoxLayout,
 from presets.tyre import Tyre, load_tyre
 from sim.errors import InputError
 from ui import dialogs
+from ui.charts.export import save_charts
+from ui.charts.view import ChartView
 from ui.live.drive import Frame
 from ui.panels.editors import ComboBox
 from ui.panels.widgets import Panel, button, label
 from ui.setups import Setups
 from ui.theme import Theme
-from ui.tyres.chart_view import ChartView
 from ui.tyres.controls import RigControls, TyreChooser
 from ui.tyres.dock import drag, handles_of
-from ui.tyres.export import save_charts
 from ui.tyres.live import LIVE_VIEWS, LiveCurves
 from ui.tyres.readout import Readout
-from workbench.tyres.chart import Chart
+from workbench.chart import Chart
 from workbench.tyres.curves import FAMILIES, VIEWS, chart_of
 from workbench.tyres.fitting import Fit, fit_tyre
 from workbench.tyres.shaping import Shaper

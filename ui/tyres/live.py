@@ -11,7 +11,7 @@ from sim.ground.surfaces import SURFACE_NAMES
 from sim.kind import Row
 from sim.vectors import GRAVITY
 from ui.live.drive import Frame
-from workbench.tyres.chart import Chart, Series, Style
+from workbench.chart import Chart, Series, Style
 from workbench.tyres.curves import REACH, VIEWS, Rig, envelope, sweep
 
 LIVE_VIEWS = ("fy", "fx", "mz", "ellipse")

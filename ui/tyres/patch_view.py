@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from sim.records import Floats
 from sim.tyres.patch import BrushPatch
+from ui.charts.painting import text
 from ui.theme import Theme, faded
-from ui.tyres.painting import text
 from ui.viewport.overlay import paint_arrow
 
 _CENTRED = Qt.AlignmentFlag.AlignHCenter

@@ -11,8 +11,8 @@ from presets.units import pretty
 from sim.records import Floats
 from workbench.analysis.statistics import spectrum_of, time_shares
 from workbench.analysis.stretch import Stretch
+from workbench.chart import Axis, Chart, Series, Span, Style
 from workbench.files.log import CHANNELS
-from workbench.tyres.chart import Axis, Chart, Series, Span, Style
 
 SORTS = {"xy": "XY", "histogram": "Histogram", "spectrum": "Spectrum", "density": "Density"}
 OWN, REFERENCE = 0, 1  # places in the family of colours

@@ -9,6 +9,7 @@ import numpy as np
 from presets.library import Vehicle
 from sim.parameters import Values, number
 from sim.vectors import GRAVITY
+from workbench.chart import Axis, Chart, Style
 from workbench.manoeuvres import gates as layouts
 from workbench.manoeuvres import gearing
 from workbench.manoeuvres.definition import ON_A_SURFACE, Findings, Manoeuvre, Metric
@@ -19,7 +20,6 @@ from workbench.manoeuvres.signals import level_turn, moving_mean, where_reaching
 from workbench.manoeuvres.steering import steering_input
 from workbench.manoeuvres.traits import STEERED, leans
 from workbench.manoeuvres.trial import Trial, UnfinishedError, grip_of
-from workbench.tyres.chart import Axis, Chart, Style
 
 _SLOWEST, _FASTEST, _RESOLUTION = 15 / 3.6, 80.0, 0.5 / 3.6  # m/s
 _STRIDE = 1.15  # between speeds, until one is clean and one is not

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.records import Floats
+from workbench.chart import Axis, Chart, Series, Style
 from workbench.manoeuvres.definition import Findings
 from workbench.manoeuvres.plots import LATERAL, line, marks
 from workbench.manoeuvres.signals import level_turn, moving_mean
 from workbench.manoeuvres.traits import leans, wheels_on
 from workbench.manoeuvres.trial import Trial
-from workbench.tyres.chart import Axis, Chart, Series, Style
 
 NEAR_LIMIT = 0.7, 0.9  # of the most lateral acceleration
 SMOOTHING = 1.0  # s

@@ -10,8 +10,8 @@ import numpy as np
 from presets.library import Map
 from presets.units import spelled
 from sim.parameters import Number, Parameter, Value
+from workbench.chart import Chart, Series, Style
 from workbench.manoeuvres.result import Result
-from workbench.tyres.chart import Chart, Series, Style
 
 _KEY = Series("before", np.empty(0), np.empty(0), style=Style.DASHED)
 

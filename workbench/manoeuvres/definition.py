@@ -11,9 +11,9 @@ from presets.units import pretty
 from sim.errors import InputError
 from sim.ground.layout import SURFACE
 from sim.parameters import Parameter, Text, Values, number
+from workbench.chart import Axis, Chart
 from workbench.manoeuvres.traits import Need
 from workbench.manoeuvres.trial import Trial
-from workbench.tyres.chart import Axis, Chart
 
 ON_A_SURFACE: dict[str, Parameter] = {"surface": SURFACE}
 MAP = Text(default="", help="A map with a timed lap or a finish", longest=4096)

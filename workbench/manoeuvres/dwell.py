@@ -8,13 +8,13 @@ from presets.library import Vehicle
 from sim.parameters import Values
 from sim.records import Floats
 from sim.vectors import GRAVITY
+from workbench.chart import Axis, Chart, Style
 from workbench.manoeuvres.definition import ON_A_SURFACE, Findings, Manoeuvre, Metric
 from workbench.manoeuvres.gearing import coasting
 from workbench.manoeuvres.plots import TIME, line, marks
 from workbench.manoeuvres.steering import most_steering, steering_for
 from workbench.manoeuvres.traits import STEERED, UPRIGHT
 from workbench.manoeuvres.trial import Trial, clock, grip_of, plane
-from workbench.tyres.chart import Axis, Chart, Style
 
 SPEED, FREQUENCY, DWELL = 80 / 3.6, 0.7, 0.5  # m/s, Hz and s
 BEGINS = 0.5  # s

@@ -8,12 +8,12 @@ from presets.library import Map, Vehicle, load_map
 from sim.errors import InputError
 from sim.ground.surfaces import SURFACE_NAMES
 from sim.parameters import Values
+from workbench.chart import Axis, Chart
 from workbench.manoeuvres.definition import MAP, Findings, Manoeuvre, Metric
 from workbench.manoeuvres.plots import SPEED, line
 from workbench.manoeuvres.signals import distance, level_turn, moving_mean
 from workbench.manoeuvres.traits import DRIVER, GEARBOX, TURNS
 from workbench.manoeuvres.trial import Trial, UnfinishedError, ticks_in
-from workbench.tyres.chart import Axis, Chart
 
 _SLOWEST = 5.0  # m/s on average; any slower and the time runs out
 _LONGEST = 1800.0  # s

@@ -3,9 +3,9 @@
 import numpy as np
 
 from sim.records import Floats
+from workbench.chart import Axis, Chart, Series, Style
 from workbench.manoeuvres.traits import axle_of
 from workbench.manoeuvres.trial import Trial
-from workbench.tyres.chart import Axis, Chart, Series, Style
 
 TIME = Axis("time", "Time", "s", "s")
 SPEED = Axis("speed", "Speed", "m/s", "km/h")

@@ -7,12 +7,12 @@ from presets.files import PathLike, as_path, write_text
 from presets.library import Vehicle
 from sim.errors import InputError
 from sim.parameters import Values
+from workbench.chart import Chart
 from workbench.manoeuvres.definition import Findings, Manoeuvre
 from workbench.manoeuvres.notices import notices_of
 from workbench.manoeuvres.plots import history
 from workbench.manoeuvres.trial import UnfinishedError
 from workbench.run import Run
-from workbench.tyres.chart import Chart
 
 
 class Result:

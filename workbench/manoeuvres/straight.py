@@ -7,12 +7,12 @@ import numpy as np
 
 from presets.library import Vehicle
 from sim.parameters import Values, number
+from workbench.chart import Axis, Chart, Style
 from workbench.manoeuvres.definition import ON_A_SURFACE, Findings, Manoeuvre, Metric
 from workbench.manoeuvres.plots import SPEED, line
 from workbench.manoeuvres.signals import distance, moving_mean, where_reaching
 from workbench.manoeuvres.traits import DRIVER, GEARBOX, TYRES, axle_of, leans
 from workbench.manoeuvres.trial import Trial, UnfinishedError, plane
-from workbench.tyres.chart import Axis, Chart, Style
 
 HUNDRED = 100 / 3.6  # m/s
 QUARTER_MILE = 402.336  # m

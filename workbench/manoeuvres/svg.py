@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from workbench.tyres.chart import Chart, Series, Span, Style
+from workbench.chart import Chart, Series, Span, Style
 
 WIDTH, HEIGHT = 520, 320
 _LEFT, _RIGHT, _TOP, _BOTTOM = 62, 504, 54, 276

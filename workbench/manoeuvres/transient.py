@@ -7,6 +7,7 @@ import numpy as np
 from presets.library import Vehicle
 from sim.errors import InputError
 from sim.parameters import Parameter, Values, number
+from workbench.chart import Axis, Chart, Style
 from workbench.manoeuvres.definition import ON_A_SURFACE, Findings, Manoeuvre, Metric, speed_option
 from workbench.manoeuvres.gearing import steady
 from workbench.manoeuvres.plots import TIME, line, marks
@@ -20,7 +21,6 @@ from workbench.manoeuvres.steering import (
 )
 from workbench.manoeuvres.traits import STEERED, UPRIGHT, leans
 from workbench.manoeuvres.trial import Trial, UnfinishedError, clock, grip_of, plane, ticks_in
-from workbench.tyres.chart import Axis, Chart, Style
 
 _LEAD_IN, _RAMP = 0.5, 0.1  # s
 _STEADY = 0.03  # the most that the yaw rate may still vary, as a share

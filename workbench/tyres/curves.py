@@ -12,7 +12,7 @@ from presets.tyre import Tyre
 from sim.ground.surfaces import SURFACE_NAMES
 from sim.records import Floats
 from sim.tyres.rig import Trials
-from workbench.tyres.chart import Axis, Chart, Series, Style
+from workbench.chart import Axis, Chart, Series, Style
 
 SLIP_RATIO = Axis("slip_ratio", "Slip ratio", "", "%")
 SLIP_ANGLE = Axis("slip_angle", "Slip angle", "rad", "deg")

@@ -12,7 +12,7 @@ from presets.tyre_points import CONDITIONS, RESULTS, read_points
 from sim.errors import InputError
 from sim.records import Floats
 from sim.tyres.conversion import within_range
-from workbench.tyres.chart import Axis, Chart, Series, Style
+from workbench.chart import Axis, Chart, Series, Style
 from workbench.tyres.curves import VIEWS
 
 Points = Mapping[str, Floats]

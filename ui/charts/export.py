@@ -10,9 +10,9 @@ from PySide6.QtSvg import QSvgGenerator
 
 from presets.files import replacing, write_text
 from sim.errors import InputError
+from ui.charts.painting import paint_chart
 from ui.theme import Theme
-from ui.tyres.painting import paint_chart
-from workbench.tyres.chart import Chart
+from workbench.chart import Chart
 
 _ALONE, _IN_A_SHEET = (960, 600), (560, 400)  # pixels
 
@@ -46,7 +46,7 @@ def save_charts(charts: Sequence[Chart], path: Path, theme: Theme) -> None:
         drawing.setOutputDevice(buffer)
         drawing.setSize(page.size())
         drawing.setViewBox(page)
-        drawing.setTitle("Tyre curves")
+        drawing.setTitle("; ".join(chart.title for chart in charts))
         with QPainter(drawing) as painter:
             _paint(painter, charts, page, theme)
     else:

@@ -4,9 +4,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from ui.charts.painting import Scale, paint_chart, text
 from ui.theme import Theme, faded
-from ui.tyres.painting import Scale, paint_chart, text
-from workbench.tyres.chart import Chart
+from workbench.chart import Chart
 
 _GRAB = 12  # pixels
 

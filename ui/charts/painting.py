@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 from sim.records import Floats
 from ui.theme import Theme, faded, font
 from ui.viewport.drawing import round_down
-from workbench.tyres.chart import Chart, Series, Style
+from workbench.chart import Chart, Series, Style
 
 _Align = Qt.AlignmentFlag
 _DASHES = {Style.DASHED: Qt.PenStyle.DashLine, Style.DOTTED: Qt.PenStyle.DotLine}

@@ -4,15 +4,15 @@ import sys
 from pathlib import Path
 
 from sim.errors import InputError
-from workbench.tyres.chart import Chart
+from workbench.chart import Chart
 
 
 def save_plot(charts: list[Chart], path: Path) -> None:
     try:
         from PySide6.QtGui import QGuiApplication
 
+        from ui.charts.export import save_charts
         from ui.theme import LIGHT
-        from ui.tyres.export import save_charts
     except ImportError as error:
         raise InputError(f"Qt cannot be loaded: {error}; see Install in the README") from None
     arguments = ["workbench"] + ["-platform", "offscreen"] * (sys.platform == "linux")
