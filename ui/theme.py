@@ -40,6 +40,11 @@ class Theme:
         """The surfaces in section, where each has to show against both sky and earth."""
         return _CRUSTS
 
+    @functools.cached_property
+    def plain(self) -> "Theme":
+        """For a painter that already magnifies."""
+        return self if self.scale == 1 else replace(self, scale=1.0)
+
     def wheel(self, index: int) -> QColor:
         colour = QColor(*WHEEL_COLOURS[index % len(WHEEL_COLOURS)])
         return colour if self.name == "dark" else colour.darker(135)

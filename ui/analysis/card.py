@@ -10,7 +10,8 @@ from presets.units import pretty
 from sim.kind import Row
 from ui.analysis.choosing import ChannelButton
 from ui.analysis.painting import paint_marker, paint_message, paint_study
-from ui.charts.painting import Scale, text
+from ui.charts.painting import Scale
+from ui.lettering import text
 from ui.panels.editors import ComboBox
 from ui.panels.widgets import label
 from ui.theme import Theme

@@ -4,7 +4,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from ui.charts.painting import paint_chart, text
+from ui.charts.painting import paint_chart
+from ui.lettering import text
 from ui.theme import Theme
 from ui.viewport.drawing import fixed
 from workbench.analysis.charts import Study, round_up

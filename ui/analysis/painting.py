@@ -7,7 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from ui.charts.painting import Scale, colour_of, paint_chart, text
+from ui.charts.painting import Scale, colour_of, paint_chart
+from ui.lettering import text
 from ui.theme import Theme, faded
 from workbench.analysis.charts import REFERENCE, Study
 from workbench.chart import Series, Style

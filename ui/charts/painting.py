@@ -5,15 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from sim.records import Floats
-from ui.theme import Theme, faded, font
+from ui.lettering import enlarged, scaled, text, zoom_for
+from ui.theme import Theme, faded
 from ui.viewport.drawing import round_down
 from workbench.chart import Chart, Series, Style
 
 _Align = Qt.AlignmentFlag
-_DASHES = {Style.DASHED: Qt.PenStyle.DashLine, Style.DOTTED: Qt.PenStyle.DotLine}
+DASHES = {Style.DASHED: Qt.PenStyle.DashLine, Style.DOTTED: Qt.PenStyle.DotLine}
+_LEGEND = 18  # pixels
+_LEAST_SMALL = 125, 70  # pixels that a small chart needs for its title
 
 
 class Scale(NamedTuple):
@@ -22,6 +25,7 @@ class Scale(NamedTuple):
     area: QRectF
     x: tuple[float, float]
     y: tuple[float, float]
+    zoom: float = 1.0  # of the chart's type and lines
 
     def pixels(self, x: Floats, y: Floats) -> list[QPointF]:
         area = self.area
@@ -31,6 +35,11 @@ class Scale(NamedTuple):
 
     def pixel(self, x: float, y: float) -> QPointF:
         return self.pixels(np.array([x]), np.array([y]))[0]
+
+    @property
+    def plain(self) -> "Scale":
+        """For a painter that is `enlarged` by the zoom."""
+        return Scale(scaled(self.area, 1 / self.zoom), self.x, self.y)
 
     def value(self, at: QPointF) -> tuple[float, float]:
         area = self.area
@@ -46,27 +55,13 @@ def colour_of(series: Series, chart: Chart, theme: Theme) -> QColor:
     return QColor(theme.curves[series.colour % len(theme.curves)])
 
 
-def text(
-    painter: QPainter,
-    rect: QRectF,
-    words: str,
-    colour: QColor | str,
-    size: int = 11,
-    align: Qt.AlignmentFlag = _Align.AlignLeft,
-    bold: bool = False,
-) -> float:
-    """Plain text on one line, shortened to fit. Returns its width."""
-    painter.setFont(font(size, bold))
-    painter.setPen(QColor(colour))
-    metrics = QFontMetricsF(font(size, bold))
-    printable = "".join(each if each.isprintable() else " " for each in words)
-    words = metrics.elidedText(printable, Qt.TextElideMode.ElideRight, rect.width())
-    painter.drawText(rect, align | _Align.AlignVCenter, words)
-    return metrics.horizontalAdvance(words)
-
-
-def scale_for(chart: Chart, area: QRectF) -> Scale:
-    return Scale(area, *chart.spans(max(area.width(), 1.0) / max(area.height(), 1.0)))
+def scale_for(chart: Chart, rect: QRectF, theme: Theme, small: bool = False) -> Scale:
+    """Of a chart that fills `rect`, with its heading and its axes."""
+    zoom = zoom_for(rect, theme, _LEAST_SMALL) if small else zoom_for(rect, theme)
+    legend = _LEGEND * any(series.listed for series in chart.series)
+    left, top, right, foot = (8, 26, 8, 8) if small else (58, 32 + legend, 16, 38)
+    area = rect.adjusted(left * zoom, top * zoom, -right * zoom, -foot * zoom)
+    return Scale(area, *chart.spans(max(area.width(), 1.0) / max(area.height(), 1.0)), zoom)
 
 
 def _ticks(span: tuple[float, float], factor: float, count: float) -> list[tuple[float, str]]:
@@ -77,7 +72,10 @@ def _ticks(span: tuple[float, float], factor: float, count: float) -> list[tuple
 
 
 def _paint_axes(painter: QPainter, chart: Chart, scale: Scale, theme: Theme) -> None:
-    area, grid, zero = scale.area, faded(theme.line, 0.7), faded(theme.dim, 0.6)
+    grid, zero = QPen(faded(theme.line, 0.7)), QPen(faded(theme.dim, 0.6))
+    for pen in (grid, zero):
+        pen.setCosmetic(scale.zoom != 1)  # or enlarged lines would differ in width
+    area, scale = scale.plain.area, scale.plain
     for value, words in _ticks(scale.x, chart.x.factor, area.width() / 130):
         x = round(scale.pixel(value, 0).x())
         painter.setPen(grid if value else zero)
@@ -119,7 +117,7 @@ def _paint_series(
         painter.setPen(QPen(faded(colour, 0.6), 2 * width, c=Qt.PenCapStyle.RoundCap))
         painter.drawPoints(QPolygonF(points))
     else:
-        faint, dashes = style is Style.FAINT, _DASHES.get(style, Qt.PenStyle.SolidLine)
+        faint, dashes = style is Style.FAINT, DASHES.get(style, Qt.PenStyle.SolidLine)
         painter.setPen(
             QPen(faded(colour, 0.35) if faint else colour, 1 if faint else width, dashes)
         )
@@ -139,33 +137,36 @@ def _paint_legend(painter: QPainter, rect: QRectF, chart: Chart, theme: Theme) -
             x += 31 + text(painter, place, series.name, theme.text)
 
 
-def paint_chart(
-    painter: QPainter,
-    rect: QRectF,
-    chart: Chart,
-    theme: Theme,
-    small: bool = False,
-    held: Scale | None = None,
-) -> Scale:
-    """A `small` chart has only its title and curves. A `held` scale keeps the axes still."""
+def paint_backdrop(
+    painter: QPainter, rect: QRectF, chart: Chart, scale: Scale, theme: Theme, small: bool = False
+) -> None:
+    """All but the curves."""
     painter.fillRect(rect, QColor(theme.field))
-    heading = QRectF(rect.left() + 9, rect.top() + 5, rect.width() - 14, 18)
-    used = text(painter, heading, chart.title, theme.text, 11 if small else 13, bold=not small)
-    listed = any(series.listed for series in chart.series)
-    area = rect.adjusted(*((8, 26, -8, -8) if small else (58, 32 + 18 * listed, -16, -38)))
-    scale = held or scale_for(chart, area)
-    if not small:
-        text(painter, heading.adjusted(used + 10, 1, 0, 1), chart.caption, theme.dim)
-        _paint_axes(painter, chart, scale, theme)
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    if not small:
-        _paint_legend(painter, heading.translated(0, 21), chart, theme)
-    painter.setClipRect(area.adjusted(-6, -6, 6, 6))
+    with enlarged(painter, rect, scale.zoom) as plain:
+        heading = QRectF(plain.left() + 9, plain.top() + 5, plain.width() - 14, 18)
+        used = text(painter, heading, chart.title, theme.text, 11 if small else 13, bold=not small)
+        if not small:
+            text(painter, heading.adjusted(used + 10, 1, 0, 1), chart.caption, theme.dim)
+            _paint_axes(painter, chart, scale, theme)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            _paint_legend(painter, heading.translated(0, 21), chart, theme)
+
+
+def paint_curves(
+    painter: QPainter, chart: Chart, scale: Scale, theme: Theme, small: bool = False
+) -> None:
     width = 1.0 if small or chart.by_wheel else 1.8  # a wider pen is too slow for live curves
-    width *= theme.scale
-    for series in chart.series:
-        points, colour = scale.pixels(series.x, series.y), colour_of(series, chart, theme)
-        _paint_series(painter, series.style, points, colour, width, theme.field)
-    painter.restore()
+    plain = scale.plain
+    with enlarged(painter, scale.area, scale.zoom) as area:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setClipRect(area.adjusted(-6, -6, 6, 6))
+        for series in chart.series:
+            points, colour = plain.pixels(series.x, series.y), colour_of(series, chart, theme)
+            _paint_series(painter, series.style, points, colour, width, theme.field)
+
+
+def paint_chart(painter: QPainter, rect: QRectF, chart: Chart, theme: Theme) -> Scale:
+    scale = scale_for(chart, rect, theme)
+    paint_backdrop(painter, rect, chart, scale, theme)
+    paint_curves(painter, chart, scale, theme)
     return scale

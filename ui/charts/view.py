@@ -1,10 +1,11 @@
 """A chart on the screen, with handles to drag."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from ui.charts.painting import Scale, paint_chart, text
+from ui.charts.painting import Scale, paint_backdrop, paint_curves, scale_for
+from ui.lettering import enlarged, text, zoom_for
 from ui.theme import Theme, faded
 from workbench.chart import Chart
 
@@ -15,8 +16,11 @@ class ChartView(QWidget):
     clicked = Signal()
     dragged = Signal(str, float, float, object)  # the handle, where to, and the gesture
 
-    def __init__(self, theme: Theme, small: bool = False) -> None:
+    def __init__(self, theme: Theme, small: bool = False, waiting: str = "") -> None:
+        """A `small` one has only its title and curves. It says `waiting` until it has a chart."""
         super().__init__()
+        self._waiting = waiting
+        self._backdrop, self._backdrop_of = QPixmap(), tuple[object, ...]()
         self.theme, self.small, self.chosen = theme, small, False
         self.chart: Chart | None = None
         self.handles: dict[str, tuple[float, float]] = {}
@@ -35,19 +39,38 @@ class ChartView(QWidget):
         self.update()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
-        rect = QRectF(self.rect())
+        rect, chart, theme = QRectF(self.rect()), self.chart, self.theme
         with QPainter(self) as painter:
-            if self.chart is None:
-                painter.fillRect(rect, QColor(self.theme.field))
-                words = "" if self.small else "Preparing the tyre rig…"
-                text(painter, rect, words, self.theme.dim, 13, Qt.AlignmentFlag.AlignHCenter)
+            if chart is None:
+                painter.fillRect(rect, QColor(theme.field))
+                size = round(13 * zoom_for(rect, theme))
+                text(painter, rect, self._waiting, theme.dim, size, Qt.AlignmentFlag.AlignHCenter)
                 return
-            held = self.scale if self._held else None
-            self.scale = paint_chart(painter, rect, self.chart, self.theme, self.small, held)
+            if self.scale is None or not self._held:  # the axes hold still during a drag
+                self.scale = scale_for(chart, rect, theme, self.small)
+            painter.drawPixmap(0, 0, self._backdrop_for(chart, self.scale))
+            paint_curves(painter, chart, self.scale, theme, self.small)
             if self.chosen:
-                painter.setPen(QColor(self.theme.accent))
+                painter.setPen(QColor(theme.accent))
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
-            self._paint_handles(painter, self.scale)
+            with enlarged(painter, rect, self.scale.zoom):
+                self._paint_handles(painter, self.scale.plain)
+
+    def _backdrop_for(self, chart: Chart, scale: Scale) -> QPixmap:
+        """Kept, since a live chart's axes hold still and cost more to paint than its curves."""
+        legend = [(each.name, each.colour, each.style) for each in chart.series if each.listed]
+        words = chart.title, chart.caption, chart.x, chart.y, chart.by_wheel, legend
+        ratio = self.devicePixelRatioF()
+        if (wanted := (words, scale, self.size(), ratio, self.theme)) != self._backdrop_of:
+            self._backdrop, self._backdrop_of = QPixmap(self.size() * ratio), wanted
+            self._backdrop.setDevicePixelRatio(ratio)
+            self._backdrop.fill(self.theme.field)
+            with QPainter(self._backdrop) as painter:
+                paint_backdrop(painter, QRectF(self.rect()), chart, scale, self.theme, self.small)
+        return self._backdrop
+
+    def hideEvent(self, _event: QHideEvent) -> None:
+        self._backdrop, self._backdrop_of = QPixmap(), ()
 
     def _paint_handles(self, painter: QPainter, scale: Scale) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -68,7 +91,8 @@ class ChartView(QWidget):
         if (scale := self.scale) is None:
             return ""
         gaps = {name: QLineF(at, scale.pixel(*p)).length() for name, p in self.handles.items()}
-        return min((name for name in gaps if gaps[name] <= _GRAB), key=gaps.__getitem__, default="")
+        near = [name for name in gaps if gaps[name] <= _GRAB * scale.zoom]
+        return min(near, key=gaps.__getitem__, default="")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -13,13 +13,12 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 from presets.formulas import Formula
 from presets.lesson import Plot
 from sim.records import Floats
-from ui.charts.painting import Scale, paint_chart, scale_for
+from ui.charts.painting import DASHES, Scale, paint_backdrop, paint_curves, scale_for
 from ui.theme import Theme
 from workbench.chart import Axis, Chart, Series, Style
 from workbench.lessons.experiment import Curve
 
 _STYLES = (Style.LINE, Style.DASHED, Style.DOTTED, Style.LINE)  # so that colour is not needed
-_DASHES = {Style.DASHED: Qt.PenStyle.DashLine, Style.DOTTED: Qt.PenStyle.DotLine}
 _STRIDE = 2.0  # pixels between the points that are drawn
 _PIECE = 6  # points in one stroke; a long one that crosses itself is very slow
 _SMALLEST = 110  # pixels
@@ -28,7 +27,7 @@ _ROUND = np.linspace(0, math.tau, 65)
 
 def pen_of(colour: int, style: int, theme: Theme) -> QPen:
     pen = QPen(QColor(theme.curves[colour % len(theme.curves)]), 2.3)
-    pen.setStyle(_DASHES.get(_STYLES[style], Qt.PenStyle.SolidLine))
+    pen.setStyle(DASHES.get(_STYLES[style], Qt.PenStyle.SolidLine))
     return pen
 
 
@@ -91,16 +90,17 @@ class Graph:
     def _lay_out(self, size: QSize, ratio: float) -> None:
         """The axes fit the whole run. Like quantities, as on a map, share one scale."""
         chart, rect = self._chart, QRectF(0, 0, size.width(), size.height())
-        whole = Chart("", chart.x, chart.y, [Series("", c.x, c.y) for c in self._curves])
-        whole.series += chart.series
+        unlisted = [Series("", each.x, each.y, listed=False) for each in self._curves]
+        whole = Chart("", chart.x, chart.y, unlisted + chart.series)
         if chart.x.shown_in != chart.y.shown_in:
             whole.x = chart.x._replace(unit="unlike any other")
+        scale = scale_for(whole, rect, self._theme)
         self._axes = QImage(size * ratio, QImage.Format.Format_RGB32)
         self._axes.fill(self._theme.field)
         self._axes.setDevicePixelRatio(ratio)
         with QPainter(self._axes) as painter:
-            scale = scale_for(whole, paint_chart(painter, rect, chart, self._theme).area)
-            paint_chart(painter, rect, chart, self._theme, held=scale)
+            paint_backdrop(painter, rect, chart, scale, self._theme)
+            paint_curves(painter, chart, scale, self._theme)
         looks = zip(self._curves, self._pens, strict=True)
         self._traces = [_Trace.of(curve, scale, pen) for curve, pen in looks]
         self._made_for, self._image = (size, ratio), self._axes.copy()

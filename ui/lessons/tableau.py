@@ -3,18 +3,18 @@
 from concurrent.futures import Executor
 
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from sim.ground.surfaces import SURFACES
 from sim.ledger import Role
 from sim.tyres.patch import brush_patch
-from ui.charts.painting import text
 from ui.lessons.circles import take_circle_ink
 from ui.lessons.graph import Graph, pen_of
 from ui.lessons.scene import Scene
+from ui.lettering import text
 from ui.live.drive import Frame
 from ui.theme import Theme
-from ui.tyres.patch_view import PatchView
+from ui.tyres.patch_view import paint_patch
 from ui.viewport.camera import Camera
 from ui.viewport.lean import shows_lean
 from ui.viewport.overlay import colour_of, paint_arrow
@@ -38,7 +38,8 @@ class Tableau:
     """The screen and exported animations both paint through this."""
 
     def __init__(self, outcome: Outcome, theme: Theme, renderer: Executor) -> None:
-        self.outcome, self._theme, step = outcome, theme, outcome.step
+        theme, step = theme.plain, outcome.step  # the painter magnifies the whole
+        self.outcome, self._theme = outcome, theme
         self.duration = max(trial.duration for trial in outcome.trials)
         self._scenes = {
             place: Scene(outcome.runs[trial.name], step, theme, renderer)
@@ -50,7 +51,7 @@ class Tableau:
             Graph(plot, curves, labels, len(self._scenes) == len(labels), theme)
             for plot, curves in zip(step.plots, outcome.curves, strict=True)
         ]
-        self._patch = PatchView(theme) if step.show == "contact-patch" and self._scenes else None
+        self._has_patch = step.show == "contact-patch" and bool(self._scenes)
 
     def paint(
         self, painter: QPainter, size: QSize, time: float | None, whole: bool = False
@@ -61,7 +62,7 @@ class Tableau:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         split = round((0.55 if self._graphs else 1.0) * height) * bool(self._scenes)
         above, below = QRect(0, 0, width, split - _KEY), QRect(0, split, width, height - split)
-        if self._patch is not None:
+        if self._has_patch:
             above.setWidth(width - _PATCH_WIDTH - _GAP)
         ratio = painter.device().devicePixelRatioF()
         places = _columns(above, len(self._scenes)) if self._scenes else []
@@ -81,9 +82,9 @@ class Tableau:
                 self._paint_heading(painter, place, self.outcome.trials[index].label, pen)
         if shots:
             self._paint_key(painter, QRect(0, above.height(), width, _KEY), *shots[-1][:2])
-        if self._patch is not None:
+        if self._has_patch:
             place = QRect(width - _PATCH_WIDTH, 0, _PATCH_WIDTH, above.height())
-            self._paint_patch(painter, self._patch, place, shots[-1][0])
+            self._paint_patch(painter, place, shots[-1][0])
 
     def _paint_heading(self, painter: QPainter, place: QRect, label: str, pen: QPen) -> None:
         bar = QRectF(place.left(), place.top(), place.width(), _HEADING)
@@ -126,19 +127,16 @@ class Tableau:
             room = QRectF(x + 27, bar.top(), max(bar.width() - x - 27, 0), _KEY)
             x += 45 + text(painter, room, name, theme.dim)
 
-    @staticmethod
-    def _paint_patch(painter: QPainter, view: PatchView, place: QRect, frame: Frame) -> None:
+    def _paint_patch(self, painter: QPainter, place: QRect, frame: Frame) -> None:
         """Of the front tyre with the most load."""
         vehicle, row = frame.vehicle, frame.row
+        painter.fillRect(place, QColor(self._theme.field))
+        if not vehicle.axles:
+            return
         front = vehicle.kind.wheels[: len(vehicle.kind.wheels) // 2]
-        wheel, view.patch = max(front, key=lambda each: row[f"{each}.fz"]), None
-        if vehicle.axles and row[f"{wheel}.fz"] > 1:
+        wheel = max(front, key=lambda each: row[f"{each}.fz"])
+        if row[f"{wheel}.fz"] > 1:
             state = (row[f"{wheel}.{name}"] for name in ("fz", "slip_ratio", "slip_angle"))
             surface = SURFACES[int(row[f"{wheel}.surface"])]
-            view.patch = brush_patch(vehicle.tyre(vehicle.axles[0]).record[0], surface, *state)
-        view.setFixedSize(place.size())
-        ratio = painter.device().devicePixelRatioF()
-        image = QImage(place.size() * ratio, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(ratio)
-        view.render(image)
-        painter.drawImage(place.topLeft(), image)
+            patch = brush_patch(vehicle.tyre(vehicle.axles[0]).record[0], surface, *state)
+            paint_patch(painter, QRectF(place), patch, self._theme)

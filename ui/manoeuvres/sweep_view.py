@@ -10,7 +10,8 @@ from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QPaintEvent, QP
 from PySide6.QtWidgets import QWidget
 
 from sim.parameters import Number
-from ui.charts.painting import paint_chart, text
+from ui.charts.painting import paint_chart
+from ui.lettering import text
 from ui.manoeuvres.swept import Swept
 from ui.panels.widgets import tooltip
 from ui.theme import Theme

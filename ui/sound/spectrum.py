@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from sim.records import Floats
-from ui.charts.painting import text
+from ui.lettering import text
 from ui.sound.listener import LENGTH, SAMPLE_RATE
 from ui.theme import Theme, faded
 

@@ -11,11 +11,12 @@ from ui.panels.editors import ComboBox
 from ui.panels.widgets import Panel, label
 from ui.setups import Setups
 from ui.theme import Theme
-from ui.tyres.live import LIVE_VIEWS, LiveCurves, static_load
+from ui.tyres.live import LIVE_POINTS, LIVE_VIEWS, LiveCurves, static_load
 from workbench.chart import Series, Style
 from workbench.tyres.curves import VIEWS, Rig, sweep
 from workbench.tyres.shaping import Shaper
 
+PREPARING = "Preparing the tyre rig…"
 _ROOM_FOR_TWO = 560  # pixels
 _HINT = "Each curve is for that wheel's load, camber, surface and other slip at this moment."
 _NO_HANDLES = "Handles shape the side force or the traction of a compact tyre."
@@ -40,8 +41,9 @@ class TyreDock(Panel):
         super().__init__()
         self._setups, self._live = setups, LiveCurves()
         self._kind: VehicleKind | None = None
-        self.view, self.shaped, self.plot = ComboBox(), ComboBox(), ChartView(theme)
-        self.second = ChartView(theme)
+        self.view, self.shaped = ComboBox(), ComboBox()
+        self.plot, self.second = ChartView(theme, waiting=PREPARING), ChartView(theme)
+        self._seconds_turn = False
         self.hint = label(_HINT, "dim", wrap=True)
         for view in LIVE_VIEWS:
             self.view.addItem(VIEWS[view].title, view)
@@ -63,24 +65,36 @@ class TyreDock(Panel):
     def _drag(self, handle: str, x: float, y: float, gesture: object) -> None:
         drag(self._setups, self.shaped.currentData(), self._shaper(), handle, x, y, gesture)
 
+    def set_theme(self, theme: Theme) -> None:
+        self.plot.theme = self.second.theme = theme
+
     def show_frame(self, frame: Frame) -> None:
-        kind = self._setups.vehicle.kind
-        if kind is not self._kind:
-            self._kind = kind
-            self.view.setCurrentIndex(LIVE_VIEWS.index("fx" if kind.in_section else "fy"))
-            self.shaped.clear()
-            self.shaped.addItem("No handles", "")
-            for axle in self._setups.vehicle.axles:
-                self.shaped.addItem(f"Shape the {axle}", axle)
-        chart, handles = self._live.chart(frame, self.view.currentData()), {}
-        if axle := self.shaped.currentData():
-            handles = handles_of(self._setups.vehicle, axle, self._shaper())
-        if handles:
-            curve = sweep(*self._shaper(), 61)
-            chart.series.insert(0, Series("at rest", *curve, -1, Style.DOTTED, False))
-        self.hint.setText(_NO_HANDLES if self.shaped.currentData() and not handles else _HINT)
-        self.plot.show_chart(chart, handles)
-        self.second.setVisible(self.height() > _ROOM_FOR_TWO and not (kind.in_section or handles))
-        if self.second.isVisible():
+        """The two charts take turns, so that no one frame paints both."""
+        if self._setups.vehicle.kind is not self._kind:
+            self._list_axles(self._setups.vehicle)
+        self._seconds_turn = self.second.isVisible() and not self._seconds_turn
+        if self._seconds_turn:
             other = "fy" if self.view.currentData() == "fx" else "fx"
             self.second.show_chart(self._live.chart(frame, other))
+        else:
+            self._show_first(frame)
+
+    def _list_axles(self, vehicle: Vehicle) -> None:
+        self._kind = vehicle.kind
+        self.view.setCurrentIndex(LIVE_VIEWS.index("fx" if vehicle.kind.in_section else "fy"))
+        self.shaped.clear()
+        self.shaped.addItem("No handles", "")
+        for axle in vehicle.axles:
+            self.shaped.addItem(f"Shape the {axle}", axle)
+
+    def _show_first(self, frame: Frame) -> None:
+        vehicle, axle = self._setups.vehicle, self.shaped.currentData()
+        chart = self._live.chart(frame, self.view.currentData())
+        handles = handles_of(vehicle, axle, self._shaper()) if axle else {}
+        if handles:
+            curve = sweep(*self._shaper(), LIVE_POINTS)
+            chart.series.insert(0, Series("at rest", *curve, -1, Style.DOTTED, False))
+        self.hint.setText(_NO_HANDLES if axle and not handles else _HINT)
+        self.plot.show_chart(chart, handles)
+        has_two_forces = bool(vehicle.axles) and not vehicle.kind.in_section
+        self.second.setVisible(self.height() > _ROOM_FOR_TWO and has_two_forces and not handles)

@@ -18,7 +18,7 @@ from ui.panels.widgets import Panel, button, label
 from ui.setups import Setups
 from ui.theme import Theme
 from ui.tyres.controls import RigControls, TyreChooser
-from ui.tyres.dock import drag, handles_of
+from ui.tyres.dock import PREPARING, drag, handles_of
 from ui.tyres.live import LIVE_VIEWS, LiveCurves
 from ui.tyres.readout import Readout
 from workbench.chart import Chart
@@ -55,7 +55,7 @@ class Lab(QWidget):
         self.family.addItem("the wheels, live", _LIVE)
         self.model, self.notices = label(tone="dim", wrap=True), label("", "warning", wrap=True)
         self.hint = label(tone="dim", wrap=True)
-        self.plot, self.residuals = ChartView(theme), ChartView(theme)
+        self.plot, self.residuals = ChartView(theme, waiting=PREPARING), ChartView(theme)
         self.small = {view: ChartView(theme, small=True) for view in VIEWS}
         self.readout = Readout(theme)
         self.drive_button = button("Drive on it", self.mount)

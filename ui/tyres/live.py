@@ -15,7 +15,9 @@ from workbench.chart import Chart, Series, Style
 from workbench.tyres.curves import REACH, VIEWS, Rig, envelope, sweep
 
 LIVE_VIEWS = ("fy", "fx", "mz", "ellipse")
+LIVE_POINTS, _DIRECTIONS = 61, 24  # of a curve, and of an ellipse
 _TRAIL = 30  # pictures
+_LONGEST_GAP = 240  # ticks between two pictures of one trail
 _SIDE_NAMES = {sign: name for name, sign in SIDES.items()}
 
 
@@ -51,7 +53,7 @@ class LiveCurves:
             self._vehicle, self._reach = frame.vehicle, {}
             self._tyres = [frame.vehicle.tyre(axle) for axle in frame.vehicle.axles]
         if self._frames and not (
-            0 <= frame.tick - self._frames[-1].tick < 240
+            0 <= frame.tick - self._frames[-1].tick < _LONGEST_GAP
             and frame.vehicle.kind is self._frames[-1].vehicle.kind
         ):
             self._frames.clear()
@@ -66,7 +68,10 @@ class LiveCurves:
         for index, wheel in enumerate(wheels if self._tyres else ()):
             tyre = self._tyres[index * len(self._tyres) // len(wheels)]
             rig, name = _rig_of(frame.row, wheel), wheel.upper()
-            curve = envelope(tyre, rig, 24) if view == "ellipse" else sweep(tyre, rig, view, 61)
+            if view == "ellipse":
+                curve = envelope(tyre, rig, _DIRECTIONS)
+            else:
+                curve = sweep(tyre, rig, view, LIVE_POINTS)
             chart.series.append(Series(name, *curve, index))
             x, y = (
                 np.array([each.row[f"{wheel}.{axis.name}"] for each in self._frames])
@@ -83,5 +88,5 @@ class LiveCurves:
         if not reach / 2.5 < highest < reach:  # seldom, so that the axis holds still
             reach = self._reach[view] = max(1.25 * highest, least)
         chart.series += marks
-        chart.reach = min(reach_x, reach), reach
+        chart.reach = reach if view == "ellipse" else reach_x, reach
         return chart

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from sim.records import Floats
 from sim.tyres.patch import BrushPatch
-from ui.charts.painting import text
+from ui.lettering import enlarged, text, zoom_for
 from ui.theme import Theme, faded
 from ui.viewport.overlay import paint_arrow
 
-_CENTRED = Qt.AlignmentFlag.AlignHCenter
+_CENTRED, _RIGHT = Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
+_LEAST_ROOM = 230, 200  # pixels
 _ROWS, _COLUMNS = 11, 5  # of bristles
 
 
@@ -31,85 +32,87 @@ class PatchView(QWidget):
         )
 
     def paintEvent(self, _event: QPaintEvent) -> None:
-        theme, patch, width = self.theme, self.patch, self.width()
+        rect = QRectF(self.rect())
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.field))
-            if patch is None:
-                return
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            heading = QRectF(9, 5, width - 14, 18)
-            used = text(painter, heading, "Contact patch", theme.text, 13, bold=True)
-            text(painter, heading.adjusted(used + 10, 1, 0, 1), "brush model", theme.dim)
-            outline = QRectF(14, 50, 0.55 * width - 14, self.height() - 102)
-            graph = QRectF(outline.right() + 14, 50, width - outline.right() - 26, outline.height())
-            self._paint_zones(painter, outline, patch)
-            self._paint_force(painter, outline, patch)
-            self._paint_shear(painter, graph, patch)
-            for rect, above, below in (
-                (outline, "↑ leading edge", f"trail {patch.trail * 1e3:.1f} mm"),
-                (graph, "shear", f"≤ {patch.shear.max() / 1e3:.0f} kPa"),
-            ):
-                line = QRectF(rect.left(), rect.top() - 19, rect.width(), 16)
-                text(painter, line, above, theme.dim, 11, _CENTRED)
-                text(
-                    painter, line.translated(0, rect.height() + 23), below, theme.text, 11, _CENTRED
-                )
-            line = QRectF(14, self.height() - 25, width - 26, 16)
-            text(painter, line, f"sticking {1 - patch.sliding:.0%}", theme.accent, 12)
-            right = Qt.AlignmentFlag.AlignRight
-            text(painter, line, f"sliding {patch.sliding:.0%}", theme.warning, 12, right)
+            painter.fillRect(rect, QColor(self.theme.field))
+            if self.patch is not None:
+                with enlarged(painter, rect, zoom_for(rect, self.theme, _LEAST_ROOM)) as plain:
+                    paint_patch(painter, plain, self.patch, self.theme)
 
-    def _paint_zones(self, painter: QPainter, outline: QRectF, patch: BrushPatch) -> None:
-        shape = QPainterPath()
-        shape.addRoundedRect(outline, 22, 22)
-        stuck = (1 - patch.sliding) * outline.height()
-        for zone, colour in (
-            (outline.adjusted(0, 0, 0, stuck - outline.height()), self.theme.accent),
-            (outline.adjusted(0, stuck, 0, 0), self.theme.warning),
-        ):
-            painter.save()
-            painter.setClipRect(zone)
-            painter.fillPath(shape, faded(colour, 0.2))
-            painter.restore()
-        painter.strokePath(shape, QPen(QColor(self.theme.dim), 1))
-        pull = QPointF(-patch.fy, -patch.fx) / max(math.hypot(patch.fx, patch.fy), 1e-9)
-        for back in (np.arange(_ROWS) + 0.5) / _ROWS:
-            bend = np.interp(back, patch.along, patch.shear) / patch.limit.max()
-            colour = self.theme.accent if back < 1 - patch.sliding else self.theme.warning
-            painter.setPen(QPen(QColor(colour), 1.2))
-            painter.setBrush(QColor(colour))
-            for across in (np.arange(_COLUMNS) + 1) / (_COLUMNS + 1):
-                root = outline.topLeft() + QPointF(
-                    across * outline.width(), back * outline.height()
-                )
-                painter.drawEllipse(root, 0.9, 0.9)
-                painter.drawLine(QLineF(root, root + pull * (0.13 * outline.width() * bend)))
 
-    def _paint_force(self, painter: QPainter, outline: QRectF, patch: BrushPatch) -> None:
-        centre = outline.center()
-        acts_at = centre + QPointF(0, patch.trail / patch.length * outline.height())
-        painter.setPen(QPen(QColor(self.theme.text), 1.5))
-        painter.drawLine(QLineF(centre - QPointF(5, 0), centre + QPointF(5, 0)))
-        painter.drawLine(QLineF(centre, acts_at))
-        grip = patch.limit.max() / 1.5 * patch.length * patch.width
-        tip = acts_at - QPointF(patch.fy, patch.fx) * (0.47 * outline.width() / grip)
-        paint_arrow(painter, QLineF(acts_at, tip), self.theme.patch_force, 3, self.theme.field)
+def paint_patch(painter: QPainter, rect: QRectF, patch: BrushPatch, theme: Theme) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    heading = QRectF(rect.left() + 9, rect.top() + 5, rect.width() - 14, 18)
+    used = text(painter, heading, "Contact patch", theme.text, 13, bold=True)
+    text(painter, heading.adjusted(used + 10, 1, 0, 1), "brush model", theme.dim)
+    outline = rect.adjusted(14, 50, -0.45 * rect.width(), -52)
+    graph = rect.adjusted(0.55 * rect.width() + 14, 50, -12, -52)
+    _paint_zones(painter, outline, patch, theme)
+    _paint_force(painter, outline, patch, theme)
+    _paint_shear(painter, graph, patch, theme)
+    for part, above, below in (
+        (outline, "↑ leading edge", f"trail {patch.trail * 1e3:.1f} mm"),
+        (graph, "shear", f"≤ {patch.shear.max() / 1e3:.0f} kPa"),
+    ):
+        line = QRectF(part.left(), part.top() - 19, part.width(), 16)
+        text(painter, line, above, theme.dim, 11, _CENTRED)
+        text(painter, line.translated(0, part.height() + 23), below, theme.text, 11, _CENTRED)
+    line = QRectF(outline.left(), rect.bottom() - 25, rect.width() - 26, 16)
+    text(painter, line, f"sticking {1 - patch.sliding:.0%}", theme.accent, 12)
+    text(painter, line, f"sliding {patch.sliding:.0%}", theme.warning, 12, _RIGHT)
 
-    def _paint_shear(self, painter: QPainter, graph: QRectF, patch: BrushPatch) -> None:
-        def outline(stress: Floats, rows: slice) -> list[QPointF]:
-            x = graph.left() + stress[rows] / patch.limit.max() * graph.width()
-            y = graph.top() + patch.along[rows] * graph.height()
-            return [*map(QPointF, x.tolist(), y.tolist())]
 
-        edge = round((1 - patch.sliding) * (len(patch.along) - 1))
-        painter.setPen(Qt.PenStyle.NoPen)
-        for rows, colour in (
-            (slice(edge + 1), self.theme.accent),
-            (slice(edge, None), self.theme.warning),
-        ):
-            points = outline(patch.shear, rows)
-            feet = [QPointF(graph.left(), points[end].y()) for end in (-1, 0)]
-            painter.setBrush(faded(colour, 0.65))
-            painter.drawPolygon(QPolygonF(points + feet))
-        painter.setPen(QPen(QColor(self.theme.dim), 1, Qt.PenStyle.DotLine))
-        painter.drawPolyline(QPolygonF(outline(patch.limit, slice(None))))
+def _paint_zones(painter: QPainter, outline: QRectF, patch: BrushPatch, theme: Theme) -> None:
+    shape = QPainterPath()
+    shape.addRoundedRect(outline, 22, 22)
+    stuck = (1 - patch.sliding) * outline.height()
+    for zone, colour in (
+        (outline.adjusted(0, 0, 0, stuck - outline.height()), theme.accent),
+        (outline.adjusted(0, stuck, 0, 0), theme.warning),
+    ):
+        painter.save()
+        painter.setClipRect(zone)
+        painter.fillPath(shape, faded(colour, 0.2))
+        painter.restore()
+    painter.strokePath(shape, QPen(QColor(theme.dim), 1))
+    pull = QPointF(-patch.fy, -patch.fx) / max(math.hypot(patch.fx, patch.fy), 1e-9)
+    for back in (np.arange(_ROWS) + 0.5) / _ROWS:
+        bend = np.interp(back, patch.along, patch.shear) / patch.limit.max()
+        colour = theme.accent if back < 1 - patch.sliding else theme.warning
+        painter.setPen(QPen(QColor(colour), 1.2))
+        painter.setBrush(QColor(colour))
+        for across in (np.arange(_COLUMNS) + 1) / (_COLUMNS + 1):
+            root = outline.topLeft() + QPointF(across * outline.width(), back * outline.height())
+            painter.drawEllipse(root, 0.9, 0.9)
+            painter.drawLine(QLineF(root, root + pull * (0.13 * outline.width() * bend)))
+
+
+def _paint_force(painter: QPainter, outline: QRectF, patch: BrushPatch, theme: Theme) -> None:
+    centre = outline.center()
+    acts_at = centre + QPointF(0, patch.trail / patch.length * outline.height())
+    painter.setPen(QPen(QColor(theme.text), 1.5))
+    painter.drawLine(QLineF(centre - QPointF(5, 0), centre + QPointF(5, 0)))
+    painter.drawLine(QLineF(centre, acts_at))
+    grip = patch.limit.max() / 1.5 * patch.length * patch.width  # a parabola's mean is 2/3
+    tip = acts_at - QPointF(patch.fy, patch.fx) * (0.47 * outline.width() / grip)
+    paint_arrow(painter, QLineF(acts_at, tip), theme.patch_force, 3, theme.field)
+
+
+def _paint_shear(painter: QPainter, graph: QRectF, patch: BrushPatch, theme: Theme) -> None:
+    def outline(stress: Floats, rows: slice) -> list[QPointF]:
+        x = graph.left() + stress[rows] / patch.limit.max() * graph.width()
+        y = graph.top() + patch.along[rows] * graph.height()
+        return [*map(QPointF, x.tolist(), y.tolist())]
+
+    edge = round((1 - patch.sliding) * (len(patch.along) - 1))
+    painter.setPen(Qt.PenStyle.NoPen)
+    for rows, colour in (
+        (slice(edge + 1), theme.accent),
+        (slice(edge, None), theme.warning),
+    ):
+        points = outline(patch.shear, rows)
+        feet = [QPointF(graph.left(), points[end].y()) for end in (-1, 0)]
+        painter.setBrush(faded(colour, 0.65))
+        painter.drawPolygon(QPolygonF(points + feet))
+    painter.setPen(QPen(QColor(theme.dim), 1, Qt.PenStyle.DotLine))
+    painter.drawPolyline(QPolygonF(outline(patch.limit, slice(None))))

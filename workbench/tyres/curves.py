@@ -58,12 +58,11 @@ class Rig:
         return tyre.with_values({"pressure": self.pressure}) if changes else tyre
 
     def run(self, tyre: Tyre, **swept: ArrayLike) -> Trials:
-        held = {"fz": self.load, "slip_ratio": self.slip_ratio, "slip_angle": self.slip_angle}
-        fz, slip_ratio, slip_angle = (held | swept).values()
+        """Any of `fz`, `slip_ratio` and `slip_angle` may be `swept` in place of the rig's own."""
         return self.inflated(tyre).trials(
-            fz,
-            slip_ratio,
-            slip_angle,
+            swept.get("fz", self.load),
+            swept.get("slip_ratio", self.slip_ratio),
+            swept.get("slip_angle", self.slip_angle),
             self.camber,
             speed=self.speed,
             surface=self.surface,
