@@ -10,6 +10,7 @@ from ui.feature import Feature
 from ui.menus import SPEEDS
 from ui.panels.editors import value_text
 from ui.setups import LETTERS
+from workbench.wording import counted
 
 _HINT_STAYS = 8000  # ms after the first driving key
 
@@ -31,8 +32,12 @@ class Driving(Feature):
     def switches(self) -> Mapping[str, bool]:
         controller, viewport = self.window.controller, self.window.viewport
         self.window.menus.speed.setCurrentIndex(list(SPEEDS).index(controller.speed))
-        viewport.badges = ["PAUSED"] * controller.paused + ["AUTOPILOT"] * controller.autopilot
-        viewport.badges += [SPEEDS[controller.speed].upper()] * (controller.speed < 1)
+        badges = {
+            "PAUSED": controller.paused,
+            "AUTOPILOT": controller.autopilot,
+            SPEEDS[controller.speed].upper(): controller.speed < 1,
+        }
+        viewport.badges = [text for text, applies in badges.items() if applies]
         return {"pause": controller.paused, "autopilot": controller.autopilot}
 
     def start(self) -> None:
@@ -86,7 +91,7 @@ class Driving(Feature):
         before = setups.vehicle
         setups.swap()
         count = len(setups.vehicle.differences(before))
-        change = f"{count} parameter{'s' * (count != 1)} changed" if count else "the same so far"
+        change = f"{counted(count, 'parameter')} changed" if count else "the same so far"
         self.window.viewport.tell(
             f"Set-up {LETTERS[setups.index]}: {setups.vehicle.name}, {change}"
         )

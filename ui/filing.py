@@ -12,12 +12,14 @@ from ui.panels.widgets import commit_typing
 from ui.recovery import Orphan, Recovery
 from ui.settings import Settings
 from ui.setups import LETTERS, Setup, Setups
+from workbench.wording import first_few
 
 _KEEP_AFTER = 200  # ms after an edit
 
 
 class Filing(QObject):
     filed = Signal()  # something was opened or saved
+    saved = Signal(str)  # the name, once `told` has had its say
     told = Signal(str)
 
     def __init__(self, window: QWidget, setups: Setups, settings: Settings) -> None:
@@ -141,7 +143,9 @@ class Filing(QObject):
             return False
         self._done("Saved", setup)
         if taken:
-            self.told.emit(f"Saved, keeping what another program changed: {', '.join(taken[:5])}")
+            self.told.emit(f"Saved, keeping what another program changed: {first_few(taken, 5)}")
+        else:
+            self.saved.emit(setup.vehicle.name)
         return True
 
     def _done(self, verb: str, setup: Setup) -> None:

@@ -14,7 +14,7 @@ from ui.settings import Settings
 WINDOW = "window"  # the scope of the commands; any other is the name of a kind
 MOST_KEYS = 2
 _RESERVED = (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
-_MODIFIERS = (Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta, Qt.Key.Key_AltGr)
+MODIFIERS = (Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta, Qt.Key.Key_AltGr)
 
 
 class Entry(NamedTuple):
@@ -49,7 +49,7 @@ def fault(entry: Entry, key: str) -> str:
     parts: QKeyCombination = sequence[0]  # type: ignore[index]
     if parts.key() in _RESERVED:
         return f"{key} is kept for moving between fields."
-    if parts.key() in _MODIFIERS or (parts.key() == Qt.Key.Key_Shift and not entry.held):
+    if parts.key() in MODIFIERS or (parts.key() == Qt.Key.Key_Shift and not entry.held):
         return f"{key} cannot act alone."
     if entry.held and parts.keyboardModifiers() != Qt.KeyboardModifier.NoModifier:
         return f"{entry.title} is held down, so it takes one key alone, not {key}."

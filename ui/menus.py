@@ -39,11 +39,13 @@ class Chooser(ComboBox):
     """The shipped presets of one sort, and the user's own while it is open."""
 
     chosen = Signal(str)
+    resumed = Signal()  # the one that is being driven was chosen
 
     def __init__(self, sort: type[Preset]) -> None:
         super().__init__()
         self._names = sort.names()
         self._present = ""
+        self._stand_in = ""
         self.setFixedWidth(116)
         self.setToolTip(sort.NOUN.capitalize())
         self.activated.connect(self._choose)
@@ -57,12 +59,23 @@ class Chooser(ComboBox):
                 (name, name) for name in self._names
             ]:
                 self.addItem(name, source)
-        self.setCurrentIndex(self.findData(self._present))
+        self._show_present()
+
+    def show_instead(self, preset: Preset | None) -> None:
+        """Name the preset of a run that is on show. None goes back to the one being driven."""
+        self._stand_in = "" if preset is None or preset.title == self._present else preset.name
+        self.setPlaceholderText(self._stand_in)
+        self._show_present()
+
+    def _show_present(self) -> None:
+        self.setCurrentIndex(-1 if self._stand_in else self.findData(self._present))
 
     def _choose(self, index: int) -> None:
         source = self.itemData(index)
-        self.setCurrentIndex(self.findData(self._present))  # until it has really been opened
-        if source != self._present:
+        self._show_present()  # until it has really been opened
+        if source == self._present:
+            self.resumed.emit()
+        else:
             self.chosen.emit(source)
 
 

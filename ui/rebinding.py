@@ -15,11 +15,10 @@ from PySide6.QtWidgets import (
 )
 
 from sim.kind import VehicleKind
-from ui.keymap import MOST_KEYS, WINDOW, Entry, Keymap, fault
+from ui.keymap import MODIFIERS, MOST_KEYS, WINDOW, Entry, Keymap, fault
 from ui.panels.widgets import Panel, button, label, set_tone
 
 _PROMPT = "Click a key, then press its new one. Changes apply at once, and are remembered."
-_WAITING = (Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta, Qt.Key.Key_AltGr)
 _CLEARING = (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
 
 
@@ -49,7 +48,7 @@ class KeyButton(QPushButton):
         key = event.key()
         if not self.isChecked():
             super().keyPressEvent(event)
-        elif key not in _WAITING and (self._held or key != Qt.Key.Key_Shift):
+        elif key not in MODIFIERS and (self._held or key != Qt.Key.Key_Shift):
             self.setChecked(False)
             if key != Qt.Key.Key_Escape:
                 self.caught.emit("" if key in _CLEARING else key_name(event))

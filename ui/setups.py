@@ -1,6 +1,6 @@
 """The two set-ups being tuned, A and B, each with its own file and its own undo history."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,10 +8,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from presets.checking import about
 from presets.files import PathLike
 from presets.library import Vehicle, load_vehicle
 from sim.errors import InputError
-from sim.parameters import Choice, Values
+from sim.parameters import Choice, Value, Values
 
 LETTERS = "AB"
 
@@ -60,6 +61,16 @@ class Setups(QObject):
         setup.vehicle = edited
         self._announce(gesture)
 
+    def propose(self, key: str, read: Callable[[], Value], gesture: object = None) -> str:
+        """Edit one key to what `read` gives. Returns why that was refused, or nothing."""
+        try:
+            with about(key):
+                value = read()
+            self.edit({key: value}, gesture)
+        except InputError as error:
+            return str(error).removeprefix(f"{self.vehicle.title}: ")
+        return ""
+
     def cycle(self, key: str, value: str = "") -> None:
         """Move a switch or a choice on by one, or set it to a value."""
         parameter = self.vehicle.parameters[key]
@@ -101,10 +112,8 @@ class Setups(QObject):
         theirs = {}
         if Path(path).resolve() == setup.saved.path:
             with suppress(InputError):  # a file that no longer loads is copied aside by the save
-                on_disk, ours = (
-                    load_vehicle(setup.saved.path),
-                    setup.vehicle.differences(setup.saved),
-                )
+                on_disk = load_vehicle(setup.saved.path)
+                ours = setup.vehicle.differences(setup.saved)
                 if on_disk.kind is setup.saved.kind:
                     changed = on_disk.differences(setup.saved)
                     theirs = {key: on_disk[key] for key in changed if key not in ours}

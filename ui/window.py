@@ -187,7 +187,7 @@ class Window(QMainWindow):
             return
         turn = next(self._dock_turns)
         if turn % 4 == 0 and self.docks.seen("Plots") and self.controller.drive is not None:
-            self.plots.show_history(self.controller.drive, frame.tick)
+            self.plots.show_history(self.controller.drive)
         if turn % 4 == 2 and self.docks.seen("Forces"):
             self.forces.circles.show_frame(frame)
         if turn % 8 == 1 and self.docks.seen("Forces"):

@@ -42,6 +42,7 @@ class Recorder:
         self._units = {name: each.unit for name, each in vehicle.kind.channels.items()}
         self._opening = vehicle  # at the first sample of `run`
         self._unedited = vehicle  # before any edit at the newest sample
+        self._following, self._copied = False, -1  # a tape, and the last of its ticks that is here
 
     def follow(self, machine: Machine, vehicle: Vehicle, tape: Tape, afresh: bool) -> None:
         """Record from this tape on. Unless it starts afresh, it goes on from the newest sample."""

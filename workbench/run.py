@@ -93,7 +93,9 @@ class Run:
     def forces(self, tick: int) -> list[Force]:
         """The ledger of the tick that ends at sample `tick`. Negative counts from the end."""
         if self.replay is None:
-            raise InputError("a run read from CSV has channels only, and no force ledger")
+            raise InputError(
+                "a table of channels, such as a run read from CSV, has no force ledger"
+            )
         tick = self._tick(tick)
         centre = np.concatenate([self._columns.part(axis, tick, tick + 1) for axis in "xyz"])
         return forces_of(self.replay.slots, self.replay.ledger(tick), centre)

@@ -185,10 +185,19 @@ def test_another_kind_of_run_is_shown_with_its_map_and_ghosts_of_any_kind(user):
         window.docks.show(dock)
         user.let_paint(3)
     act(user, "light")
-    assert window.plots.kind.name == "dirt-bike"
-    user.tap(Key.Key_End)
+    assert window.plots.choice.kind.name == "dirt-bike"
+    vehicle, map = window.menus.vehicle, window.menus.map
+    assert [(each.currentText(), each.placeholderText()) for each in (vehicle, map)] == [
+        ("", "dirt-bike"),
+        ("", "whoops"),
+    ]
+    map.activated.emit(map.findText("flat"))
     user.let_run(0.1)
-    assert window.viewport.staged.frame.vehicle.name == "coupe" and window.plots.kind.name == "car"
+    assert (vehicle.currentText(), map.currentText()) == ("coupe", "flat")
+    assert (
+        window.viewport.staged.frame.vehicle.name == "coupe"
+        and window.plots.choice.kind.name == "car"
+    )
 
 
 def test_what_if_follows_the_slider_and_never_holds_up_the_driving(user):
@@ -287,7 +296,7 @@ def test_plot_layouts_are_saved_by_name(user):
         == stored["Ride & roll"]
         == [["speed"], ["fl.fz", "fr.fz"]]
     )
-    plots.layouts.delete("Ride & roll")
+    plots.choice.delete("Ride & roll")
     assert Settings.load().section("plot_layouts")["car"] == {}
 
 
@@ -323,7 +332,7 @@ def test_taking_over_another_run_asks_before_it_replaces_an_edit(user, coupe):
     assert user.window.setups.vehicle["chassis.mass"] == 1333 and user.window.bench.showing
 
 
-def test_undo_and_closing_look_after_a_what_ifs_changes(user):
+def test_undo_saving_and_closing_look_after_a_what_ifs_changes(user, tmp_path, monkeypatch):
     window = user.window
     window.setups.edit({"chassis.track": 1.7})
     user.let_run(0.5)
@@ -335,6 +344,11 @@ def test_undo_and_closing_look_after_a_what_ifs_changes(user):
     user.let_paint(2)
     user.tap(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     assert dock.unkept == {"chassis.mass": 1300} and window.setups.vehicle["chassis.track"] == 1.7
+    told = []
+    monkeypatch.setattr(window.viewport, "tell", lambda text, **_: told.append(text))
+    user.answer(tmp_path / "wide.toml")
+    assert window.filing.save()
+    assert "Saved wide without the change to chassis.mass in What if" in told[-1]
     asked = user.answer(QMessageBox.StandardButton.Save, QMessageBox.StandardButton.Cancel)
     assert not window.close()
     assert "chassis.mass in What if" in asked[0] and window.setups.vehicle["chassis.mass"] == 1300

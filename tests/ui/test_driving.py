@@ -89,6 +89,18 @@ def test_losing_the_focus_releases_every_key(user, qtbot):
     user.until(lambda: user["throttle"] == 0)
 
 
+def test_a_key_is_released_even_if_shift_has_renamed_it(user):
+    user.window.settings.keys["car"] = {"go": [";"]}
+    user.window.controls.bind(hint=False)
+    plain, scan_code = Qt.KeyboardModifier.NoModifier, 47
+    for sort, key, held in (
+        (QEvent.Type.KeyPress, Key.Key_Semicolon, {"go"}),
+        (QEvent.Type.KeyRelease, Key.Key_Colon, set()),
+    ):
+        QApplication.sendEvent(user.focus, QKeyEvent(sort, key, plain, scan_code, 0, 0))
+        assert user.window.keyboard.held == held
+
+
 def test_driving_keys_survive_a_click_in_a_panel(user, qtbot):
     field = user.window.parameters.row("chassis.mass").editor.field
     for panel in (field, user.window.forces.ledger, user.window.plots.plots[0].graph.viewport()):

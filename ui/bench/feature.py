@@ -20,6 +20,7 @@ from ui.live.playback import Playback
 from ui.theme import Theme
 from workbench.reference import Reference
 from workbench.run import Run
+from workbench.wording import first_few
 
 if TYPE_CHECKING:
     from ui.bench.what_if_dock import WhatIfDock
@@ -179,14 +180,17 @@ class Bench(Feature):
         self.changed.emit()
 
     def docks(self) -> Sequence[Dock]:
-        return Dock("Reference", RIGHT, self._build_reference), Dock("What if", LEFT, self._build)
+        return (
+            Dock("Reference", RIGHT, self._build_reference),
+            Dock("What if", LEFT, self._build_what_if),
+        )
 
     def _build_reference(self) -> ReferenceDock:
         self._reference_dock = ReferenceDock(self)
         self._reference_dock.refresh(self.window.controller.vehicle)
         return self._reference_dock
 
-    def _build(self) -> "WhatIfDock":
+    def _build_what_if(self) -> "WhatIfDock":
         from ui.bench.what_if_dock import WhatIfDock
 
         self.what_if = WhatIfDock(self)
@@ -221,6 +225,22 @@ class Bench(Feature):
         window.menus.menus["View"].addAction(self.timeline.toggleViewAction())
         window.controller.reviewed.connect(self._reviewed)
         window.controller.restarted.connect(self._reviewed)  # a run may be on show before it
+        window.filing.saved.connect(self._mention_unkept)
+        for chooser in (window.menus.vehicle, window.menus.map):
+            chooser.resumed.connect(self._leave_run)
+        window.menus.vehicle.chosen.connect(self._leave_run)
+
+    def _leave_run(self) -> None:
+        if self.showing is not None:
+            self.drive_on()
+
+    def _mention_unkept(self, name: str) -> None:
+        if self.what_if is not None and (keys := list(self.what_if.unkept)):
+            self.window.viewport.tell(
+                f"Saved {name} without the change to {first_few(keys, 3)} in What if. "
+                "Keep it there, then save again",
+                warning=True,
+            )
 
     def _reviewed(self) -> None:
         if self.window.controller.playback is None:

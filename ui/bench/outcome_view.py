@@ -78,7 +78,8 @@ class OutcomeView(QWidget):
         """In a low dock the sketch gives way first, then the last figures."""
         theme, metrics = self.theme, QFontMetricsF(font(12))
         top = self.height() - _LINE * self._rows
-        top *= top >= _SKETCH / 2
+        if top < _SKETCH / 2:
+            top = 0
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.panel))
             painter.setOpacity(1.0 if self.isEnabled() else 0.3)  # it is out of date

@@ -2,13 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHBoxLayout
 
 from presets.library import Vehicle
 from ui.live.playback import vehicle_of
-from ui.panels.editors import ComboBox, value_text
-from ui.panels.widgets import Panel, button, label, tooltip
+from ui.panels.differences import DifferenceTable
+from ui.panels.editors import ComboBox
+from ui.panels.widgets import Panel, button, label
 from workbench.reference import Reference
+from workbench.wording import first_few
 
 if TYPE_CHECKING:
     from ui.bench.feature import Bench
@@ -23,7 +25,8 @@ class ReferenceDock(Panel):
     def __init__(self, bench: "Bench") -> None:
         super().__init__()
         self._bench = bench
-        self._listed: tuple[object, ...] = ()
+        self._listed: Vehicle | None = None  # the one that the table was made for
+        bench.changed.connect(self._forget)
         self.title, self.note = label(tone="heading", wrap=True), label(tone="dim", wrap=True)
         self.alignment = ComboBox()
         self.alignment.addItems(["By time", "By distance"])
@@ -31,13 +34,7 @@ class ReferenceDock(Panel):
         self.here = button("Start here", bench.start_reference_here)
         self.here.setToolTip("Line its first sample up with this instant, until the next reset")
         self.unpin = button("Unpin", bench.unpin)
-        self.differences = QTreeWidget()
-        self.differences.setHeaderLabels(["Parameter", "Reference", "On show"])
-        self.differences.setRootIsDecorated(False)
-        header = self.differences.header()
-        header.setStretchLastSection(False)
-        header.setDefaultSectionSize(78)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.differences = DifferenceTable("Reference", "On show")
         row = QHBoxLayout()
         for control in (self.alignment, self.here, self.unpin):
             row.addWidget(control)
@@ -46,14 +43,17 @@ class ReferenceDock(Panel):
         self.column.addWidget(self.note)
         self.column.addWidget(self.differences, 1)
 
+    def _forget(self) -> None:
+        self._listed = None
+
     def refresh(self, vehicle: Vehicle) -> None:
         """`vehicle` is the one on show."""
         comparison = self._bench.comparison
         reference = comparison.reference if comparison else None
         self.alignment.setCurrentIndex(int(bool(comparison and comparison.by_distance)))
-        if len(self._listed) and self._listed[0] is reference and self._listed[1] is vehicle:
+        if self._listed is vehicle:
             return
-        self._listed = reference, vehicle
+        self._listed = vehicle
         self.here.setEnabled(reference is not None)
         self.unpin.setEnabled(reference is not None and comparison is self._bench.pinned)
         self.alignment.setEnabled(reference is not None and reference.distance is not None)
@@ -69,19 +69,13 @@ class ReferenceDock(Panel):
             channels = vehicle.kind.channels
             known = [name for name, each in channels.items() if reference.has(name, each.unit)]
             known.remove("time")
-            names = ", ".join(known[:12]) + f" and {len(known) - 12} more" * (len(known) > 12)
+            names = first_few(known, 12)
             plotted = f"The plots can show its {names}." if known else "No channel is a known one."
             return f"A table of {length}, with no parameters to compare. {plotted}"
         where = f"{length} of {run.vehicle.name}" + (f" on {run.map.name}" if run.map else "")
         if run.vehicle.kind is not vehicle.kind:
             return f"{where}, which is another kind of vehicle."
-        theirs = vehicle_of(run, -1)
-        keys = vehicle.differences(theirs)
-        for key in keys:
-            texts = [value_text(vehicle.parameters[key], each[key]) for each in (theirs, vehicle)]
-            item = QTreeWidgetItem(self.differences, [key, *texts])
-            for column in range(3):
-                item.setToolTip(column, tooltip(f"{key}\n{texts[0]}  →  {texts[1]}"))
-        count = f"{len(keys)} parameters differ" if len(keys) > 1 else "One parameter differs"
-        edited = " from how it ended" * any(edit.changes for edit in run.edits)
-        return f"{where}. {count if keys else 'No parameter differs'}{edited}."
+        count = self.differences.compare(vehicle_of(run, -1).values, vehicle)
+        differ = {0: "No parameter differs", 1: "One parameter differs"}
+        ending = " from how it ended" if any(edit.changes for edit in run.edits) else ""
+        return f"{where}. {differ.get(count, f'{count} parameters differ')}{ending}."

@@ -80,6 +80,8 @@ class Stage:
         if not (own and self._own_ground):
             viewport.restart(map, vehicle.kind.presentation.views[0])
         self._own_ground = own
+        window.menus.vehicle.show_instead(None if own else vehicle)
+        window.menus.map.show_instead(None if own else map)
         self.invalidate()
         viewport.marking = showing is None or not own
         viewport.path = showing.path if showing else None

@@ -48,7 +48,7 @@ def of_stretch(run: Run, title: str) -> Study:
 def of_manoeuvre(vehicle: Vehicle, name: str) -> Study:
     def simulate(vehicle: Vehicle) -> Outcome:
         result = manoeuvre(vehicle, name)
-        remark = f"Not finished: {result.reason}" * (not result.finished)
+        remark = "" if result.finished else f"Not finished: {result.reason}"
         return Outcome(result.run, path_of(result.run), result.metrics, remark)
 
     chosen = MANOEUVRES[name]

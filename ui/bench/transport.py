@@ -13,6 +13,7 @@ from ui.live.playback import Playback
 from ui.menus import SPEEDS
 from workbench.edits import shipped_like
 from workbench.recorder import Recorder
+from workbench.wording import first_few
 
 if TYPE_CHECKING:
     from ui.bench.feature import Bench
@@ -67,7 +68,10 @@ class Transport:
             self._window.show_switches()
 
     def _step(self) -> None:
-        self._controller.step_once() if self._bench.showing is None else self._move(ticks=1)
+        if self._bench.showing is None:
+            self._controller.step_once()
+        else:
+            self._move(ticks=1)
 
     def _move(self, ticks: int = 0, seconds: float = 0) -> None:
         if (showing := self.review()) is not None:
@@ -139,7 +143,7 @@ class Transport:
         if showing is self._bench.showing and self.adopt(wanted):
             self._drive_from(playback)
             if wanted.path == before.path and (keys := wanted.differences(before)):
-                changed = ", ".join(keys[:3]) + f" and {len(keys) - 3} more" * (len(keys) > 3)
+                changed = first_few(keys, 3)
                 self._window.viewport.tell(f"Took the run's {changed}. Undo brings yours back")
 
     def _drive_from(self, playback: Playback) -> None:
@@ -180,7 +184,7 @@ class Transport:
         if showing is not None:
             speed = self._controller.speed
             badge = "REPLAY" if showing.baseline is None else "WHAT IF"
-            viewport.badges = [badge] + [SPEEDS[speed].upper()] * (speed < 1)
+            viewport.badges = [badge, SPEEDS[speed].upper()] if speed < 1 else [badge]
         elif count % 60 == 7:
             self.list_runs()
 

@@ -5,7 +5,7 @@ It has a set-up of its own, so nothing that is tried here reaches the vehicle un
 
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
@@ -21,7 +21,7 @@ from ui.bench.outcome_view import OutcomeView
 from ui.bench.stage import Showing
 from ui.bench.studies import Outcome, Study, of_manoeuvre, of_stretch
 from ui.bench.track import clock
-from ui.live.background import in_background
+from ui.live.newest import Newest
 from ui.live.playback import Playback
 from ui.panels.editors import ComboBox
 from ui.panels.parameters import ParametersPanel
@@ -54,7 +54,6 @@ class _Parameters(ParametersPanel):
 
 
 class WhatIfDock(Panel):
-    _finished = Signal()
     shown = Signal()  # an outcome
 
     def __init__(self, bench: "Bench") -> None:
@@ -63,8 +62,7 @@ class WhatIfDock(Panel):
         self.study: Study | None = None
         self.outcome: Outcome | None = None
         self._showing: Showing | None = None
-        self._work: Future[Study | Outcome] | None = None
-        self._next: Callable[[], Study | Outcome] | None = None  # only the newest wish waits
+        self._work = Newest("what if", self)
         self._asked_at = 0.0
         vehicle = bench.window.setups.vehicle
         self.setups = Setups(Setup(vehicle, vehicle), self)
@@ -94,7 +92,7 @@ class WhatIfDock(Panel):
         self.column.addWidget(self.view)
         self.column.addWidget(self.parameters, 1)
         self.source.activated.connect(self._choose)
-        self._finished.connect(self._collect, Qt.ConnectionType.QueuedConnection)
+        self._work.finished.connect(self._collect)
         bench.window.setups.changed.connect(self._list_sources)
         self._list_sources()
         self._changed()
@@ -161,33 +159,22 @@ class WhatIfDock(Panel):
             each.setEnabled(self.setups.active.unsaved)
 
     def _ask(self, work: Callable[[], Study | Outcome]) -> None:
-        self._next, self._asked_at = work, time.monotonic()
-        if self._work is None:
-            self._start_next()
+        self._asked_at = time.monotonic()
+        self._work.ask(work)
 
-    def _start_next(self) -> None:
-        work, self._next, self._work = self._next, None, None
-        if work is not None:
-            self._work = in_background(work, "what if")
-            self._work.add_done_callback(self._announce)
-
-    def _announce(self, _work: object) -> None:
-        with suppress(RuntimeError):  # the window has gone
-            self._finished.emit()
-
-    def _collect(self) -> None:
-        if (work := self._work) is None:
-            return
-        superseded = self.study is None and self._next is not None
-        self._start_next()
+    def _collect(self, work: "Future[Study | Outcome]") -> None:
+        if self.study is None and self._work.running is not None:
+            return  # another study is on its way
         try:
             result = work.result()
         except (InputError, SimulationError) as error:
             self._say(f"No result: {error}", True)
             self.view.setEnabled(False)
             return
-        if not superseded:
-            self._take_up(result) if isinstance(result, Study) else self._show(result)
+        if isinstance(result, Study):
+            self._take_up(result)
+        else:
+            self._show(result)
 
     def _take_up(self, study: Study) -> None:
         """What was being tried is tried here too, if it can be."""
@@ -217,7 +204,7 @@ class WhatIfDock(Panel):
         self.view.setEnabled(True)
         self.view.show_outcomes(study.metrics, study.before, outcome)
         tried = outcome.run.vehicle.differences(study.vehicle) if outcome.run.vehicle else []
-        remark = outcome.remark or study.before.remark * (not tried)
+        remark = outcome.remark or ("" if tried else study.before.remark)
         hint = f"Changed: {', '.join(tried)}" if tried else "Drag any parameter below."
         self._say(remark or f"{study.title}. {hint}", bool(remark))
         self._bench.replace_run(showing, outcome.run, outcome.path)
@@ -257,13 +244,11 @@ class WhatIfDock(Panel):
     @property
     def following(self) -> bool:
         """Whether an outcome is about to replace the one on show. A slow one does not count."""
-        return self._work is not None and time.monotonic() - self._asked_at < _SOON
+        return self._work.running is not None and time.monotonic() - self._asked_at < _SOON
 
     @property
     def busy(self) -> bool:
-        return self._work is not None and not self._work.done()
+        return self._work.busy
 
     def finish(self) -> None:
-        self._next = None
-        if self._work is not None and wait([self._work], _CLOSING).done:
-            self._work = None
+        self._work.stop(_CLOSING)

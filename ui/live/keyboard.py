@@ -11,6 +11,7 @@ from sim.kind import Binding
 _LOST_WINDOW = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
 _COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 _CURSOR_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
+_NO_SCAN_CODE = 1  # or 0, from a system that has none
 
 
 def is_typing(widget: QObject, event: QKeyEvent) -> bool:
@@ -29,7 +30,7 @@ class Keyboard(QObject):
         super().__init__(window)
         self._window = window
         self._actions: dict[int, str] = {}
-        self._down: set[int] = set()
+        self._down: dict[int, int] = {}  # each key, and its scan code
         self._pressed: set[str] = set()
         self._touched: set[str] = set()
         application = QApplication.instance()
@@ -92,8 +93,16 @@ class Keyboard(QObject):
             return self._handle(watched, event)
         return False
 
+    def _pressed_as(self, release: QKeyEvent) -> int:
+        """Shift or a change of layout renames a key that is down: `,` comes up as `<`."""
+        code = release.nativeScanCode()
+        same = (key for key, pressed in self._down.items() if pressed == code > _NO_SCAN_CODE)
+        return next(same, release.key())
+
     def _handle(self, watched: QObject, event: QKeyEvent) -> bool:
         key, going_down = event.key(), event.type() == QEvent.Type.KeyPress
+        if not going_down:
+            key = self._pressed_as(event)
         if key not in self._actions:
             return False
         if key not in self._down and (
@@ -102,11 +111,11 @@ class Keyboard(QObject):
             return False
         if not event.isAutoRepeat():
             if going_down:
-                self._down.add(key)
+                self._down[key] = event.nativeScanCode()
                 self._pressed.add(self._actions[key])
                 if view := self._window.centralWidget():
                     view.setFocus()
             else:
-                self._down.discard(key)
+                del self._down[key]
             self.changed.emit()
         return True

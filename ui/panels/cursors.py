@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from presets.units import pretty
-from ui.panels.forces import SCROLL_BAR, Lines
+from ui.panels.lines import SCROLL_BAR, Lines
 from ui.panels.plot import Plot
 from ui.theme import Theme
 from ui.viewport.drawing import fixed
@@ -27,6 +27,7 @@ def alike(values: Sequence[float], figures: int = 4) -> list[str]:
 class CursorTable(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
+        self._theme = theme
         self.heading, self.body = Lines(theme, SCROLL_BAR, _CELL), Lines(theme, 0, _CELL)
         scroll, column = QScrollArea(), QVBoxLayout(self)
         scroll.setWidget(self.body)
@@ -36,7 +37,7 @@ class CursorTable(QWidget):
         column.setSpacing(0)
         column.addWidget(self.heading)
         column.addWidget(scroll, 1)
-        self.setFixedWidth(_WIDTH)
+        self.setFixedWidth(round(_WIDTH * self.body.growth))
 
     def show_between(
         self, run: Run, cursors: tuple[int, int], plots: Sequence[Plot], theme: Theme
@@ -54,10 +55,12 @@ class CursorTable(QWidget):
                     values = run.part(name, min(a, b), max(a, b) + 1) * plot.factor
                     at_a, at_b = values[[0, -1] if a <= b else [-1, 0]].tolist()
                     figures = at_a, at_b, at_b - at_a, values.min(), values.max(), values.mean()
-                    unit = f" [{pretty(plot.unit)}]" * (plot.unit not in ("", name))
+                    unit = "" if plot.unit in ("", name) else f" [{pretty(plot.unit)}]"
                     lines.append((name + unit, alike(figures)))
                     self.body.colours.append((colour, theme.text))
         self.body.show_lines(lines)
-        if theme is not heading.theme:
-            heading.theme = self.body.theme = theme
-            self.update()
+        if theme is not self._theme:
+            self._theme = theme
+            heading.set_theme(theme)
+            self.body.set_theme(theme)
+            self.setFixedWidth(round(_WIDTH * self.body.growth))

@@ -20,7 +20,7 @@ from presets.tyre_files import shipped_names
 from presets.units import in_unit, parse_quantity, pretty, spelled
 from sim.parameters import Choice, Curve, File, Number, Parameter, Series, Switch, Value
 from ui import dialogs
-from ui.panels.widgets import give_up_focus, label
+from ui.panels.widgets import give_up_focus, label, type_growth
 
 # Takes a function that gives the value or raises InputError, and the gesture that it is part of.
 Propose = Callable[[Callable[[], Value], object], None]
@@ -131,12 +131,20 @@ class NumberEditor(Editor):
         self.slider.valueChanged.connect(self._slid)
         self.field = Field(self._typed)
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.field.setFixedWidth(54)
-        unit = label(pretty(parameter.shown_in), "dim")
-        unit.setFixedWidth(38)
+        self._unit = label(pretty(parameter.shown_in), "dim")
         self.row.addWidget(self.slider, 1)
         self.row.addWidget(self.field)
-        self.row.addWidget(unit)
+        self.row.addWidget(self._unit)
+        self._fit_type()
+
+    def _fit_type(self) -> None:
+        growth = type_growth(self)
+        self.field.setFixedWidth(round(54 * growth))
+        self._unit.setFixedWidth(round(38 * growth))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_type()
 
     def _start_drag(self) -> None:
         self._drag = object()

@@ -1,68 +1,42 @@
 """The Forces dock: the friction circles, the check of F = m·a, and the ledger."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea
 
 from sim.kind import VehicleKind
-from sim.ledger import Role
+from sim.ledger import ForceSlot, Role
 from sim.records import Floats
 from ui.live.drive import Frame, body_axes
 from ui.panels.editors import ComboBox
+from ui.panels.lines import SCROLL_BAR, Lines
 from ui.panels.wheels import WheelCircles
 from ui.panels.widgets import Panel, label
-from ui.theme import Theme, faded, font
-from ui.viewport.drawing import RIGHT, fixed, write_in
+from ui.theme import Theme
+from ui.viewport.drawing import fixed
 from ui.viewport.overlay import colour_of
 
-LINE = 19  # pixels
-SCROLL_BAR = 9
+_LEAST_WIDTH = 304  # pixels, in ordinary type
 
 
-class Lines(QWidget):
-    """Names with columns of numbers. An item view would be ten times slower to repaint."""
-
-    clicked = Signal(int)
-
-    def __init__(self, theme: Theme, right_margin: int = 0, cell: int = 70) -> None:
-        super().__init__()
-        self.theme, self.selected, self._margin = theme, -1, right_margin
-        self._cell = cell  # pixels, at most
-        self.lines: list[tuple[str, list[str]]] = []
-        self.colours: list[tuple[QColor | None, QColor | str]] = []  # the swatch and the name
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-
-    def show_lines(self, lines: list[tuple[str, list[str]]]) -> None:
-        if lines != self.lines:
-            self.lines = lines
-            self.setFixedHeight(len(lines) * LINE)
-            self.update()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.clicked.emit(int(event.position().y() // LINE))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        theme, area = self.theme, event.rect()
-        width = min((self.width() - self._margin - 80) / 4, self._cell)
-        with QPainter(self) as painter:
-            painter.fillRect(area, QColor(theme.panel))
-            for index in range(area.top() // LINE, min(area.bottom() // LINE + 1, len(self.lines))):
-                (name, cells), (swatch, colour) = self.lines[index], self.colours[index]
-                line = QRectF(0, index * LINE, self.width() - self._margin, LINE)
-                if index == self.selected:
-                    painter.fillRect(line, faded(theme.highlight, 0.2))
-                if swatch is not None:
-                    painter.fillRect(QRectF(0, line.top() + 4, 3, LINE - 8), swatch)
-                write_in(painter, line.translated(9, 0), name, font(12), colour)
-                for column, cell in enumerate(cells):
-                    tone = theme.dim if cell == "0" or colour == theme.dim else theme.text
-                    place = line.translated(-3 - (len(cells) - 1 - column) * width, 0)
-                    write_in(painter, place, cell, font(12), tone, RIGHT)
+def _cells(force: Floats) -> list[str]:
+    return [fixed(value, 0) for value in force.tolist()]
 
 
-def _cells(force: Floats, last: float | None = None) -> list[str]:
-    return [fixed(value, 0) for value in (*force.tolist(), *([] if last is None else [last]))]
+def _line_of(slot: ForceSlot, force: Floats, moment: float) -> tuple[str, list[str]]:
+    return f"{slot.name} *" if slot.authored else slot.name, [*_cells(force), fixed(moment, 0)]
+
+
+def _colours_of(
+    slot: ForceSlot, kind: VehicleKind, theme: Theme
+) -> tuple[QColor | None, QColor | str]:
+    """That of its arrow, if it has one of its own, and that of its name."""
+    drawn = slot.role in (Role.GRIP, Role.PUSH, Role.SUSPENSION)
+    swatch = QColor(colour_of(slot.role, theme)) if drawn else None
+    if slot.wheel:
+        return swatch, theme.wheel(kind.wheels.index(slot.wheel))
+    return swatch, theme.warning if slot.authored else theme.text
 
 
 class ForcesPanel(Panel):
@@ -86,7 +60,7 @@ class ForcesPanel(Panel):
         scroll.setWidget(self.ledger)
         scroll.setWidgetResizable(True)
         scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        scroll.setMinimumSize(304, 3 * LINE)
+        scroll.setMinimumHeight(3 * self.ledger.line_height)
         self.column.setSpacing(2)
         self.column.addWidget(self.circles)
         self.column.addLayout(title)
@@ -95,11 +69,15 @@ class ForcesPanel(Panel):
         self.column.addWidget(label("Ledger: click a line to find it in the view", "heading"))
         self.column.addWidget(self._heading)
         self.column.addWidget(scroll, 1)
+        self.footnote = label("* authored: an assist with no physical source", "warning")
+        self.column.addWidget(self.footnote)
+        self.set_theme(theme)
 
     def set_theme(self, theme: Theme) -> None:
         self._theme = theme
-        self.circles.theme = self.balance.theme = self._heading.theme = self.ledger.theme = theme
-        self.circles.update()
+        for each in (self.circles, self.balance, self._heading, self.ledger):
+            each.set_theme(theme)
+        self.balance.setMinimumWidth(round(_LEAST_WIDTH * self.balance.growth))
         if self._kind is not None:
             self._colour(self._kind)
 
@@ -111,24 +89,11 @@ class ForcesPanel(Panel):
 
     def _colour(self, kind: VehicleKind) -> None:
         theme, self._kind = self._theme, kind
-        self.ledger.colours = [
-            (
-                QColor(colour_of(slot.role, theme))
-                if slot.role in (Role.GRIP, Role.PUSH, Role.SUSPENSION)
-                else None,
-                theme.wheel(kind.wheels.index(slot.wheel))
-                if slot.wheel
-                else theme.warning
-                if slot.authored
-                else theme.text,
-            )
-            for slot in kind.slots
-        ]
+        self.ledger.colours = [_colours_of(slot, kind, theme) for slot in kind.slots]
+        self.footnote.setVisible(any(slot.authored for slot in kind.slots))
         self._heading.colours = [(None, theme.dim)]
         self.balance.colours = [(None, theme.dim), (None, theme.text), (None, theme.text)]
         self._heading.show_lines([("", ["Fx N", "Fy N", "Fz N", "M N·m"])])
-        for lines in (self.ledger, self.balance, self._heading):  # being opaque, each must be asked
-            lines.update()
 
     def show_numbers(self, frame: Frame) -> None:
         kind = frame.vehicle.kind
@@ -136,17 +101,7 @@ class ForcesPanel(Panel):
             self._colour(kind)
         turn = body_axes(frame.row) if self.axes.currentIndex() == 0 else np.eye(3)
         forces, moments = frame.ledger[:, 1] @ turn, np.linalg.norm(frame.ledger[:, 2], axis=1)
-        self.ledger.show_lines(
-            [
-                (
-                    slot.name + " (authored)" * slot.authored,
-                    _cells(force, moment)[-1:]
-                    if slot.authored and slot.role is Role.TORQUE
-                    else _cells(force, moment),
-                )
-                for slot, force, moment in zip(kind.slots, forces, moments.tolist(), strict=True)
-            ]
-        )
+        self.ledger.show_lines(list(map(_line_of, kind.slots, forces, moments.tolist())))
         total = forces[[not slot.reacts_on for slot in kind.slots]].sum(axis=0)
         measured = ["–"] * 3
         if frame.acceleration is not None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from ui.theme import Theme, font
@@ -41,6 +41,7 @@ class Graph(pg.PlotWidget):  # type: ignore[misc]
         super().__init__(background=theme.field, enableMenu=False)
         self._theme, self._dragged, self._wheel_turn = theme, -1, 0
         self._font = font(10 if theme.scale == 1 else 13)
+        self._metrics = QFontMetricsF(self._font)
         self.lines: list[float] = []  # the times of the playhead, then of any cursors
         self._across: Ticks = ()
         self._up: Ticks = ()
@@ -83,17 +84,26 @@ class Graph(pg.PlotWidget):  # type: ignore[misc]
         area, (start, end) = self.box.sceneBoundingRect(), self.box.viewRange()[0]
         return area.left() + area.width() * (time - start) / (end - start)
 
+    def time_labels(self) -> list[tuple[QRectF, str]]:
+        """One that would touch the last is left out."""
+        labels: list[tuple[QRectF, str]] = []
+        top = self.box.sceneBoundingRect().bottom() + 1
+        for time, text in self._across:
+            width = self._metrics.horizontalAdvance(text) + 6
+            place = QRectF(min(self.x_of(time) - width / 2, self.width() - width), top, width, 16)
+            if not (labels and place.intersects(labels[-1][0])):
+                labels.append((place, text))
+        return labels
+
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
         theme, area = self._theme, self.box.sceneBoundingRect()
         low, high = self.box.viewRange()[1]
         painter.fillRect(exposed, QColor(theme.field))
         grid = [QLineF(area.topLeft(), area.bottomLeft())]
         grid.append(QLineF(area.bottomLeft(), area.bottomRight()))
-        for time, text in self._across:
-            x = self.x_of(time)
-            grid.append(QLineF(x, area.top(), x, area.bottom()))
-            room = 0.4 * len(text) * self._font.pixelSize()
-            place = QRectF(min(x, self.width() - room) - 40, area.bottom() + 1, 80, 16)
+        for time, _ in self._across:
+            grid.append(QLineF(x := self.x_of(time), area.top(), x, area.bottom()))
+        for place, text in self.time_labels():
             write_in(painter, place, text, self._font, theme.dim, CENTRE)
         for value, text in self._up:
             y = area.bottom() - area.height() * (value - low) / (high - low)

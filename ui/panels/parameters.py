@@ -14,14 +14,21 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from presets.checking import about
 from presets.units import spelled
-from sim.errors import InputError
 from sim.kind import VehicleKind
 from sim.parameters import Curve, Number, Parameter, Value
 from ui.panels.curve_editor import CurveEditor
 from ui.panels.editors import editor_for, value_text
-from ui.panels.widgets import Panel, SearchField, in_words, label, matches, set_tone, tooltip
+from ui.panels.widgets import (
+    Panel,
+    SearchField,
+    in_words,
+    label,
+    matches,
+    set_tone,
+    tooltip,
+    type_growth,
+)
 from ui.setups import Setups
 
 _OPEN_AT_FIRST = 2  # groups
@@ -141,13 +148,20 @@ class ParametersPanel(Panel):
         self._scroll.setMinimumWidth(290)
         self.help = label(_PROMPT, "dim", wrap=True)
         self.help.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.help.setFixedHeight(62)
+        self._fit_type()
         self.column.setContentsMargins(8, 8, 4, 2)
         for widget in (self.search, self._scroll, self.help):
             self.column.addWidget(widget)
         self.search.textChanged.connect(lambda: self.refresh())
         setups.changed.connect(self._changed)
         self.refresh()
+
+    def _fit_type(self) -> None:
+        self.help.setFixedHeight(round(62 * type_growth(self)))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_type()
 
     def row(self, key: str) -> Row:
         """Opens the key's group."""
@@ -158,12 +172,8 @@ class ParametersPanel(Panel):
 
     def propose(self, key: str, read: Callable[[], Value], gesture: object) -> None:
         """A refused value leaves the vehicle as it was, and the reason is shown."""
-        try:
-            with about(key):
-                value = read()
-            self.setups.edit({key: value}, gesture)
-        except InputError as error:
-            self._error = str(error).removeprefix(f"{self.setups.vehicle.title}: ")
+        if refusal := self.setups.propose(key, read, gesture):
+            self._error = refusal
             self.explain("")
             self.refresh(again=True)
 

@@ -73,10 +73,12 @@ class Plot(QWidget):
         legend = " ".join(
             f'<span style="color:{c.name()}">{k}</span>' for k, c in zip(keys, colours, strict=True)
         )
-        unit = f'<span style="color:{theme.dim}">[{pretty(self.unit)}]</span>' * bool(self.unit)
+        unit = f'<span style="color:{theme.dim}">[{pretty(self.unit)}]</span>'
+        if not self.unit or self.names == [self.unit]:
+            unit = ""
         if shared:
             return f"<b>{in_words(quantities[0])}</b> {unit} &nbsp;{legend}"
-        return f"<b>{legend}</b> {unit * (self.names != [self.unit])}"
+        return f"<b>{legend}</b> {unit}"
 
     def _lay_out(self, title: str) -> None:
         self.title = QLabel(title)

@@ -18,6 +18,7 @@ from ui.panels.cursors import CursorTable
 from ui.panels.editors import ComboBox
 from ui.panels.layouts import Layouts
 from ui.panels.plot import Plot
+from ui.panels.plot_choice import PlotChoice, Plots
 from ui.panels.widgets import Panel, button
 from ui.settings import Settings
 from ui.theme import Theme
@@ -64,7 +65,7 @@ class PlotsPanel(Panel):
         self.zoom.currentIndexChanged.connect(self.redraw)
         self.zoom.hide()
         self.add_button = button("Channels…", self.pick_channels)
-        self.layouts = Layouts(settings, self)
+        self.layouts = Layouts(self)
         controls, self._grid, self._row = QVBoxLayout(), QGridLayout(), QHBoxLayout()
         for widget in (self.add_button, self.span, self.zoom, self.layouts):
             controls.addWidget(widget)
@@ -77,26 +78,17 @@ class PlotsPanel(Panel):
         self._rebuild()
 
     @property
-    def kind(self) -> VehicleKind:
-        return self._kind
-
-    @property
-    def layout_of_channels(self) -> list[list[str]]:
-        stored = self._settings.plots.get(self._kind.name, self._kind.presentation.plots)
-        known = [[name for name in plot if name in self._kind.channels] for plot in stored]
-        return [plot for plot in known if plot]
+    def choice(self) -> PlotChoice:
+        return PlotChoice(self._settings, self._kind)
 
     def set_look(self, kind: VehicleKind, theme: Theme) -> None:
         if kind is not self._kind or theme is not self._theme:
             self._kind, self._theme = kind, theme
             self._rebuild()
 
-    def show_layout(self, plots: list[list[str]]) -> None:
-        self._settings.plots[self._kind.name] = plots
-        self._rebuild()
-
-    def show_defaults(self) -> None:
-        self._settings.plots.pop(self._kind.name, None)
+    def show_layout(self, plots: Plots | None) -> None:
+        """None shows the kind's own."""
+        self.choice.choose(plots)
         self._rebuild()
 
     def pick_channels(self) -> None:
@@ -106,22 +98,7 @@ class PlotsPanel(Panel):
         self.picker.open()
 
     def set_shown(self, name: str, shown: bool) -> None:
-        """A channel joins a plot of the same quantity at other wheels, or of the same group."""
-        plots = [[each for each in plot if each != name] for plot in self.layout_of_channels]
-        if shown:
-            home = next(
-                (plot for plot in plots if plot and self._family(plot[0]) == self._family(name)),
-                None,
-            )
-            plots.append([name]) if home is None else home.append(name)
-        self.show_layout(plots)
-
-    def _family(self, name: str) -> tuple[str, str]:
-        group, _, quantity = name.rpartition(".")
-        return (
-            quantity if group in self._kind.wheels or not group else group + ".",
-            self._kind.channels[name].shown_in,
-        )
+        self.show_layout(self.choice.with_channel(name, shown))
 
     def _remove(self, plot: Plot) -> None:
         self.show_layout([each.names for each in self.plots if each is not plot])
@@ -130,7 +107,7 @@ class PlotsPanel(Panel):
         for plot in self.plots:
             plot.hide()
             plot.deleteLater()
-        self.plots = [Plot(names, self._kind, self._theme) for names in self.layout_of_channels]
+        self.plots = [Plot(names, self._kind, self._theme) for names in self.choice.plots]
         for plot in self.plots:
             plot.closed.connect(
                 lambda plot=plot: self._remove(plot), Qt.ConnectionType.QueuedConnection
@@ -208,7 +185,7 @@ class PlotsPanel(Panel):
                 trace[:] = reference.sample(name, times)
         return values
 
-    def show_history(self, drive: Drive, _tick: int) -> None:
+    def show_history(self, drive: Drive) -> None:
         if self._review is None:
             run, across = drive.recording(), self._settings.plot_seconds * RATE
             ticks = range(len(run))[-across:]

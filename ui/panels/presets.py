@@ -3,28 +3,19 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHBoxLayout, QTreeWidget, QTreeWidgetItem
 
 from presets.checking import with_defaults
 from presets.library import Vehicle
 from ui.filing import Filing
-from ui.panels.editors import value_text
+from ui.panels.differences import DifferenceTable
 from ui.panels.widgets import Panel, button, label, tooltip
 from ui.setups import Setups
 from ui.theme import font
+from workbench.wording import counted
 
 _SOURCE = Qt.ItemDataRole.UserRole
 _MOST_NEIGHBOURS = 200
-
-
-def _tree(headings: list[str]) -> QTreeWidget:
-    tree = QTreeWidget()
-    tree.setHeaderLabels(headings)
-    tree.setRootIsDecorated(False)
-    tree.setIndentation(12)
-    tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-    tree.setMinimumHeight(50)
-    return tree
 
 
 class PresetsPanel(Panel):
@@ -32,16 +23,15 @@ class PresetsPanel(Panel):
         super().__init__()
         self._setups, self._filing = setups, filing
         self.name, self._about = label(tone="heading", wrap=True), label(tone="dim", wrap=True)
-        self.browser = _tree([""])
+        self.browser = QTreeWidget()
+        self.browser.setRootIsDecorated(False)
+        self.browser.setIndentation(12)
+        self.browser.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.browser.setMinimumHeight(50)
         self.browser.setHeaderHidden(True)
         self.browser.itemActivated.connect(self._open)
         self._caption = label(tone="heading", wrap=True)
-        self.differences = _tree(["Parameter", "Base", "Now"])
-        header = self.differences.header()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        header.resizeSection(1, 68)
-        header.resizeSection(2, 68)
+        self.differences = DifferenceTable("Base", "Now")
         buttons = QHBoxLayout()
         buttons.addWidget(button("Open…", filing.ask_and_open))
         buttons.addWidget(button("Save", filing.save))
@@ -84,17 +74,8 @@ class PresetsPanel(Panel):
         setup = self._setups.active
         vehicle = setup.vehicle
         base = setup.saved if setup.saved.shipped else vehicle.origin.base
-        self.name.setText(vehicle.name + "  ● unsaved" * setup.unsaved)
+        self.name.setText(f"{vehicle.name}  ● unsaved" if setup.unsaved else vehicle.name)
         self._about.setText(vehicle.description or (base.description if base else ""))
         inherited = with_defaults(vehicle.parameters, base.values if base else {})
-        keys = [key for key in vehicle if vehicle[key] != inherited[key]]
-        count = f"{len(keys) or 'No'} difference{'s' * (len(keys) != 1)}"
+        count = counted(self.differences.compare(inherited, vehicle), "difference").capitalize()
         self._caption.setText(f"{count} from {base.name if base else 'the defaults'}")
-        self.differences.clear()
-        for key in keys:
-            was, now = (
-                value_text(vehicle.parameters[key], each[key]) for each in (inherited, vehicle)
-            )
-            item = QTreeWidgetItem(self.differences, [key, was, now])
-            for column in range(3):
-                item.setToolTip(column, tooltip(f"{key}\n{was}  →  {now}"))

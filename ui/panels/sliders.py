@@ -5,8 +5,6 @@ from functools import partial
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from presets.checking import about
-from sim.errors import InputError
 from sim.kind import VehicleKind
 from sim.parameters import Value
 from ui.panels.editors import Editor, editor_for
@@ -49,11 +47,7 @@ class Sliders(QWidget):
                 editor.show_value(vehicle[key])
 
     def _propose(self, key: str, read: Callable[[], Value], gesture: object) -> None:
-        try:
-            with about(key):
-                value = read()
-            self._setups.edit({key: value}, gesture)
-        except InputError as error:
+        if refusal := self._setups.propose(key, read, gesture):
             self._show_values()
-            self.error.setText(str(error).removeprefix(f"{self._setups.vehicle.title}: "))
+            self.error.setText(refusal)
             self.error.show()

@@ -15,13 +15,14 @@ from ui.viewport.overlay import paint_arrow
 
 _TRAIL = 24  # frames
 _FULL_SCALE = 1.45  # the cell's radius, in static wheel loads
-_CELL_HEIGHT = 108
+_CELL_HEIGHT, _TEXT_WIDTH = 108, 76  # pixels
+_AT_LIMIT, _SLIDING = 0.95, 0.25  # the shares of the grip and of the patch that earn a warning
 
 
 class WheelCircles(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.theme = theme
+        self.set_theme(theme)
         self._frame: Frame | None = None
         self._wheels: tuple[str, ...] = ()
         self._trails: dict[str, deque[tuple[float, float]]] = {}
@@ -32,12 +33,17 @@ class WheelCircles(QWidget):
             "ring is its share of the weight.</qt>"
         )
 
+    def set_theme(self, theme: Theme) -> None:
+        self._theme, self._larger = theme, 0 if theme.scale == 1 else 2  # pixels of type
+        self.update()
+
     def sizeHint(self) -> QSize:
         return QSize(340, 2 * _CELL_HEIGHT)
 
     def show_frame(self, frame: Frame) -> None:
         kind = frame.vehicle.kind
-        self._wheels = wheels = kind.wheels * kind.presentation.has_tyres(frame.vehicle.values)
+        wheels = kind.wheels if kind.presentation.has_tyres(frame.vehicle.values) else ()
+        self._wheels = wheels
         self.setFixedHeight(math.ceil(len(wheels) / 2) * _CELL_HEIGHT)
         if self._frame is not None and frame.tick < self._frame.tick:
             self._trails.clear()
@@ -50,78 +56,64 @@ class WheelCircles(QWidget):
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(self.theme.panel))
+            painter.fillRect(self.rect(), QColor(self._theme.panel))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._frame is None:
                 return
             width = self.width() / 2
-            for index, wheel in enumerate(self._wheels):
+            for index in range(len(self._wheels)):
                 cell = QRectF(index % 2 * width, index // 2 * _CELL_HEIGHT, width, _CELL_HEIGHT)
                 cell.adjust(2 * (index % 2), 0, -2 * (1 - index % 2), -4)
-                self._paint_wheel(painter, cell, self._frame, wheel, self.theme.wheel(index))
+                painter.fillRect(cell, QColor(self._theme.field))
+                text = _TEXT_WIDTH + 7 * self._larger
+                self._paint_circle(painter, cell.adjusted(0, 0, -text - 8, 0), self._frame, index)
+                first_line = QRectF(cell.right() - text - 6, cell.top() + 5, text, 16)
+                self._paint_figures(painter, first_line, self._frame, index)
 
-    def _paint_wheel(
-        self, painter: QPainter, cell: QRectF, frame: Frame, wheel: str, colour: QColor
-    ) -> None:
-        theme = self.theme
+    def _paint_circle(self, painter: QPainter, area: QRectF, frame: Frame, index: int) -> None:
+        theme, wheel, colour = self._theme, self._wheels[index], self._theme.wheel(index)
+        fx, fy, across, along = (
+            frame.row[f"{wheel}.{name}"] for name in ("fx", "fy", "grip", "grip_along")
+        )
+        radius = min(area.width() - 6, area.height() - 8) / 2
+        centre = QPointF(area.left() + 3 + radius, area.center().y())
+        static = frame.vehicle.total_mass * GRAVITY / len(self._wheels)
+        scale = radius / max(_FULL_SCALE * static, across, along, math.hypot(fx, fy))
+        painter.setPen(QPen(faded(theme.dim, 0.7), 1, Qt.PenStyle.DotLine))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(centre, static * scale, static * scale)
+        painter.setPen(QPen(colour, 1.6 * theme.scale))
+        painter.setBrush(faded(colour, 0.14))
+        painter.drawEllipse(centre, across * scale, along * scale)
+        trail = [centre + QPointF(x, y) * scale for x, y in self._trails.get(wheel, [(0, 0)])]
+        painter.setPen(QPen(faded(theme.text, 0.45), 1))
+        painter.setClipRect(area)
+        painter.drawPolyline(QPolygonF(trail))
+        painter.setClipping(False)
+        arrow = QLineF(centre, centre - QPointF(fy, fx) * scale)
+        paint_arrow(painter, arrow, theme.patch_force, 2.4 * theme.scale, theme.field)
+        plate(painter, QRectF(centre.x() - 1.5, centre.y() - 1.5, 3, 3), theme.text, 1.5)
+
+    def _paint_figures(self, painter: QPainter, line: QRectF, frame: Frame, index: int) -> None:
+        """From this line down."""
+        theme, wheel, larger = self._theme, self._wheels[index], self._larger
 
         def value(name: str) -> float:
             return frame.row[f"{wheel}.{name}"]
 
-        painter.fillRect(cell, QColor(theme.field))
-        text = QRectF(cell.right() - 82, cell.top() + 5, 76, 16)
-        radius = min(text.left() - cell.left() - 8, cell.height() - 8) / 2
-        centre = QPointF(cell.left() + 3 + radius, cell.center().y())
-        static = frame.vehicle.total_mass * GRAVITY / len(frame.vehicle.kind.wheels)
-        scale = radius / max(
-            _FULL_SCALE * static,
-            value("grip"),
-            value("grip_along"),
-            math.hypot(value("fx"), value("fy")),
-        )
-        painter.setPen(QPen(faded(theme.dim, 0.7), 1, Qt.PenStyle.DotLine))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawEllipse(centre, static * scale, static * scale)
-        painter.setPen(QPen(colour, 1.6))
-        painter.setBrush(faded(colour, 0.14))
-        painter.drawEllipse(centre, value("grip") * scale, value("grip_along") * scale)
-        trail = [
-            centre + QPointF(x * scale, y * scale) for x, y in self._trails.get(wheel, [(0, 0)])
-        ]
-        painter.setPen(QPen(faded(theme.text, 0.45), 1))
-        painter.setClipRect(QRectF(cell.topLeft(), QPointF(text.left() - 2, cell.bottom())))
-        painter.drawPolyline(QPolygonF(trail))
-        painter.setClipping(False)
-        tip = centre - QPointF(value("fy"), value("fx")) * scale
-        paint_arrow(painter, QLineF(centre, tip), theme.patch_force, 2.4, theme.field)
-        plate(painter, QRectF(centre.x() - 1.5, centre.y() - 1.5, 3, 3), theme.text, 1.5)
-
-        write_in(
-            painter,
-            text,
-            wheel.upper() if len(wheel) < 3 else wheel.title(),
-            font(12, True),
-            colour,
-        )
+        bold, title = font(12 + larger, True), wheel.upper() if len(wheel) < 3 else wheel.title()
+        write_in(painter, line, title, bold, theme.wheel(index))
         used, slip = value("grip_used"), 100 * value("slip_ratio")
-        tone = theme.warning if used > 0.95 or value("sliding") > 0.25 else theme.text
-        write_in(
-            painter,
-            text,
-            (f"{used:.0%}" if value("grip") else "no cap") if value("contact") else "in air",
-            font(12, True),
-            tone,
-            RIGHT,
-        )
-        for line, (name, shown) in enumerate(
-            (
-                ("load", f"{value('fz') / 1000:.2f} kN"),
-                ("slip", f"{fixed(slip, 1 if abs(slip) < 100 else 0)} %"),
-                ("angle", f"{fixed(math.degrees(value('slip_angle')), 1)}°"),
-                ("travel", f"{fixed(1000 * value('travel'), 0)} mm"),
-            ),
-            1,
-        ):
-            place = text.translated(0, 19 * line + 1)
-            write_in(painter, place, name, font(10), theme.dim)
-            write_in(painter, place, shown, font(11), theme.text, RIGHT)
+        state = "in air" if not value("contact") else f"{used:.0%}" if value("grip") else "no cap"
+        at_limit = used > _AT_LIMIT or value("sliding") > _SLIDING
+        write_in(painter, line, state, bold, theme.warning if at_limit else theme.text, RIGHT)
+        figures = {
+            "load": f"{value('fz') / 1000:.2f} kN",
+            "slip": f"{fixed(slip, 1 if abs(slip) < 100 else 0)} %",
+            "angle": f"{fixed(math.degrees(value('slip_angle')), 1)}°",
+            "travel": f"{fixed(1000 * value('travel'), 0)} mm",
+        }
+        for count, (name, shown) in enumerate(figures.items(), 1):
+            place = line.translated(0, 19 * count + 1)
+            write_in(painter, place, name, font(10 + larger), theme.dim)
+            write_in(painter, place, shown, font(11 + larger), theme.text, RIGHT)

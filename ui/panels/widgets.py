@@ -52,6 +52,11 @@ def matches(search: str, text: str) -> bool:
     return all(word in text for word in search.lower().split())
 
 
+def type_growth(widget: QWidget) -> float:
+    """How much larger its type is than the ordinary 12 pixels."""
+    return max(widget.fontInfo().pixelSize() / 12, 1.0)
+
+
 def give_up_focus(widget: QWidget) -> None:
     """Hand the keys back to driving."""
     widget.clearFocus()
