@@ -53,6 +53,7 @@ class Docks:
     def __init__(self, window: QMainWindow, declared: Sequence[Dock]) -> None:
         self._window, self._homes = window, {each.name: each.area for each in declared}
         self._panels = {each.name: _Deferred(each.build) for each in declared}
+        self._put_by: str | None = None  # the user's layout, while the docks are borrowed
         self.by_name = {name: QDockWidget(name, window) for name in self._panels}
         for name, dock in self.by_name.items():
             dock.setObjectName(name)
@@ -77,7 +78,30 @@ class Docks:
         return not self._panels[name].visibleRegion().isEmpty()
 
     def layout(self) -> str:
-        return self._window.saveState(_LAYOUT_VERSION).toBase64().toStdString()
+        """The user's own, even while the docks are borrowed."""
+        return self._put_by or self._window.saveState(_LAYOUT_VERSION).toBase64().toStdString()
+
+    @property
+    def borrowed(self) -> bool:
+        return self._put_by is not None
+
+    def borrow(self, names: Sequence[str]) -> None:
+        """Show only these until `give_back`, in one column, which leaves the view at its widest."""
+        self._put_by = self.layout()
+        for name, dock in self.by_name.items():
+            dock.setVisible(name in names)
+        for name in names:
+            self.by_name[name].setFloating(False)
+            self._window.addDockWidget(LEFT, self.by_name[name], Qt.Orientation.Vertical)
+            self.show(name)
+
+    def give_back(self) -> None:
+        """The tool bars go back too."""
+        if self._put_by is not None:
+            layout, self._put_by = self._put_by, None
+            for dock in self.by_name.values():
+                dock.hide()
+            self._window.restoreState(_decoded(layout), _LAYOUT_VERSION)
 
     def arrange(self, plan: Plan, stored: str = "") -> None:
         """As a stored layout has them. Docks that it lacks stay where the plan puts them."""

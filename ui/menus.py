@@ -13,7 +13,6 @@ from presets.library import Map, Vehicle
 from presets.preset import Preset
 from sim.kind import Binding
 from ui.commands import COMMANDS, Keys
-from ui.filing import Filing
 from ui.panels.editors import ComboBox
 from ui.panels.widgets import commit_typing, label, tooltip
 
@@ -33,6 +32,10 @@ def _action(
     action.triggered.connect(lambda: run())
     window.addAction(action)
     return action
+
+
+def _tip(text: str, keys: str) -> str:
+    return tooltip(f"{text}  ({keys})" if keys else text)
 
 
 class Chooser(ComboBox):
@@ -55,10 +58,10 @@ class Chooser(ComboBox):
         if preset.title != self._present or names:
             self._present, self._names = preset.title, names or self._names
             self.clear()
-            for name, source in ([] if preset.shipped else [(preset.name, preset.title)]) + [
-                (name, name) for name in self._names
-            ]:
-                self.addItem(name, source)
+            if not preset.shipped:
+                self.addItem(preset.name, preset.title)
+            for name in self._names:
+                self.addItem(name, name)
         self._show_present()
 
     def show_instead(self, preset: Preset | None) -> None:
@@ -80,10 +83,8 @@ class Chooser(ComboBox):
 
 
 class Menus:
-    def __init__(
-        self, window: "Window", handlers: Mapping[str, Callable[[], object]], filing: Filing
-    ) -> None:
-        self._window, self._filing = window, filing
+    def __init__(self, window: "Window", handlers: Mapping[str, Callable[[], object]]) -> None:
+        self._window = window
         self.menus: dict[str, QMenu] = {}
         self.actions: dict[str, QAction] = {}
         self._kind_actions: list[QAction] = []
@@ -106,9 +107,9 @@ class Menus:
         self.menus["View"].addSeparator()
         self.speed, self.vehicle, self.map = ComboBox(), Chooser(Vehicle), Chooser(Map)
         self.speed.addItems(list(SPEEDS.values()))
-        self._add_tool_bar()
+        self.tools = self._add_tool_bar()
 
-    def _add_tool_bar(self) -> None:
+    def _add_tool_bar(self) -> QToolBar:
         bar = QToolBar("Tool bar", self._window)
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         groups: tuple[tuple[str | QWidget, ...], ...] = (
@@ -128,19 +129,18 @@ class Menus:
                     bar.addWidget(item)
         self._window.menuBar().setNativeMenuBar(False)
         self._window.menuBar().setCornerWidget(bar)  # one row for both leaves more for the view
-
-    def _recent(self) -> list[str]:
-        return self._window.settings.recent_files
+        return bar
 
     def _list_files(self) -> None:
         self.recent.clear()
-        for path in self._recent():
+        paths = self._window.settings.recent_files
+        for path in paths:
             action = self.recent.addAction(Path(path).name.replace("&", "&&"))
             action.triggered.connect(
                 lambda _checked=False, path=path: self._window.opener.open(Path(path))
             )
-        self.recent.setEnabled(bool(self._recent()))
-        self.actions["recover"].setEnabled(bool(self._filing.orphans()))
+        self.recent.setEnabled(bool(paths))
+        self.actions["recover"].setEnabled(bool(self._window.filing.orphans()))
 
     def set_keys(self, commands: Keys) -> None:
         """Commands that are not listed do not apply to the present vehicle."""
@@ -148,9 +148,9 @@ class Menus:
             keys = commands.get(name, ())
             action.setVisible(name in commands)
             action.setShortcuts([QKeySequence(key) for key in keys])
-            action.setToolTip(tooltip(action.text() + f"  ({', '.join(keys)})" * bool(keys)))
+            action.setToolTip(_tip(action.text(), ", ".join(keys)))
         speed_keys = " and ".join((*commands["slower"], *commands["faster"]))
-        self.speed.setToolTip(tooltip("Slow motion" + f"  ({speed_keys})" * bool(speed_keys)))
+        self.speed.setToolTip(_tip("Slow motion", speed_keys))
 
     def bind(self, bindings: tuple[Binding, ...], cycle: Callable[[Binding], None]) -> None:
         """The keys of a kind of vehicle that change a parameter."""

@@ -28,17 +28,19 @@ from ui.live.meter import Counts
 from ui.manoeuvres.feature import Manoeuvres
 from ui.menus import Menus
 from ui.opener import Opener
+from ui.pages import Pages
 from ui.panels.forces import ForcesPanel
 from ui.panels.parameters import ParametersPanel
 from ui.panels.plots import PlotsPanel
 from ui.panels.presets import PresetsPanel
+from ui.presentation import Presentation
 from ui.settings import Settings
 from ui.setups import LETTERS, Setup, Setups
 from ui.sound.feature import Sound
 from ui.stability.feature import Stability
 from ui.status import StatusBar
 from ui.theme import DARK, THEMES, Theme, apply_theme
-from ui.tyres.workspace import TyreWorkspace
+from ui.tyres.feature import Tyres
 from ui.viewing import Viewing
 from ui.viewport.widget import Viewport, compile_drawing
 from ui.workspaces.feature import Workspaces
@@ -59,8 +61,8 @@ class Window(QMainWindow):
         self.viewport = Viewport(self.theme)
         self.setups = Setups(setup, self)
         self.filing = Filing(self, self.setups, settings)
-        self.tyres = TyreWorkspace(self, self.viewport, self.setups, self.filing, self.theme)
-        self.setCentralWidget(self.tyres.pages)
+        self.pages = Pages(self.viewport)
+        self.setCentralWidget(self.pages)
         self.keyboard = Keyboard(self)
         self.controller = Controller(setup.vehicle, map, self.keyboard, compile_drawing)
         self.parameters = ParametersPanel(self.setups)
@@ -68,34 +70,36 @@ class Window(QMainWindow):
         self.forces = ForcesPanel(self.theme)
         self.plots = PlotsPanel(settings, setup.vehicle.kind, self.theme)
         self.driving = Driving(self)
+        self.tyres = Tyres(self)
         self.bench = Bench(self)
         self.analysis = Analysis(self)
         self.manoeuvres = Manoeuvres(self)
         self.stability = Stability(self)
         self.sound = Sound(self)
         self.lessons = Lessons(self)
+        self.presentation = Presentation(self)
         self.workspaces, self.opener = Workspaces(self), Opener(self)
         self.features = (
             self.driving,
             Viewing(self),
+            self.tyres,
             self.bench,
             self.analysis,
             self.manoeuvres,
             self.stability,
             self.sound,
             self.lessons,
+            self.presentation,
             self.workspaces,
         )
-        self.menus = Menus(self, self._handlers(), self.filing)
+        self.menus = Menus(self, self._handlers())
         self.controls = Controls(self, self.driving.cycle)
         self.status = StatusBar(self.counts())
         self.setStatusBar(self.status)
-        self.status.insertPermanentWidget(4, self.tyres.warning)
         own = (
             Dock("Parameters", LEFT, lambda: self.parameters),
             Dock("Presets", LEFT, lambda: self.presets),
             Dock("Forces", RIGHT, lambda: self.forces),
-            Dock("Tyres", RIGHT, lambda: self.tyres.panel),
             Dock("Plots", BOTTOM, lambda: self.plots),
         )
         self.docks = Docks(self, [*own, *(dock for each in self.features for dock in each.docks())])
@@ -125,13 +129,10 @@ class Window(QMainWindow):
             "save_as": filing.save_as,
             "recover": filing.recover,
             "open_map": self._ask_for_map,
-            "open_tyre": self.tyres.ask_for_tyre,
-            "tyre_lab": self.tyres.toggle_lab,
             "quit": self.close,
             "undo": lambda: self._undone.undo(),
             "redo": lambda: self._undone.redo(),
             "find": self._find_parameter,
-            "reset_layout": self.workspaces.reset_layout,
             "keys": lambda: self.controls.show_keys(),
             "rebind": lambda: self.controls.change_keys(),
             **{name: run for each in self.features for name, run in each.handlers().items()},
@@ -149,8 +150,6 @@ class Window(QMainWindow):
         self.controller.switched.connect(self.show_switches)
         self.controller.restarted.connect(self._restarted)
         self.filing.told.connect(self.viewport.tell)
-        self.tyres.told.connect(self.viewport.tell)
-        self.tyres.switched.connect(self.show_switches)
         self.forces.selected.connect(self.viewport.select)
         self.menus.map.chosen.connect(self.open_map)
         self.menus.vehicle.chosen.connect(self.filing.open)
@@ -170,7 +169,6 @@ class Window(QMainWindow):
         frame, count = self.controller.poll(), next(self._frames)
         if frame is not None or count % 4 == 0:  # while compiling, leave the GIL to the compiler
             self.viewport.show_frame(frame)
-        self.tyres.show_frame(frame, count)
         for feature in self.features:
             feature.show_frame(frame, count)
         if frame is not None:
@@ -225,13 +223,12 @@ class Window(QMainWindow):
         self.show_switches()
 
     def show_switches(self) -> None:
-        self.menus.actions["tyre_lab"].setChecked(self.tyres.in_lab)
-        self.status.frames.setVisible(not self.tyres.in_lab)
         for feature in self.features:
             for name, on in feature.switches().items():
                 self.menus.actions[name].setChecked(on)
 
     def _find_parameter(self) -> None:
+        self.workspaces.show_start_page(False)
         self.tyres.leave_lab()
         self.docks.show("Parameters")
         self.parameters.search.setFocus()
@@ -242,7 +239,6 @@ class Window(QMainWindow):
         apply_theme(self.theme)
         self.viewport.set_theme(self.theme)
         self.forces.set_theme(self.theme)
-        self.tyres.set_theme(self.theme)
         self.plots.set_look(self.setups.vehicle.kind, self.theme)
         for feature in self.features:
             feature.set_theme(self.theme)
@@ -277,7 +273,6 @@ class Window(QMainWindow):
             feature.close()
         self.controller.close()
         self.viewport.finish()
-        self.tyres.close(wait=not self.busy)
         self.filing.close(keep_edits=not self.ask_on_close)
         self.settings.geometry = self.saveGeometry().toBase64().toStdString()
         self.settings.save()

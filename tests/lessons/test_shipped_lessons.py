@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from presets.lesson import PLACEHOLDER, load_lesson, shipped_lessons
+from presets.lesson import load_lesson, shipped_lessons
+from presets.steps import PLACEHOLDER
 from sim.parameters import Choice, Number
 from workbench.lessons import run_lesson
 from workbench.lessons.experiment import run_step

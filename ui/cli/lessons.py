@@ -20,7 +20,7 @@ def _wrapped(text: str, first: str = "") -> str:
 
 
 def _lines(count: int, outcome: "Outcome") -> Iterator[str]:
-    from presets.lesson import LETTERS
+    from presets.steps import LETTERS
 
     step = outcome.step
     yield f"\nStep {count}: {step.title}\n"

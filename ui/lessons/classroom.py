@@ -8,7 +8,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from presets.lesson import Lesson, Step
+from presets.lesson import Lesson
+from presets.steps import Step
 from presets.trials import Trial, moved
 from sim.errors import InputError, SimulationError
 from ui.live.background import in_background
@@ -35,9 +36,10 @@ class Classroom(QObject):
     stepped = Signal()  # another lesson or another step
     changed = Signal()  # anything but the time
 
-    def __init__(self, lesson: Lesson, parent: QObject) -> None:
+    def __init__(self, lesson: Lesson, parent: QObject, jobs: "set[Future[Any]]") -> None:
+        """Each experiment is one of the `jobs` while it is worked out."""
         super().__init__(parent)
-        self.lesson, self.index = lesson, 0
+        self.lesson, self.index, self._jobs = lesson, 0, jobs
         self._work: Future[Outcome] | None = None
         self._polled = 0.0
         self.go_to(0)
@@ -57,15 +59,12 @@ class Classroom(QObject):
         return resting or self.time >= self.duration
 
     @property
-    def busy(self) -> bool:
-        return self._work is not None and not self._work.done()
-
-    @property
     def settled(self) -> bool:
         """Whether the outcome, or the failure, is that of the sliders as they stand."""
         return self._work is None and not self._stale
 
     def go_to(self, index: int, lesson: Lesson | None = None, phase: Phase = Phase.PREDICT) -> None:
+        self._work = None  # another step need not wait for it, which may be a compilation
         self.lesson = lesson or self.lesson
         self.index = min(max(index, 0), len(self.lesson.steps) - 1)
         self.phase, self.guess, self.failure = phase, 0, ""
@@ -127,9 +126,10 @@ class Classroom(QObject):
         if self._work is not None and self._work.done():
             self._collect(self._work)
         if self._stale and self._work is None:  # one at a time, so a drag skips what it passes
-            self._stale, self._working_on = False, self.step
             work = partial(_work_out, self.step, self.changes, self.outcome is None)
-            self._work = in_background(work, "lesson")
+            self._work, self._stale = in_background(work, "lesson"), False
+            self._jobs.add(self._work)
+            self._work.add_done_callback(self._jobs.discard)
         now = time.perf_counter()
         elapsed, self._polled = min(now - self._polled, _LONGEST_FRAME), now
         if self.playing and self.outcome is not None:
@@ -140,16 +140,9 @@ class Classroom(QObject):
 
     def _collect(self, work: "Future[Outcome]") -> None:
         self._work = None
-        if self._working_on is self.step:
-            try:
-                self.outcome, self.failure = work.result(), ""
-            except (InputError, SimulationError) as error:
-                self.outcome, self.playing = None, False
-                self.failure = f"Step {self.index + 1}: {error}"
-            self.changed.emit()
-
-    def finish(self, seconds: float) -> None:
-        """Wait a little for the experiment in hand."""
-        end = time.monotonic() + seconds
-        while self.busy and time.monotonic() < end:
-            time.sleep(0.01)
+        try:
+            self.outcome, self.failure = work.result(), ""
+        except (InputError, SimulationError) as error:
+            self.outcome, self.playing = None, False
+            self.failure = f"Step {self.index + 1}: {error}"
+        self.changed.emit()

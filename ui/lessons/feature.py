@@ -1,33 +1,28 @@
-"""Joins lessons, presentation mode and animations to the window. Each loads when first used."""
+"""Joins lessons and animations to the window. Each loads when first used."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from concurrent.futures import Future, wait
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDockWidget, QWidget
+from typing import TYPE_CHECKING, Any
 
 from presets.files import PathLike, write_text
 from presets.preset import SHIPPED
 from sim.errors import InputError
 from ui import dialogs
 from ui.feature import LEFT, Dock, Feature
-from ui.lessons.arrangement import CIRCLES, DOCK, Arrangement
+from ui.lessons.dock import DOCK, LessonDock, numbered_titles
 from ui.live.drive import Frame
-from ui.panels.widgets import Panel, button, label
 from ui.theme import Theme
 
 if TYPE_CHECKING:
     from presets.lesson import Lesson
-    from ui.lessons.classroom import Classroom
     from ui.lessons.exporting import Exporter
     from ui.lessons.teaching import Teaching
     from ui.window import Window
 
 _NEED_A_LESSON = ("copy_lesson", "reload_lesson", "close_lesson", "lesson_on", "lesson_back")
 _LOOK_EVERY = 30  # frames between two looks at an open lesson's file
+_PATIENCE = 1.0  # s that closing waits for an experiment
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
@@ -42,9 +37,8 @@ class Lessons(Feature):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self.teaching: Teaching | None = None
-        self.arrangement = Arrangement(window)
         self._exporter: Exporter | None = None
-        self._rooms: list[Classroom] = []  # closed, but still working out an experiment
+        self._jobs: set[Future[Any]] = set()  # experiments in hand, even of a closed lesson
         self._stamp: tuple[int, int] | None = None
         self._listed = False
 
@@ -52,29 +46,17 @@ class Lessons(Feature):
     def lesson(self) -> "Lesson | None":
         return self.teaching.room.lesson if self.teaching else None
 
-    @cached_property
-    def _titles(self) -> dict[str, str]:
-        from presets.lesson import shipped_lessons
-
-        listed = enumerate(shipped_lessons().items(), 1)
-        return {name: f"{number}.  {title}" for number, (name, title) in listed}
-
     def docks(self) -> Sequence[Dock]:
-        return (Dock(DOCK, LEFT, self._build_dock),)
+        return [Dock(DOCK, LEFT, self._build_dock)]
 
-    def _build_dock(self) -> QWidget:
-        """It lists the lessons until one is open."""
-        self._holder, self._list = Panel(), Panel()
-        self._holder.column.setContentsMargins(0, 0, 0, 0)
-        self._holder.column.addWidget(self._list)
-        self._list.column.addWidget(label("Predict, experiment, explain.", "dim", wrap=True))
-        for name, title in self._titles.items():
-            choice = button(title, lambda name=name: self.open_lesson(name))  # type: ignore[misc]
-            choice.setStyleSheet("text-align: left")
-            choice.setMinimumWidth(120)
-            self._list.column.addWidget(choice)
-        self._list.column.addStretch(1)
-        return self._holder
+    def _build_dock(self) -> LessonDock:
+        return LessonDock(self.window.docks.by_name[DOCK], self.open_lesson)
+
+    @property
+    def _dock(self) -> LessonDock:
+        dock = self.window.docks.contents(DOCK)
+        assert isinstance(dock, LessonDock)
+        return dock
 
     def handlers(self) -> Mapping[str, Callable[[], object]]:
         return {
@@ -85,25 +67,23 @@ class Lessons(Feature):
             "close_lesson": self.close_lesson,
             "lesson_on": self._go_on,
             "lesson_back": self._go_back,
-            "present": lambda: self.set_presenting(not self.arrangement.presenting),
         }
 
     def switches(self) -> Mapping[str, bool]:
         for name in _NEED_A_LESSON:
             self.window.menus.actions[name].setEnabled(self.teaching is not None)
         if self.teaching is not None:
-            self.teaching.show_presenting(self.arrangement.presenting)
-        return {"present": self.arrangement.presenting}
+            self.teaching.show_presenting(self.window.presentation.on)
+        return {}
 
     def start(self) -> None:
         self.window.menus.menus["Lessons"].aboutToShow.connect(self._fill_menu)
-        self.window.controller.reviewed.connect(self.arrangement.show_timeline)
 
     def _fill_menu(self) -> None:
         if not self._listed:
             self._listed, menu = True, self.window.menus.menus["Lessons"]
             first = menu.actions()[0]
-            for name, title in self._titles.items():
+            for name, title in numbered_titles().items():
                 action = menu.addAction(title)
                 action.triggered.connect(lambda _checked=False, name=name: self.open_lesson(name))
                 menu.insertAction(first, action)
@@ -131,82 +111,33 @@ class Lessons(Feature):
             self.window.settings.remember_file(lesson.path)
         self._stamp = _stamp(lesson.path)
         if self.teaching is None:
-            self.teaching = Teaching(self.window, lesson)
-            self.teaching.turned.connect(self._arrange)
+            self.teaching = Teaching(self.window, lesson, self._jobs)
+            self.teaching.turned.connect(self.window.workspaces.cover.update)
             self.teaching.panel.left.connect(self.close_lesson)
-            self._put_in_dock(self.teaching.panel)
+            self._dock.hold(self.teaching.panel)
         self.teaching.show_page()
         self.teaching.room.go_to(0, lesson)
         self.window.show_switches()
-
-    def _put_in_dock(self, panel: QWidget | None) -> None:
-        """A lesson has its own heading and its own Close button."""
-        self.window.docks.contents(DOCK)
-        dock = self.window.docks.by_name[DOCK]
-        self._list.setVisible(panel is None)
-        dock.toggleViewAction().setEnabled(panel is None)
-        if (bar := dock.titleBarWidget()) is not None:
-            bar.deleteLater()
-        QDockWidget.setTitleBarWidget(dock, panel and QWidget())  # type: ignore[arg-type]
-        if panel is not None:
-            self._holder.column.addWidget(panel)
 
     def close_lesson(self) -> None:
         if self.teaching is not None:
             self.window.tyres.leave_lab()
             teaching, self.teaching = self.teaching, None
-            self._rooms = [room for room in (*self._rooms, teaching.room) if room.busy]
             teaching.close()
-            self._put_in_dock(None)
-            self._arrange()
+            self._dock.hold(None)
+            self.window.workspaces.cover.update()
             self.window.show_switches()
-
-    def _arrange(self) -> None:
-        teaching = self.teaching
-        if self.window.tyres.in_lab:  # which has cleared the window in its own way
-            return
-        if teaching is not None:
-            panels = () if teaching.on_page else teaching.room.lesson.panels
-            docks = (DOCK, *(name for name in panels if name != CIRCLES))
-            self.arrangement.show_only(docks, driving=not teaching.on_page)
-        elif self.arrangement.presenting:
-            self.arrangement.show_only((), driving=True)
-        else:
-            self.arrangement.restore()
-
-    def set_presenting(self, presenting: bool) -> None:
-        if presenting != self.arrangement.presenting:
-            in_lab = self.window.tyres.in_lab
-            self.window.tyres.leave_lab()
-            self.arrangement.set_presenting(presenting)
-            self._arrange()
-            if in_lab:
-                self.window.tyres.show_lab()
-            if presenting:
-                self.window.installEventFilter(self)
-                self.window.viewport.tell("Esc or F11 leaves presentation mode")
-            else:
-                self.window.removeEventFilter(self)
-                self.window.viewport.tell("")
-            self.window.show_switches()
-
-    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
-        """An Escape that nothing else has used ends the presentation."""
-        pressed = event.type() == QEvent.Type.KeyPress
-        if pressed and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
-            self.set_presenting(False)
-            return True
-        return False
 
     def _go_on(self) -> None:
-        if self.teaching is not None and not (
-            self.teaching.on_page and self.teaching.room.finished
-        ):
-            self.teaching.panel.go_on()
+        """Unlike the panel's button, the key never closes a lesson."""
+        if (teaching := self.teaching) and not (teaching.on_page and teaching.room.finished):
+            teaching.panel.go_on()
 
     def _go_back(self) -> None:
-        if self.teaching is not None:
-            self.teaching.room.go_back() if self.teaching.on_page else self.teaching.show_page()
+        if self.teaching is not None and self.teaching.on_page:
+            self.teaching.room.go_back()
+        elif self.teaching is not None:
+            self.teaching.show_page()
 
     def _copy(self) -> None:
         if (lesson := self.lesson) is None or self.teaching is None:
@@ -237,7 +168,8 @@ class Lessons(Feature):
             except InputError as error:
                 self.teaching.panel.tell(f"Not reloaded. {error}")
             else:
-                room.go_to(room.index, lesson, Phase.EXPLAIN if room.phase else Phase.PREDICT)
+                phase = Phase.PREDICT if room.phase is Phase.PREDICT else Phase.EXPLAIN
+                room.go_to(room.index, lesson, phase)
 
     def _export(self) -> None:
         from ui.lessons.exporting import Exporter
@@ -249,7 +181,6 @@ class Lessons(Feature):
     def show_frame(self, frame: Frame | None, count: int) -> None:
         if (teaching := self.teaching) is not None:
             teaching.room.poll()
-            self.arrangement.follow_size()
             if teaching.on_page:
                 teaching.page.follow(count)
             teaching.panel.circles.show_frame(frame)
@@ -265,13 +196,10 @@ class Lessons(Feature):
 
     @property
     def busy(self) -> bool:
-        rooms = [*self._rooms, *([self.teaching.room] if self.teaching else [])]
-        return any(room.busy for room in rooms)
+        return any(not job.done() for job in self._jobs.copy())
 
     def close(self) -> None:
         if self._exporter is not None:
             self._exporter.cancel()
         self.close_lesson()
-        self.set_presenting(False)
-        for room in self._rooms:
-            room.finish(1.0)
+        wait(self._jobs.copy(), _PATIENCE)

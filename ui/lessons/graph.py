@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from presets.formulas import Formula
-from presets.lesson import Plot
+from presets.steps import Plot
 from sim.records import Floats
 from ui.charts.painting import DASHES, Scale, paint_backdrop, paint_curves, scale_for
 from ui.theme import Theme

@@ -1,4 +1,4 @@
-"""The Lesson dock: the question, the class's prediction, and then the explanation."""
+"""An open lesson's panel: the question, the class's prediction, and then the explanation."""
 
 import html
 from collections.abc import Callable
@@ -8,8 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QPushButton, QScrollArea
 
-from presets.lesson import LETTERS
-from ui.lessons.arrangement import CIRCLES
+from presets.steps import LETTERS
 from ui.lessons.circles import LargeCircles
 from ui.lessons.classroom import Classroom, Phase
 from ui.lessons.sliders import Sliders
@@ -17,6 +16,7 @@ from ui.panels.widgets import Panel, button, label
 from ui.theme import Theme, faded
 from workbench.lessons.experiment import Finding
 
+CIRCLES = "Circles"  # one of a lesson's panels, which is part of this one
 _TYPE = 14.5  # pixels, before the theme's scale
 _NEXT = {Phase.PREDICT: "Run the experiment", Phase.WATCH: "Explain", Phase.EXPLAIN: "Next step"}
 _STYLE = """

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
-from presets.lesson import Step
 from presets.library import Vehicle
+from presets.steps import Step
 from sim.kind import View
 from sim.ledger import Role
 from sim.vectors import GRAVITY

@@ -1,17 +1,17 @@
 """An open lesson in the window: its page, its dock, its keys, and handing over the controls."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QStackedWidget
 
 from presets.lesson import Lesson
 from presets.library import Map
 from ui.lessons.classroom import Classroom
 from ui.lessons.page import Page
-from ui.lessons.panel import LessonPanel, RunButton
+from ui.lessons.panel import CIRCLES, LessonPanel, RunButton
 from ui.panels.widgets import button
 from ui.setups import Setup
 
@@ -27,12 +27,10 @@ class Teaching(QObject):
 
     turned = Signal()  # to the experiment, or away from it
 
-    def __init__(self, window: "Window", lesson: Lesson) -> None:
+    def __init__(self, window: "Window", lesson: Lesson, jobs: "set[Future[Any]]") -> None:
         super().__init__(window)
-        pages = window.centralWidget()
-        assert isinstance(pages, QStackedWidget)
-        self._window, self._pages = window, pages
-        self.room = room = Classroom(lesson, self)
+        self._window, self._pages = window, window.pages
+        self.room = room = Classroom(lesson, self, jobs)
         self.page, self.panel = Page(room, window.theme), LessonPanel(room, window.theme)
         self.examine = RunButton("Examine", room, self._examine)
         self.examine.setToolTip("Show a run in the main view, with its plots and its force table")
@@ -49,11 +47,17 @@ class Teaching(QObject):
         self.panel.slid.connect(self._slid)
         self.page.picture.painted.connect(self._count_frame)
         room.stepped.connect(self._forget_loan)
-        pages.currentChanged.connect(self._page_changed)
+        window.pages.currentChanged.connect(self._page_changed)
         window.filing.filed.connect(self.show_road)
         window.controller.reviewed.connect(self._reviewed)
         for name in _RESTARTS:
             window.menus.actions[name].triggered.connect(self._restart)
+
+    @property
+    def docks(self) -> tuple[str, ...]:
+        """Those that the lesson wants beside its own, which is only while the class drives."""
+        panels = () if self.on_page else self.room.lesson.panels
+        return tuple(name for name in panels if name != CIRCLES)
 
     def show_presenting(self, presenting: bool) -> None:
         self.present.setText("Leave (Esc)" if presenting else "Present (F11)")
@@ -67,17 +71,11 @@ class Teaching(QObject):
 
     def show_page(self) -> None:
         self._window.tyres.leave_lab()
-        self._pages.addWidget(self.page)
-        self._pages.setCurrentWidget(self.page)
-        self._pages.setFocusProxy(self.page)
-        self.page.setFocus()
+        self._pages.turn_to(self.page)
 
     def show_road(self) -> None:
         if self.on_page:
-            viewport = self._window.viewport
-            self._pages.setCurrentWidget(viewport)
-            self._pages.setFocusProxy(viewport)
-            viewport.setFocus()
+            self._pages.turn_to(self._window.viewport)
 
     def _reviewed(self) -> None:
         if self._window.controller.playback is not None:
@@ -216,7 +214,6 @@ class Teaching(QObject):
         self._pages.currentChanged.disconnect(self._page_changed)
         self._window.filing.filed.disconnect(self.show_road)
         self._window.controller.reviewed.disconnect(self._reviewed)
-        self._pages.removeWidget(self.page)
         self.page.picture.renderer.shutdown()
         for each in (self.page, self.panel):
             each.hide()

@@ -11,6 +11,7 @@ from ui.docks import Plan
 from ui.feature import Feature
 from ui.live.drive import Frame
 from ui.workspaces.commands import COMMANDS, NAMES
+from ui.workspaces.cover import Cover
 
 if TYPE_CHECKING:
     from ui.window import Window
@@ -32,7 +33,7 @@ class Workspaces(Feature):
 
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self._docked = DRIVE
+        self._docked, self.cover = DRIVE, Cover(window)
         self._stored = window.settings.section("workspaces")
         self.page: StartPage | None = None
 
@@ -47,7 +48,11 @@ class Workspaces(Feature):
 
     def handlers(self) -> Mapping[str, Callable[[], object]]:
         chosen = {f"workspace_{n}": partial(self.choose, name) for n, name in enumerate(NAMES, 1)}
-        return {"start_page": lambda: self.show_start_page(not self.starting), **chosen}
+        return {
+            "start_page": lambda: self.show_start_page(not self.starting),
+            "reset_layout": self._reset_layout,
+            **chosen,
+        }
 
     def switches(self) -> Mapping[str, bool]:
         now = "" if self.starting else self.present
@@ -61,6 +66,7 @@ class Workspaces(Feature):
             tab.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             self.window.status.insertPermanentWidget(index, tab)
         self.window.keyboard.changed.connect(self._drive_off)
+        self.window.controller.reviewed.connect(self.cover.show_timeline)
 
     def choose(self, name: str) -> None:
         window = self.window
@@ -77,7 +83,7 @@ class Workspaces(Feature):
     def _uncover(self) -> None:
         self.window.tyres.leave_lab()
         self.window.lessons.close_lesson()
-        self.window.lessons.set_presenting(False)
+        self.window.presentation.switch(False)
 
     def _dock(self, name: str) -> None:
         if name != self._docked:
@@ -98,7 +104,7 @@ class Workspaces(Feature):
             stored = str(self._stored.get(self._docked, ""))
         self.window.docks.arrange(PLANS[self._docked], stored)
 
-    def reset_layout(self) -> None:
+    def _reset_layout(self) -> None:
         self._uncover()
         self.window.docks.arrange(PLANS[self._docked])
 
@@ -110,7 +116,7 @@ class Workspaces(Feature):
             self.page.left.connect(lambda: self.show_start_page(False))
         if self.page is not None:
             self.page.open() if shown else self.page.hide()
-            (self.page if shown else self.window.tyres.pages).setFocus()
+            (self.page if shown else self.window.pages).setFocus()
             self.window.show_switches()
 
     def _drive_off(self) -> None:
@@ -118,9 +124,9 @@ class Workspaces(Feature):
             self.show_start_page(False)
 
     def show_frame(self, frame: Frame | None, count: int) -> None:
+        self.cover.follow_size()
         if self.page is not None and self.starting and frame is not None:  # drawing is compiled
             self.page.draw_another()
 
     def close(self) -> None:
-        self._uncover()
         self._keep()

@@ -19,9 +19,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from presets.lesson import shipped_lessons
 from presets.library import Vehicle
 from sim.kinds import KINDS
+from ui.lessons.dock import numbered_titles
 from ui.panels.widgets import Panel, button, label, tooltip
 from ui.workspaces.portraits import portrait
 
@@ -110,9 +110,9 @@ class StartPage(QScrollArea):
         column.setSpacing(0)
         column.addWidget(_heading("Lessons"))
         column.addSpacing(4)
-        for number, (name, title) in enumerate(shipped_lessons().items(), 1):
+        for name, title in numbered_titles().items():
             chosen = partial(self._choose, self._window.lessons.open_lesson, name)
-            self.lessons[name] = _link(f"{number}.  {title}", chosen)
+            self.lessons[name] = _link(title, chosen)
             column.addWidget(self.lessons[name])
         column.addSpacing(16)
         column.addWidget(_heading("Recent files"))

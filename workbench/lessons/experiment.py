@@ -11,7 +11,7 @@ import numpy as np
 
 from presets.checking import about
 from presets.formulas import Formula
-from presets.lesson import PLACEHOLDER, Plot, Step
+from presets.steps import PLACEHOLDER, Plot, Step
 from presets.trials import Trial, moved
 from presets.units import in_unit, pretty
 from sim.errors import InputError, quoted
