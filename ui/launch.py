@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,13 +21,15 @@ from presets.library import Map
 from sim.errors import InputError, SimulationError
 from ui.dialogs import show_error
 from ui.live.meter import Meter
-from ui.precompile import second_compiler
+from ui.precompile import Precompiler
 from ui.settings import Settings
 from ui.setups import Setup
 from ui.window import Window
 from workbench.run import Run
 
 _COLLECT_EVERY = 500  # ms
+_WHILE_STARTING, _THOROUGH = 8, 60  # one in so many collections
+_SETTLED_AFTER = 5000  # ms from the first frame
 _GIL_TURN = 0.0003  # s; the renderer needs the GIL for a moment between its pictures
 
 
@@ -83,8 +86,8 @@ class Lifetime(QObject):
         """Python would otherwise collect on whichever thread allocates, and Qt objects must die
         on this one."""
         self._collections += 1
-        if self._meter or self._collections % 8 == 0:  # seldom while the compiler needs the time
-            thorough = self._collections % 60 == 0 and self._meter is not None
+        if self._meter or self._collections % _WHILE_STARTING == 0:  # the compiler needs the time
+            thorough = self._collections % _THOROUGH == 0 and self._meter is not None
             gc.collect(2 if thorough else 1)
             if thorough:
                 _return_free_memory()
@@ -119,6 +122,19 @@ class Lifetime(QObject):
             self.error = error
 
 
+def _once_settled(window: Window, act: Callable[[], None]) -> None:
+    """A little after the first frame, and not while the window has long work of its own."""
+    timer = QTimer(window.viewport, interval=_SETTLED_AFTER)
+
+    def look() -> None:
+        if not window.busy:
+            timer.stop()
+            act()
+
+    timer.timeout.connect(look)
+    window.viewport.first_painted.connect(timer.start)
+
+
 def open_window(setup: Setup, map: Map, options: Options) -> None:
     application = QApplication(["workbench"])
     application.setApplicationName("Vehicle Workbench")
@@ -135,8 +151,14 @@ def open_window(setup: Setup, map: Map, options: Options) -> None:
         window.bench.filing.present(options.run[0], False, options.run[1])
     if options.lesson is not None:
         window.lessons.open_lesson(options.lesson)
-    with second_compiler():
+    precompiler = Precompiler()
+    if options.quit_after is None:
+        _once_settled(window, precompiler.start_kinds)
+    try:
+        precompiler.start_shared()
         application.exec()
+    finally:
+        precompiler.stop()
     if window.busy:  # a compilation cannot be stopped, and would crash at exit
         if lifetime.error:
             print(f"error: {lifetime.error}", file=sys.stderr, flush=True)

@@ -4,7 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from ui.lessons.classroom import Classroom, Phase
@@ -17,6 +17,9 @@ from ui.viewport.magnifying import magnified
 
 _NOTCHES = 1000
 _ROOMY = 960, 620  # pixels; a larger page is magnified
+_UNNOTICED = 1.0  # s of waiting
+_MEANWHILE = "Meanwhile, the class can make its prediction."
+_QUEUED = "The experiment will show as soon as it is ready."
 _SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0)
 
 
@@ -41,21 +44,31 @@ class Screen(QWidget):
         zoom = max(theme.scale, min(self.width() / _ROOMY[0], self.height() / _ROOMY[1]))
         area = QRect(QPoint(), self.size() / zoom)
         with magnified(self, zoom) as painter:
-            waited = time.monotonic() - self.waiting_since
             if self.tableau is not None:
                 now = None if room.phase is Phase.PREDICT else room.time
                 whole = room.phase is Phase.EXPLAIN and not room.playing
                 self.tableau.paint(painter, area.size(), now, whole)
-            elif room.failure or waited < 1:
-                painter.fillRect(area, QColor(theme.field))
-                painter.setFont(font(15))
-                painter.setPen(QColor(theme.warning))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(QRectF(area).adjusted(40, 0, -40, 0), flags, room.failure)
             else:
-                paint_waiting(painter, area, waited, theme)
+                self._paint_instead(painter, area)
         if self.tableau is not None or room.failure:
             self.painted.emit()
+
+    def _paint_instead(self, painter: QPainter, area: QRect) -> None:
+        """Why there is no experiment yet. The class need not wait to hear the question."""
+        room, theme, waited = self._room, self.theme, time.monotonic() - self.waiting_since
+        painter.fillRect(area, QColor(theme.field))
+        place = QRectF(area).adjusted(40, 0, -40, 0)
+        if room.failure:
+            words, colour = room.failure, theme.warning
+        elif waited > _UNNOTICED:
+            paint_waiting(painter, area, waited, theme)
+            words, colour = _MEANWHILE if room.phase is Phase.PREDICT else _QUEUED, theme.text
+            place.translate(0, 66)
+        else:
+            return
+        painter.setFont(font(15))
+        painter.setPen(QColor(colour))
+        painter.drawText(place, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, words)
 
 
 class Page(Panel):

@@ -75,9 +75,9 @@ def run_trial(trial: Trial) -> Run:
 
 def spell(value: float, formula: Formula, decimals: int | None = None) -> str:
     """To three figures, and never more than two decimals unless asked."""
-    if math.isnan(value):
-        return _UNMEASURED
     shown = in_unit(value, formula.unit, formula.shown_in)
+    if not math.isfinite(shown):
+        return _UNMEASURED
     if decimals is None:
         decimals = 0 if abs(shown) < 0.005 else min(2 - math.floor(math.log10(abs(shown))), 2)
     digits = f"{round(shown, decimals):z.{max(decimals, 0)}f}".replace("-", "−")
