@@ -38,10 +38,8 @@ class Sliders(QWidget):
             for trial in step.trials
         )
         self._caption = "Try a change" + ("" if shared else f" to “{last.label}”")
-        self.caption, self.reset = (
-            label(self._caption, "dim", wrap=True),
-            button("Undo", self._undo),
-        )
+        self.caption = label(self._caption, "dim", wrap=True)
+        self.reset = button("Undo", self._undo)
         self.reset.setToolTip("Put the sliders back where the lesson has them")
         self.reset.setFlat(True)
         grid.addWidget(self.caption, 0, 0, 1, 2)
@@ -78,10 +76,5 @@ class Sliders(QWidget):
         self.caption.setText(self._caption)
         set_tone(self.caption, "dim")
         self.reset.setVisible(bool(self._room.changes))
-        metrics = self.fontMetrics()
         for key, editor in self.editors.items():
             editor.show_value(self._room.trials[-1].settings[key][1])
-            if isinstance(editor, NumberEditor):  # the type may be large
-                editor.field.setFixedWidth(metrics.horizontalAdvance("−0000.0") + 6)
-                for unit in editor.findChildren(QLabel):
-                    unit.setFixedWidth(metrics.horizontalAdvance("N/mm") + 6)
