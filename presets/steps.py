@@ -15,7 +15,7 @@ from sim.parameters import choice, number, switch
 
 PLACEHOLDER = re.compile(r"\{\s*([^{}:]*?)\s*(?::\s*(\d)\s*)?\}")  # {name} or {name:decimals}
 LETTERS = "ABCDE"  # of the choices
-_MOST_RUNS = 4
+_MOST_RUNS, _MOST_CURVES, _MOST_CHARTS, _MOST_CLAIMS, _MOST_SLIDERS = 4, 4, 3, 12, 6
 LOOK = ("view", "span", "arrows", "playback", "show", "sliders")  # a lesson's are its steps'
 _STEP_KEYS = ("title", "ask", "choices", "answer", "rest", "run", "measure", "chart", "explain")
 _CHART_KEYS = ("title", "x", "x_label", "y", "y_label", "curves", "runs", "circle")
@@ -93,10 +93,8 @@ def _read_plot(raw: object, trials: list[Trial]) -> Plot:
     names = set.intersection(*({*by_name[name].channels, *by_name[name].numbers} for name in runs))
     with about("x"):
         x = read_formula(entries.get("x", "time in s"), names)
-    ys, curves = (
-        entries.each("y", 4, lambda y: read_formula(y, names)),
-        entries.each("curves", 4, _words),
-    )
+    ys = entries.each("y", _MOST_CURVES, lambda y: read_formula(y, names))
+    curves = entries.each("curves", _MOST_CURVES, _words)
     if not ys:
         raise InputError("y: it is missing")
     if curves and len(curves) != len(ys):
@@ -108,8 +106,8 @@ def _read_plot(raw: object, trials: list[Trial]) -> Plot:
         x,
         entries.text("x_label", 60) or ("Time" if x.text == "time" else x.text),
         ys,
-        entries.text("y_label", 60) or ys[0].text * (len(ys) == 1),
-        curves or tuple(y.text * (len(ys) > 1) for y in ys),
+        entries.text("y_label", 60) or (ys[0].text if len(ys) == 1 else ""),
+        curves or tuple(y.text if len(ys) > 1 else "" for y in ys),
         runs,
         entries.checked("circle", switch(False, "")),
     )
@@ -152,7 +150,8 @@ def read_step(raw: object, lesson: Entries, reader: TrialReader) -> Step:
     answer = _read_answer(entries, len(choices))
     trials = _read_trials(entries, inherit(inherit({}, lesson), entries), reader)
     names = {f"{t.name}.{name}" for t in trials for name in (*t.channels, *t.numbers)}
-    names |= {*trials[0].channels, *trials[0].numbers} if len(trials) == 1 else set()
+    if len(trials) == 1:
+        names |= {*trials[0].channels, *trials[0].numbers}
     measures, end = {}, max(trial.duration for trial in trials)
     for name, formula in entries.table("measure").items():
         with about(f"measure: {name}"):
@@ -167,9 +166,11 @@ def read_step(raw: object, lesson: Entries, reader: TrialReader) -> Step:
         answer,
         tuple(trials),
         measures,
-        entries.each("chart", 3, lambda each: _read_plot(each, trials)),
-        entries.each("explain", 12, lambda each: _read_claim(each, names, measures)),
-        nearest("sliders").each("sliders", 6, lambda each: read_slider(each, trials[-1])),
+        entries.each("chart", _MOST_CHARTS, lambda each: _read_plot(each, trials)),
+        entries.each("explain", _MOST_CLAIMS, lambda each: _read_claim(each, names, measures)),
+        nearest("sliders").each(
+            "sliders", _MOST_SLIDERS, lambda each: read_slider(each, trials[-1])
+        ),
         nearest("view").checked("view", _VIEW),
         nearest("span").checked("span", _SPAN),
         nearest("arrows").checked("arrows", _ARROWS),

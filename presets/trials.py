@@ -145,8 +145,9 @@ def inherit(outer: Mapping[str, Any], entries: Entries) -> dict[str, Any]:
     own = {key: value for key in _SINGLE if (value := entries.get(key)) is not None}
     if "vehicle" in own and "model" in own:
         raise InputError("give a vehicle or a model, not both")
-    dropped = ("vehicle", "model", "set") * ("vehicle" in own or "model" in own)
-    dropped += ("map_set",) * ("map" in own)
+    dropped = ["map_set"] if "map" in own else []
+    if "vehicle" in own or "model" in own:
+        dropped += ["vehicle", "model", "set"]
     given = {key: value for key, value in outer.items() if key not in dropped} | own
     return given | {key: given.get(key, {}) | entries.table(key) for key in _TABLES}
 

@@ -27,21 +27,22 @@ class Plan(NamedTuple):
 class _Deferred(QWidget):
     """Builds a dock's contents when they are first painted: a tab behind another never is."""
 
-    def __init__(self, build: Callable[[], QWidget]) -> None:
+    def __init__(self, contents: QWidget | Callable[[], QWidget]) -> None:
         super().__init__()
-        self._build = build
-        self._contents: QWidget | None = None
+        self._contents = contents
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
+        if isinstance(contents, QWidget):
+            self._column.addWidget(contents)
 
     def contents(self) -> QWidget:
-        if self._contents is None:
-            self._contents = self._build()
+        if not isinstance(self._contents, QWidget):
+            self._contents = self._contents()
             self._column.addWidget(self._contents)
         return self._contents
 
     def paintEvent(self, _event: QPaintEvent) -> None:
-        if self._contents is None:
+        if not isinstance(self._contents, QWidget):
             QTimer.singleShot(0, self, self.contents)
 
 
@@ -52,7 +53,7 @@ def _decoded(text: str) -> QByteArray:
 class Docks:
     def __init__(self, window: QMainWindow, declared: Sequence[Dock]) -> None:
         self._window, self._homes = window, {each.name: each.area for each in declared}
-        self._panels = {each.name: _Deferred(each.build) for each in declared}
+        self._panels = {each.name: _Deferred(each.contents) for each in declared}
         self._put_by: str | None = None  # the user's layout, while the docks are borrowed
         self.by_name = {name: QDockWidget(name, window) for name in self._panels}
         for name, dock in self.by_name.items():

@@ -18,12 +18,12 @@ BOTTOM = Qt.DockWidgetArea.BottomDockWidgetArea
 
 
 class Dock(NamedTuple):
-    """It is a tab in its `area`, unless a workspace plans another. `build` is called when it is
-    first seen."""
+    """It is a tab in its `area`, unless a workspace plans another. Its `contents` are ready
+    made, or a function that is called when it is first seen."""
 
     name: str
     area: Qt.DockWidgetArea
-    build: Callable[[], QWidget]
+    contents: QWidget | Callable[[], QWidget]
 
 
 class Feature(QObject):

@@ -40,6 +40,11 @@ class Theme:
         """The surfaces in section, where each has to show against both sky and earth."""
         return _CRUSTS
 
+    @property
+    def dock_scale(self) -> float:
+        """Of the type in widgets. Docks cannot grow as views do."""
+        return 1.0 if self.scale == 1 else 1.25
+
     @functools.cached_property
     def plain(self) -> "Theme":
         """For a painter that already magnifies."""
@@ -155,7 +160,7 @@ def apply_theme(theme: Theme) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, faded(theme.dim, 0.6))
     if not application.styleSheet():
         application.setStyle("Fusion")
-    application.setFont(font(12 if theme.scale == 1 else 15))  # docks cannot grow as views do
+    application.setFont(font(round(12 * theme.dock_scale)))
     application.setPalette(palette)
     tint = faded(theme.accent, 0.22).name(QColor.NameFormat.HexArgb)
     application.setStyleSheet(_STYLE.format(t=theme, tint=tint))

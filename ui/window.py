@@ -1,7 +1,6 @@
 """The main window. It joins the parts together and pulls a frame sixty times a second."""
 
 import itertools
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -18,17 +17,16 @@ from ui.bench.feature import Bench
 from ui.controls import Controls
 from ui.docks import Docks
 from ui.driving import Driving
-from ui.feature import BOTTOM, LEFT, RIGHT, Dock
 from ui.filing import Filing
 from ui.lessons.feature import Lessons
 from ui.live.controller import Controller
-from ui.live.drive import Frame
 from ui.live.keyboard import Keyboard
 from ui.live.meter import Counts
 from ui.manoeuvres.feature import Manoeuvres
 from ui.menus import Menus
 from ui.opener import Opener
 from ui.pages import Pages
+from ui.panels.feature import Panels
 from ui.panels.forces import ForcesPanel
 from ui.panels.parameters import ParametersPanel
 from ui.panels.plots import PlotsPanel
@@ -46,7 +44,6 @@ from ui.viewport.widget import Viewport, compile_drawing
 from ui.workspaces.feature import Workspaces
 
 _FRAME_TIME = 16  # ms
-_LATE_FRAME = 0.0175  # s
 
 
 class Window(QMainWindow):
@@ -80,6 +77,7 @@ class Window(QMainWindow):
         self.presentation = Presentation(self)
         self.workspaces, self.opener = Workspaces(self), Opener(self)
         self.features = (
+            Panels(self),
             self.driving,
             Viewing(self),
             self.tyres,
@@ -96,23 +94,14 @@ class Window(QMainWindow):
         self.controls = Controls(self, self.driving.cycle)
         self.status = StatusBar(self.counts())
         self.setStatusBar(self.status)
-        own = (
-            Dock("Parameters", LEFT, lambda: self.parameters),
-            Dock("Presets", LEFT, lambda: self.presets),
-            Dock("Forces", RIGHT, lambda: self.forces),
-            Dock("Plots", BOTTOM, lambda: self.plots),
-        )
-        self.docks = Docks(self, [*own, *(dock for each in self.features for dock in each.docks())])
-        for dock in own:
-            self.docks.contents(dock.name)
+        self.docks = Docks(self, [dock for each in self.features for dock in each.docks()])
         self.menus.menus["View"].addActions(
             [dock.toggleViewAction() for dock in self.docks.by_name.values()]
         )
         self.docks.place_window(settings.geometry)
         self.workspaces.arrange()
         self._kind: VehicleKind | None = None
-        self._frames, self._dock_turns = itertools.count(), itertools.count()
-        self._last_frame_at = 0.0
+        self._frames = itertools.count()
         self._timer = QTimer(self, interval=_FRAME_TIME, timerType=Qt.TimerType.PreciseTimer)
         self._connect()
         self._show_setup()
@@ -132,7 +121,6 @@ class Window(QMainWindow):
             "quit": self.close,
             "undo": lambda: self._undone.undo(),
             "redo": lambda: self._undone.redo(),
-            "find": self._find_parameter,
             "keys": lambda: self.controls.show_keys(),
             "rebind": lambda: self.controls.change_keys(),
             **{name: run for each in self.features for name, run in each.handlers().items()},
@@ -150,7 +138,6 @@ class Window(QMainWindow):
         self.controller.switched.connect(self.show_switches)
         self.controller.restarted.connect(self._restarted)
         self.filing.told.connect(self.viewport.tell)
-        self.forces.selected.connect(self.viewport.select)
         self.menus.map.chosen.connect(self.open_map)
         self.menus.vehicle.chosen.connect(self.filing.open)
 
@@ -171,25 +158,9 @@ class Window(QMainWindow):
             self.viewport.show_frame(frame)
         for feature in self.features:
             feature.show_frame(frame, count)
-        if frame is not None:
-            self._refresh_docks(frame, count)
         if count % 15 == 0:
             self.status.show_sound(*self.sound.status)
             self.status.refresh(self.controller, self.counts(), frame.row["time"] if frame else 0.0)
-
-    def _refresh_docks(self, frame: Frame, count: int) -> None:
-        """They take turns, so that no one frame paints them all, and slow down if frames do."""
-        now = time.perf_counter()
-        late, self._last_frame_at = now - self._last_frame_at > _LATE_FRAME, now
-        if late and count % 2:
-            return
-        turn = next(self._dock_turns)
-        if turn % 4 == 0 and self.docks.seen("Plots") and self.controller.drive is not None:
-            self.plots.show_history(self.controller.drive)
-        if turn % 4 == 2 and self.docks.seen("Forces"):
-            self.forces.circles.show_frame(frame)
-        if turn % 8 == 1 and self.docks.seen("Forces"):
-            self.forces.show_numbers(frame)
 
     def _restarted(self) -> None:
         self.viewport.restart(
@@ -214,10 +185,8 @@ class Window(QMainWindow):
         self.plots.set_look(kind, self.theme)
         self.forces.select(-1)
         director, vehicle = self.viewport.director, self.setups.vehicle
-        director.dead_zone, director.speed_zoom = (
-            kind.presentation.dead_zone,
-            kind.presentation.speed_zoom,
-        )
+        director.dead_zone = kind.presentation.dead_zone
+        director.speed_zoom = kind.presentation.speed_zoom
         fitting = [name for name in Map.names() if Map.load(name).suits(vehicle)]
         self.menus.map.show_choice(self.controller.map, fitting)
         self.show_switches()
@@ -227,19 +196,10 @@ class Window(QMainWindow):
             for name, on in feature.switches().items():
                 self.menus.actions[name].setChecked(on)
 
-    def _find_parameter(self) -> None:
-        self.workspaces.show_start_page(False)
-        self.tyres.leave_lab()
-        self.docks.show("Parameters")
-        self.parameters.search.setFocus()
-        self.parameters.search.selectAll()
-
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
         apply_theme(self.theme)
         self.viewport.set_theme(self.theme)
-        self.forces.set_theme(self.theme)
-        self.plots.set_look(self.setups.vehicle.kind, self.theme)
         for feature in self.features:
             feature.set_theme(self.theme)
 

@@ -35,7 +35,7 @@ class Axis(NamedTuple):
 
 class Style(Enum):
     LINE = auto()
-    DASHED = auto()  # the tyre that it is compared with
+    DASHED = auto()
     DOTTED = auto()
     FAINT = auto()
     SCATTER = auto()
@@ -60,7 +60,8 @@ def _span(columns: list[Floats], margin: float, least: float, with_zero: bool) -
     if high - low < least:
         half = max(least, 0.01 * abs(low))
         return (-least, least) if with_zero else (low - half, low + half)
-    return low - margin * (high - low) * (low < 0 or not with_zero), high + margin * (high - low)
+    room = margin * (high - low)
+    return low if with_zero and low == 0 else low - room, high + room
 
 
 @dataclass
@@ -82,7 +83,7 @@ class Chart:
         if self.reach:
             x, y = ((-reach, reach) for reach in self.reach)
         else:
-            margin = 0.05 * square if plain else 0.03
+            margin = 0.05 if square else 0.0 if plain else 0.03
             x = _span([each.x for each in self.series], margin, 1e-6, plain)
             y = _span([each.y for each in self.series], 0.07, 1e-3 if plain else 1e-9, plain)
         if square:
@@ -100,7 +101,8 @@ class Chart:
         writer.writerow(["curve", self.x.heading, self.y.heading])
         for series in self.series:
             # A spreadsheet would run a name that starts like a formula.
-            name = "'" * series.name.lstrip().startswith(tuple("=+-@")) + series.name
+            risky = series.name.lstrip().startswith(tuple("=+-@"))
+            name = f"'{series.name}" if risky else series.name
             points = zip(series.x.tolist(), series.y.tolist(), strict=True)
             writer.writerows([name, x, y] for x, y in points)
         return text.getvalue()

@@ -58,7 +58,7 @@ def colour_of(series: Series, chart: Chart, theme: Theme) -> QColor:
 def scale_for(chart: Chart, rect: QRectF, theme: Theme, small: bool = False) -> Scale:
     """Of a chart that fills `rect`, with its heading and its axes."""
     zoom = zoom_for(rect, theme, _LEAST_SMALL) if small else zoom_for(rect, theme)
-    legend = _LEGEND * any(series.listed for series in chart.series)
+    legend = _LEGEND if any(series.listed for series in chart.series) else 0
     left, top, right, foot = (8, 26, 8, 8) if small else (58, 32 + legend, 16, 38)
     area = rect.adjusted(left * zoom, top * zoom, -right * zoom, -foot * zoom)
     return Scale(area, *chart.spans(max(area.width(), 1.0) / max(area.height(), 1.0)), zoom)

@@ -15,6 +15,8 @@ def save_plot(charts: list[Chart], path: Path) -> None:
         from ui.theme import LIGHT
     except ImportError as error:
         raise InputError(f"Qt cannot be loaded: {error}; see Install in the README") from None
-    arguments = ["workbench"] + ["-platform", "offscreen"] * (sys.platform == "linux")
+    arguments = (
+        ["workbench", "-platform", "offscreen"] if sys.platform == "linux" else ["workbench"]
+    )
     _application = QGuiApplication.instance() or QGuiApplication(arguments)  # holds the fonts
     save_charts(charts, path, LIGHT)

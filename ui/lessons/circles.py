@@ -22,7 +22,7 @@ _NAMES = {"fl": "Front left", "fr": "Front right", "rl": "Rear left", "rr": "Rea
 
 def _tyres(frame: Frame) -> tuple[str, ...]:
     kind = frame.vehicle.kind
-    return kind.wheels * kind.presentation.has_tyres(frame.vehicle.values)
+    return kind.wheels if kind.presentation.has_tyres(frame.vehicle.values) else ()
 
 
 def take_circle_ink(painter: QPainter, theme: Theme) -> None:

@@ -71,7 +71,7 @@ class Classroom(QObject):
         self.changes: dict[str, Any] = {}
         self.trials: tuple[Trial, ...] = self.step.trials
         self.outcome: Outcome | None = None
-        self.time = self.step.rest * (phase is Phase.EXPLAIN)
+        self.time = self.step.rest if phase is Phase.EXPLAIN else 0.0
         self.playing, self.speed, self._stale = False, self.step.playback, True
         self.stepped.emit()
         self.changed.emit()

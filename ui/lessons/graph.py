@@ -77,7 +77,7 @@ class Graph:
         several, compared = len(plot.ys) > 1, len(plot.runs) > 1
         for count, (run, formula, _, x, y) in enumerate(curves):
             colour, style = (count, formula) if several else (run, run)
-            name = ", ".join(filter(None, [labels[run] * compared, plot.curves[formula]]))
+            name = ", ".join(filter(None, [labels[run] if compared else "", plot.curves[formula]]))
             listed = several or (compared and not named)
             self._chart.series.append(Series(name, x[:0], y[:0], colour, _STYLES[style], listed))
             self._pens.append(pen_of(colour, style, theme))

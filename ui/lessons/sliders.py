@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 from sim.errors import InputError
 from sim.parameters import Value
 from ui.lessons.classroom import Classroom
-from ui.panels.editors import Editor, NumberEditor, editor_for
+from ui.panels.editors import Editor, editor_for
 from ui.panels.widgets import button, in_words, label, set_tone, tooltip
 
 

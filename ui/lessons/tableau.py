@@ -24,6 +24,7 @@ _GAP, _HEADING, _KEY = 3, 24, 22  # pixels
 _NAMED_ARROWS = (Role.GRIP, Role.PUSH, Role.SUSPENSION, Role.BODY)
 _CIRCLE, _ARM = "Friction circle", "Moment arm"
 _PATCH_WIDTH = 250
+_ABOVE_CHARTS = 0.55  # of the height
 
 
 def _columns(rect: QRect, count: int) -> list[QRect]:
@@ -51,6 +52,7 @@ class Tableau:
             Graph(plot, curves, labels, len(self._scenes) == len(labels), theme)
             for plot, curves in zip(step.plots, outcome.curves, strict=True)
         ]
+        self._scenes_share = 0.0 if not self._scenes else _ABOVE_CHARTS if self._graphs else 1.0
         self._has_patch = step.show == "contact-patch" and bool(self._scenes)
 
     def paint(
@@ -60,13 +62,13 @@ class Tableau:
         width, height = size.width(), size.height()
         painter.fillRect(QRect(0, 0, width + 1, height + 1), QColor(self._theme.window))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        split = round((0.55 if self._graphs else 1.0) * height) * bool(self._scenes)
+        split = round(self._scenes_share * height)
         above, below = QRect(0, 0, width, split - _KEY), QRect(0, split, width, height - split)
         if self._has_patch:
             above.setWidth(width - _PATCH_WIDTH - _GAP)
         ratio = painter.device().devicePixelRatioF()
         places = _columns(above, len(self._scenes)) if self._scenes else []
-        heading = _HEADING * (len(self.outcome.trials) > 1)
+        heading = _HEADING if len(self.outcome.trials) > 1 else 0
         shots = [
             scene.prepare(time or 0.0, place.adjusted(0, heading, 0, 0), ratio)
             for scene, place in zip(self._scenes.values(), places, strict=True)
@@ -104,7 +106,7 @@ class Tableau:
         if circles:
             present -= {Role.SUSPENSION}
         forces = {role.value: role for role in _NAMED_ARROWS if role in present}
-        return {**forces, **dict.fromkeys([_CIRCLE] * circles + [_ARM])}
+        return {**forces, **dict.fromkeys([_CIRCLE, _ARM] if circles else [_ARM])}
 
     def _paint_key(self, painter: QPainter, bar: QRect, frame: Frame, camera: Camera) -> None:
         theme, x, y = self._theme, 9.0, bar.center().y() + 1

@@ -116,9 +116,8 @@ class Teaching(QObject):
         }
         for name, use in uses.items():
             self._keys.append(key := QShortcut(page))
-            key.setKeys(
-                menus.actions[name].shortcuts() + [QKeySequence("Space")] * (name == "pause")
-            )
+            also = [QKeySequence("Space")] if name == "pause" else []
+            key.setKeys(menus.actions[name].shortcuts() + also)
             key.setAutoRepeat(menus.actions[name].autoRepeat())
             key.activated.connect(use)
         self._enable_driving(False)

@@ -18,15 +18,18 @@ from sim.parameters import Value, choice, number
 from sim.tyres.tyre import LAWS
 from ui.panels.editors import ComboBox, editor_for
 from ui.panels.widgets import in_words, label
-from workbench.tyres.curves import REACH, Rig
+from workbench.tyres.curves import MOST_PRESSURE, REACH, Rig
 
 _RATIO, _ANGLE = REACH["slip_ratio"], REACH["slip_angle"]
+_LEAST_LOAD, _MOST_LOAD = 100, 100e3  # N
 _SETTINGS = {
-    "load": number(4000, "N", 100, 100e3, "Presses the tyre on the belt", "kN"),
+    "load": number(4000, "N", _LEAST_LOAD, _MOST_LOAD, "Presses the tyre on the belt", "kN"),
     "slip_ratio": number(0, "", -_RATIO, _RATIO, "Positive drives, negative brakes", "%"),
     "slip_angle": number(0, "rad", -_ANGLE, _ANGLE, "From the wheel's heading to its path"),
     "camber": number(0, "rad", -_ANGLE, _ANGLE, "Positive leans right; only .tir tyres feel it"),
-    "pressure": number(220e3, "Pa", 50e3, 1.2e6, "Only a .tir tyre with NOMPRES feels it", "kPa"),
+    "pressure": number(
+        220e3, "Pa", 50e3, MOST_PRESSURE, "Only a .tir tyre with NOMPRES feels it", "kPa"
+    ),
     "surface": choice("asphalt", SURFACE_NAMES, "What the belt is made of"),
 }
 
@@ -68,7 +71,9 @@ class TyreChooser(ComboBox):
         sort, _, name = self.currentData().partition(":")
         if sort == "opened":
             return opened[name]
-        return vehicle.tyre(name) if sort == "axle" else load_tyre(name) if sort else None
+        if sort == "axle":
+            return vehicle.tyre(name)
+        return load_tyre(name) if sort == "named" else None
 
 
 class RigControls(QWidget):
@@ -101,12 +106,14 @@ class RigControls(QWidget):
         self._show()
 
     def reset_for(self, tyre: Tyre) -> None:
-        self.rig = replace(self.rig, load=min(max(tyre.nominal_load, 100), 100e3), pressure=0.0)
+        self.rig = replace(
+            self.rig, load=min(max(tyre.nominal_load, _LEAST_LOAD), _MOST_LOAD), pressure=0.0
+        )
         self._own_pressure = tyre.pressure
         self.editors["pressure"].setEnabled(bool(tyre.pressure))
         self._show()
 
     def _show(self) -> None:
         for key, editor in self.editors.items():
-            value = getattr(self.rig, key)
-            editor.show_value(value or self._own_pressure if key == "pressure" else value)
+            editor.show_value(getattr(self.rig, key))
+        self.editors["pressure"].show_value(self.rig.pressure or self._own_pressure)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from presets.tyre import Tyre, load_tyre
 from sim.errors import InputError
@@ -27,13 +27,13 @@ from workbench.tyres.fitting import Fit, fit_tyre
 from workbench.tyres.shaping import Shaper
 
 _LIVE = "wheels"
+_SIDE_WIDTH, _READOUT_WIDTH = 322, 268  # pixels
 
 
-def _row(*widgets: QWidget, first_width: int = 0) -> QHBoxLayout:
+def _row(*widgets: QWidget) -> QHBoxLayout:
     row = QHBoxLayout()
-    for index, widget in enumerate(widgets):
-        row.addWidget(widget, bool(index or not first_width))
-    widgets[0].setMinimumWidth(first_width)
+    for widget in widgets:
+        row.addWidget(widget, 1)
     return row
 
 
@@ -64,12 +64,12 @@ class Lab(QWidget):
         self.buttons = {
             "open": button("Open .tir…", partial(self._ask, "Open Tyre", "tir", self.open_tyre)),
             "fit": button("Fit to CSV…", partial(self._ask, "Fit to Points", "csv", self.fit)),
-        } | {
-            suffix: button(f"Save .{suffix}…" if suffix == "tir" else suffix.upper(), save)
-            for suffix in ("tir", "csv", "png", "svg")
-            for save in [partial(self._save, suffix)]
+            "tir": button("Save .tir…", self._save_tyre),
         }
+        for suffix in ("csv", "png", "svg"):
+            self.buttons[suffix] = button(suffix.upper(), partial(self._export, suffix))
         self._lay_out()
+        self.set_theme(theme)
         for box in (self.chooser, self.compared, self.family):
             box.activated.connect(self.invalidate)
         for view, small in self.small.items():
@@ -80,38 +80,36 @@ class Lab(QWidget):
         setups.changed.connect(self.invalidate)
         self._read_choices()
 
-    def _lay_out(self) -> None:
+    def _side(self) -> Panel:
         side, buttons = Panel(), self.buttons
-        side.column.setContentsMargins(12, 10, 10, 8)
-        items: tuple[QWidget | QBoxLayout | int, ...] = (
-            *(label("Tyre", "heading"), self.chooser, self.model),
-            _row(self.drive_button, self.axles),
-            *(_row(buttons["open"], buttons["fit"], buttons["tir"]), self.notices, 10),
-            *(label("Test rig", "heading"), self.controls, 10, label("Curves", "heading")),
-            _row(label("Family"), self.family, first_width=58),
-            _row(label("Compare"), self.compared, first_width=58),
-            _row(label("Export"), buttons["csv"], buttons["png"], buttons["svg"], first_width=58),
-            *(10, self.hint, self.compact_button),
-        )
-        for item in items:
-            if isinstance(item, int):
-                side.column.addSpacing(item)
-            elif isinstance(item, QWidget):
-                side.column.addWidget(item)
-            else:
-                side.column.addLayout(item)
-        side.column.addStretch()
-        scroll = QScrollArea()
-        scroll.setWidget(side)
-        scroll.setWidgetResizable(True)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll.setFixedWidth(322)
-        charts, upper, middle, whole = (
-            QVBoxLayout(),
-            QHBoxLayout(),
-            QVBoxLayout(),
-            QHBoxLayout(self),
-        )
+        column = side.column
+        column.setContentsMargins(12, 10, 10, 8)
+        for widget in (label("Tyre", "heading"), self.chooser, self.model):
+            column.addWidget(widget)
+        column.addLayout(_row(self.drive_button, self.axles))
+        column.addLayout(_row(buttons["open"], buttons["fit"], buttons["tir"]))
+        column.addWidget(self.notices)
+        column.addSpacing(10)
+        column.addWidget(label("Test rig", "heading"))
+        column.addWidget(self.controls)
+        column.addSpacing(10)
+        column.addWidget(label("Curves", "heading"))
+        form = QFormLayout()
+        form.addRow("Family", self.family)
+        form.addRow("Compare", self.compared)
+        form.addRow("Export", _row(buttons["csv"], buttons["png"], buttons["svg"]))
+        column.addLayout(form)
+        column.addSpacing(10)
+        column.addWidget(self.hint)
+        column.addWidget(self.compact_button)
+        column.addStretch()
+        return side
+
+    def _lay_out(self) -> None:
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setWidget(self._side())
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        charts, upper, middle = QVBoxLayout(), QHBoxLayout(), QVBoxLayout()
         charts.addWidget(self.plot, 5)
         charts.addWidget(self.residuals, 2)
         self.residuals.hide()
@@ -119,7 +117,8 @@ class Lab(QWidget):
         upper.addWidget(self.readout)
         middle.addLayout(upper, 5)
         middle.addLayout(_row(*self.small.values()), 1)
-        whole.addWidget(scroll)
+        whole = QHBoxLayout(self)
+        whole.addWidget(self._scroll)
         whole.addLayout(middle, 1)
         whole.setContentsMargins(0, 0, 5, 0)
         whole.setSpacing(5)
@@ -129,6 +128,8 @@ class Lab(QWidget):
         for view in (self.plot, self.residuals, *self.small.values()):
             view.theme = theme
         self.readout.patch.theme = theme
+        self._scroll.setFixedWidth(round(_SIDE_WIDTH * theme.dock_scale))
+        self.readout.setFixedWidth(round(_READOUT_WIDTH * theme.dock_scale))
         self.update()
 
     def invalidate(self) -> None:
@@ -186,7 +187,6 @@ class Lab(QWidget):
 
     def show_frame(self, frame: Frame | None) -> None:
         """The small charts follow one a frame, so that a drag stays smooth."""
-        live = self.family.currentData() == _LIVE and self.view in LIVE_VIEWS and frame
         if self._stale:
             self._stale = False
             self._read_choices()
@@ -204,7 +204,7 @@ class Lab(QWidget):
         if self._small_stale:
             view = self._small_stale.pop(0)
             self.small[view].show_chart(self._chart(view))
-        if live and frame:
+        if frame is not None and self.family.currentData() == _LIVE and self.view in LIVE_VIEWS:
             self.plot.show_chart(self._live.chart(frame, self.view))
 
     def _drag(self, handle: str, x: float, y: float, gesture: object) -> None:
@@ -249,15 +249,12 @@ class Lab(QWidget):
             except InputError as error:
                 dialogs.show_error(self, title, error)
 
-    def _save(self, suffix: str) -> None:
-        if suffix == "tir":
-            self._ask(
-                "Save Tyre",
-                suffix,
-                self.controls.rig.inflated(self.tyre).save,
-                f"{self.tyre.name}.tir",
-            )
-        elif self.plot.chart is not None:
+    def _save_tyre(self) -> None:
+        tyre = self.controls.rig.inflated(self.tyre)
+        self._ask("Save Tyre", "tir", tyre.save, f"{self.tyre.name}.tir")
+
+    def _export(self, suffix: str) -> None:
+        if self.plot.chart is not None:
             charts = [each.chart for each in (self.plot, self.residuals) if each.chart is not None]
             save = partial(save_charts, charts, theme=self.plot.theme)
             self._ask("Export Curves", suffix, save, f"{self.tyre.name} {self.view}.{suffix}")

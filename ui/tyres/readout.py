@@ -18,7 +18,6 @@ _BEYOND = "Outside the file's stated ranges."
 class Readout(Panel):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.setFixedWidth(268)
         self.column.setContentsMargins(0, 0, 0, 4)
         self.column.setSpacing(3)
         self.patch, self.warning = PatchView(theme), label("", "warning", wrap=True)
@@ -30,12 +29,8 @@ class Readout(Panel):
         self.column.addStretch(1)
 
     def _table(self, title: str) -> tuple[QLabel, QLabel]:
-        heading, names, values, row = (
-            label(title, "heading"),
-            label(tone="dim"),
-            label(),
-            QHBoxLayout(),
-        )
+        heading, row = label(title, "heading"), QHBoxLayout()
+        names, values = label(tone="dim"), label()
         heading.setContentsMargins(10, 4, 0, 0)
         values.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         row.setContentsMargins(10, 0, 10, 0)

@@ -160,7 +160,7 @@ class StartPage(QScrollArea):
 
     def _cover(self) -> None:
         window = self._window
-        foot = window.status.sizeHint().height() * window.status.isVisibleTo(window)
+        foot = window.status.sizeHint().height() if window.status.isVisibleTo(window) else 0
         self.setGeometry(window.rect().adjusted(0, window.menuBar().sizeHint().height(), 0, -foot))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -82,7 +82,7 @@ def spell(value: float, formula: Formula, decimals: int | None = None) -> str:
         decimals = 0 if abs(shown) < 0.005 else min(2 - math.floor(math.log10(abs(shown))), 2)
     digits = f"{round(shown, decimals):z.{max(decimals, 0)}f}".replace("-", "−")
     unit = pretty(formula.shown_in)
-    return digits + "\u00a0" * (unit[:1] not in ("", "°", "%")) + unit
+    return digits + unit if unit[:1] in ("", "°", "%") else f"{digits}\u00a0{unit}"
 
 
 def _filled(say: str, step: Step, measures: Mapping[str, float]) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ SLIP_ANGLE = Axis("slip_angle", "Slip angle", "rad", "deg")
 LOAD, MZ = Axis("fz", "Load", "N", "kN"), Axis("mz", "Mz", "N*m", "N*m")
 FX, FY = Axis("fx", "Fx", "N", "kN"), Axis("fy", "Fy", "N", "kN")
 REACH = {"slip_ratio": 0.6, "slip_angle": math.radians(20)}
+MOST_PRESSURE = 1.2e6  # Pa
 FAMILIES = ("load", "camber", "pressure", "surface", "none")
 
 
@@ -92,7 +93,7 @@ def family_of(
             yield f"camber {math.degrees(camber):z.1f}°", replace(rig, camber=camber)
     elif family == "pressure" and tyre.pressure:
         for pressure in (rig.pressure or tyre.pressure) * np.array([0.8, 1.0, 1.2]):
-            yield f"{pressure / 1e3:.0f} kPa", replace(rig, pressure=min(pressure, 1.2e6))
+            yield f"{pressure / 1e3:.0f} kPa", replace(rig, pressure=min(pressure, MOST_PRESSURE))
     elif family == "surface":
         yield from ((name, replace(rig, surface=name)) for name in SURFACE_NAMES)
     else:
@@ -206,4 +207,6 @@ def figures(tyre: Tyre) -> list[tuple[str, str]]:
         ("Cornering stiffness", f"{math.radians(slope(tyre, rig, 'fy', load)[0]) / 1e3:.2f} kN/°"),
         ("Relaxation x, y", "{:.2f}, {:.2f} m".format(*tyre.relaxation_lengths)),
     ]
-    return listed + [("Pressure", f"{tyre.pressure / 1e3:.0f} kPa")] * bool(tyre.pressure)
+    if tyre.pressure:
+        listed.append(("Pressure", f"{tyre.pressure / 1e3:.0f} kPa"))
+    return listed

@@ -19,6 +19,11 @@ Points = Mapping[str, Floats]
 _LEAST_SLIPS = 5  # different values, for a curve of four unknowns
 _MOST_FITTED, _MOST_DRAWN = 4000, 3000  # points; of more, a seeded sample is taken
 _LOAD_SPREAD = 0.15  # of the mean, before sensitivity to load can be told from noise
+_CURVE_KEYS = {
+    "fx": ("slip_stiffness", "shape_x", "curvature_x"),
+    "fy": ("cornering_stiffness", "shape_y", "curvature_y"),
+}
+_MOST_STEPS, _MOST_RETRIES = 60, 12  # of the search, and of one step with more damping
 
 
 def residuals_of(tyre: Tyre, points: Points) -> dict[str, Floats]:
@@ -81,14 +86,14 @@ def _least_squares(
 ) -> tuple[float, Floats]:
     values, damping, span = start, 1e-2, high - low
     error = errors(values)
-    for _ in range(60):
+    for _ in range(_MOST_STEPS):
         steps = np.where(values + 1e-6 * span > high, -1e-6, 1e-6)
         columns = [errors(values + nudge) - error for nudge in np.diag(steps * span)]
         jacobian = np.column_stack(columns) / steps
         downhill = -jacobian.T @ error
         free = ~(((values <= low) & (downhill < 0)) | ((values >= high) & (downhill > 0)))
         normal = (jacobian * free).T @ (jacobian * free)
-        for _ in range(12):
+        for _ in range(_MOST_RETRIES):
             damped = normal + np.diag(damping * np.diag(normal) + 1e-9)
             trial = np.clip(values + np.linalg.solve(damped, downhill * free) * span, low, high)
             if (trial_error := errors(trial)) @ trial_error < error @ error:
@@ -118,9 +123,8 @@ def _unknowns(points: Points) -> tuple[list[str], list[str]]:
         raise InputError(
             f"a fit needs fx at {_LEAST_SLIPS} or more slip ratios, or fy at as many slip angles"
         )
-    keys = ["friction"] + ["traction_ratio"] * (len(forces) == 2)
-    keys += ["slip_stiffness", "shape_x", "curvature_x"] * ("fx" in forces)
-    keys += ["cornering_stiffness", "shape_y", "curvature_y"] * ("fy" in forces)
+    keys = ["friction", "traction_ratio"] if len(forces) == 2 else ["friction"]
+    keys += [key for force in forces for key in _CURVE_KEYS[force]]
     if points["fz"].std() > _LOAD_SPREAD * points["fz"].mean():
         keys += ["load_sensitivity", "stiffness_sensitivity"]
     return forces, keys
@@ -152,6 +156,7 @@ def fit_tyre(path: PathLike, start: Tyre | PathLike = "compact") -> Fit:
         trail = 0.1 * float(unit @ some["mz"]) / max(float(unit @ unit), 1e-12)
         tyre = tyre.with_values({"pneumatic_trail": within_range("pneumatic_trail", trail)})
         keys = [*keys, "pneumatic_trail"]
-    notices = [f"At the end of its range: {', '.join(limited)}."] * bool(limited)
-    notices += ["The compact formula ignores camber."] * bool(points["camber"].any())
+    notices = [f"At the end of its range: {', '.join(limited)}."] if limited else []
+    if points["camber"].any():
+        notices.append("The compact formula ignores camber.")
     return Fit(tyre, points, tuple(keys), residuals_of(tyre, points), tuple(notices))

@@ -16,6 +16,8 @@ _KEYS = {
     "fy": ("friction", "cornering_stiffness", "shape_y", "curvature_y"),
 }
 _TANGENT_AT, _SLIDING_AT = 0.6, 0.92  # of the peak force; of the chart's reach
+_PEAK_WITHIN = 0.9  # of the way to the sliding handle, so that the two never meet
+_SAMPLES = 600
 
 
 class Shaper(NamedTuple):
@@ -54,9 +56,9 @@ class Shaper(NamedTuple):
         peak, slope, _ = self._curve()
         axis = VIEWS[self.view].x.name
         end = _SLIDING_AT * REACH[axis] * math.copysign(1, self._place(1))
-        places = np.linspace(0, end, 600)
+        places = np.linspace(0, end, _SAMPLES)
         forces = getattr(self.rig.pure.run(self.tyre, **{axis: places}), self.view)
-        top = forces[:540].argmax()
+        top = forces[: round(_PEAK_WITHIN * _SAMPLES)].argmax()
         return {
             "stiffness": (self._place(_TANGENT_AT * peak / slope), _TANGENT_AT * peak),
             "peak": (places[top], forces[top]),
