@@ -18,6 +18,6 @@ class Pages(QStackedWidget):
             self.setCurrentWidget(page)
             if before not in (None, self._viewport):
                 self.removeWidget(before)  # or its least size would bind the viewport's
-                self.updateGeometry()
+                self.updateGeometry()  # now, before any docks come back beside it
         self.setFocusProxy(page)
         page.setFocus()

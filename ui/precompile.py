@@ -75,7 +75,7 @@ def _compile_shared() -> None:
     compile_callback()
 
 
-def _compile_kind(name: str) -> None:
+def compile_kind(name: str) -> None:
     from presets.library import Vehicle, load_map
     from workbench.simulation import start_machine
 
@@ -85,6 +85,6 @@ def _compile_kind(name: str) -> None:
 
 if __name__ == "__main__":
     for kind_name in sys.argv[1:]:
-        _compile_kind(kind_name)
+        compile_kind(kind_name)
     if not sys.argv[1:]:
         _compile_shared()

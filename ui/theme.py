@@ -203,6 +203,8 @@ QSlider::groove:horizontal {{ height: 3px; background: {t.line}; border-radius: 
 QSlider::sub-page:horizontal {{ background: {t.accent}; border-radius: 1px; }}
 QSlider::handle:horizontal {{ width: 11px; margin: -4px 0; border-radius: 5px;
     background: {t.text}; }}
+QSlider::sub-page:horizontal:disabled, QSlider::handle:horizontal:disabled {{
+    background: {t.line}; }}
 QAbstractItemView {{ background: {t.panel}; border: none; outline: none; }}
 QAbstractItemView::item:selected {{ background: {tint}; color: {t.text}; }}
 QTreeView::indicator {{ width: 11px; height: 11px; border: 1px solid {t.dim}; border-radius: 3px; }}

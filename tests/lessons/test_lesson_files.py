@@ -205,3 +205,8 @@ def test_the_manual_s_examples_run_and_it_lists_every_lesson(write, capsys):
     assert re.findall(r"^\| \d+ \| `(.*?)`", page, re.MULTILINE) == list(shipped_lessons())
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
     assert "True What you spend on braking" in capsys.readouterr().out
+
+
+def test_a_number_too_large_for_its_unit_is_no_crash(write):
+    text = f'format = 1\n{FALLING}measure.vast = "1e299 * 1e8 in mm"\nexplain = ["{{vast}}"]'
+    assert run_lesson(write(text))[0].findings[0].text == "(not measured)"

@@ -1,9 +1,12 @@
+import gc
 import re
+import threading
+import weakref
 
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QProgressDialog
 
 import workbench as wb
@@ -12,6 +15,7 @@ from ui.lessons.classroom import Phase
 from ui.lessons.exporting import CutDialog
 from ui.settings import Settings
 from ui.theme import DARK
+from workbench.lessons.experiment import run_step
 
 Key = Qt.Key
 COMPILING = 180  # s
@@ -29,7 +33,7 @@ def click(user, widget):
     user.bot.mouseClick(widget, Qt.MouseButton.LeftButton)
 
 
-def seen(user, widget):
+def seen(widget):
     return np.asarray(Image.fromqimage(widget.grab().toImage()).convert("RGB")).astype(int)
 
 
@@ -43,7 +47,7 @@ def test_a_class_predicts_watches_and_is_told_the_measured_numbers(user):
     room, panel, screen = teaching.room, teaching.panel, teaching.page.picture
     assert shown_docks(window) == {"Lesson"} and window.controller.paused
     assert not panel.explanation.text() and "✓" not in "".join(c.text() for c in panel.choices)
-    assert user.count(seen(user, screen)[: screen.height() * 2 // 5], DARK.patch_force) < 20
+    assert user.count(seen(screen)[: screen.height() * 2 // 5], DARK.patch_force) < 20
     click(user, panel.choices[0])
     click(user, panel.next)
     user.until(lambda: room.time > 0.1)
@@ -52,7 +56,7 @@ def test_a_class_predicts_watches_and_is_told_the_measured_numbers(user):
     user.tap(Key.Key_PageDown)
     assert f"<b>{room.outcome.measures['after'] / 1000:.2f}\u00a0kN</b>" in panel.explanation.text()
     assert [each.text()[0] for each in panel.choices if each.isVisible()] == ["✗", "✓"]
-    pixels = seen(user, screen)
+    pixels = seen(screen)
     for half in np.array_split(pixels[: len(pixels) // 2], 2, axis=1):
         assert user.count(half, DARK.patch_force) > 100
     assert all(user.count(pixels[len(pixels) * 3 // 5 :], ink) > 200 for ink in DARK.curves[:2])
@@ -135,7 +139,7 @@ def test_presenting_magnifies_the_view_and_leaves_nothing_behind(user):
     user.until(lambda: user["throttle"] > 0)
     user.bot.mouseRelease(viewport, Qt.MouseButton.LeftButton, pos=at)
     teaching = teach(user, "slip-angle")
-    assert seen(user, teaching.page).mean() > 200
+    assert seen(teaching.page).mean() > 200
     user.leave()
     assert window.theme is DARK and not window.isFullScreen() and Settings.load().theme == "dark"
     assert {name for name, dock in window.docks.by_name.items() if not dock.isHidden()} == before
@@ -146,7 +150,7 @@ def test_an_explanation_rests_on_the_instant_that_its_step_names(user):
     for _ in range(2):
         user.tap(Key.Key_PageDown)
     assert teaching.room.time == 0.6 and teaching.page.play.text() == "Replay"
-    pixels = seen(user, teaching.page.picture)
+    pixels = seen(teaching.page.picture)
     assert user.count(pixels[: len(pixels) // 2], DARK.patch_force) > 100
     teaching.room.set_playing(True)
     assert teaching.room.time == 0
@@ -256,3 +260,67 @@ def test_an_animation_keeps_time_and_refuses_what_is_too_long(tmp_path):
     with pytest.raises(CancelledError):
         write_animation(film, tmp_path / "b.gif", stop)
     assert [each.name for each in tmp_path.iterdir()] == ["a.webp"]
+
+
+def test_the_question_shows_while_its_runs_are_prepared_and_another_lesson_need_not_wait(
+    user, monkeypatch
+):
+    compiled = threading.Event()
+
+    def slowly(step, changes):
+        if step.title == "Which way is strongest?":
+            compiled.wait(COMPILING)
+        return run_step(step, changes)
+
+    monkeypatch.setattr("ui.lessons.classroom.run_step", slowly)
+    user.window.lessons.open_lesson("friction-circle")
+    teaching = user.window.lessons.teaching
+    try:
+        user.until(lambda: user.window.busy)
+        click(user, teaching.panel.choices[2])
+        assert teaching.panel.ask.isVisible() and teaching.room.guess == 3
+        user.window.lessons.open_lesson("why-240-hz")
+        user.until(lambda: teaching.room.settled)
+        assert teaching.room.outcome.step.title.startswith("A bounce") and user.window.busy
+    finally:
+        compiled.set()
+    user.until(lambda: not user.window.busy)
+    assert teaching.room.outcome.step is teaching.room.step
+
+
+def test_a_lesson_lets_go_of_the_runs_that_it_no_longer_shows(user):
+    def run_on_show():
+        user.until(lambda: user.window.lessons.teaching.room.settled)
+        user.window.lessons.teaching.page.repaint()
+        return weakref.ref(user.window.lessons.teaching.room.outcome.runs["run"])
+
+    def is_gone(run):
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        return run() is None
+
+    teach(user, "slip-angle")
+    first = run_on_show()
+    user.window.lessons.teaching.room.go_to(1)
+    second = run_on_show()
+    assert is_gone(first) and not is_gone(second)
+    user.window.lessons.close_lesson()
+    user.until(lambda: is_gone(second))
+
+
+def test_the_lab_lies_over_a_lesson_and_a_presentation_and_gives_them_back(user):
+    window, before = user.window, shown_docks(user.window)
+    teaching, actions = teach(user, "slip-angle"), user.window.menus.actions
+    actions["present"].trigger()
+    actions["tyre_lab"].trigger()
+    actions["light"].trigger()
+    assert window.tyres.lab.isVisible() and not shown_docks(window) and window.theme.scale > 1
+    actions["tyre_lab"].trigger()
+    assert teaching.on_page and shown_docks(window) == {"Lesson"}
+    teaching.take_controls(0)
+    user.let_paint(3)
+    keys = teaching.panel.keys
+    assert keys.height() >= keys.heightForWidth(keys.width()) > 0
+    actions["workspace_1"].trigger()
+    assert shown_docks(window) == before and window.theme is DARK
+    assert window.bench.timeline.isVisible() and window.menus.tools.isVisible()

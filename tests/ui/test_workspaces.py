@@ -33,6 +33,18 @@ def test_each_workspace_shows_its_own_docks_and_fits_1280_by_720(user):
         assert tab_bars(user) == sorted(list(side) for side in plan if len(side) > 1)
         assert user.window.size().toTuple() == (1280, 720)
         assert user.window.viewport.width() >= 560
+    for key in "345":
+        user.tap(key, CTRL)
+        user.bot.wait(30)
+    assert user.window.size().toTuple() == (1280, 720)
+
+
+@pytest.mark.parametrize("command", ["tyre_lab", "find"])
+def test_the_start_page_gives_way_to_what_a_command_shows(user, command):
+    user.tap("h", CTRL)
+    assert user.window.workspaces.starting
+    user.window.menus.actions[command].trigger()
+    assert not user.window.workspaces.starting
 
 
 def test_each_workspace_is_remembered_apart_and_resets_apart(start):

@@ -238,6 +238,9 @@ class LessonPanel(Panel):
     def _fit(self) -> None:
         """The question gives way to the explanation, if there is no room for both."""
         self.column.activate()
+        self.keys.setMinimumHeight(0)
+        wrapped = self.keys.heightForWidth(self.column.contentsRect().width())
+        self.keys.setMinimumHeight(max(wrapped, 0))  # a dock takes no heed of wrapping
         words = [self.title, self.ask, *(c for c in self.choices if not c.isHidden())]
         width, spacing = self._scroll.width() - 4, self.column.spacing()
         needed = sum(each.heightForWidth(width) + spacing for each in (*words, self.explanation))

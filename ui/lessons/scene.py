@@ -50,6 +50,11 @@ def _scales(step: Step) -> tuple[float, float]:
     return step.span or max(spans), step.arrows * min(reaches)
 
 
+def trail_pen(pen: QPen) -> QPen:
+    """Broad and pale, so that the first run's path is not taken for a moment arm."""
+    return QPen(faded(pen.color(), 0.35), 4, pen.style(), Qt.PenCapStyle.FlatCap)
+
+
 class Scene:
     def __init__(self, run: Run, step: Step, theme: Theme, renderer: Executor) -> None:
         assert run.vehicle is not None and run.map is not None and run.rate is not None
@@ -58,8 +63,8 @@ class Scene:
         self.view, self._length = _view_of(vehicle, step), presentation.length(vehicle.values)
         self._span, self._reach = _scales(step)
         self._figure = Figure(presentation.parts(vehicle.in_effect), renderer)
-        in_plane = self.view is View.TOP or vehicle.kind.in_section
-        self._ground = GroundLayer(run.map, self.view, theme) if in_plane else Profile()
+        self.has_trail = self.view is View.TOP or vehicle.kind.in_section
+        self._ground = GroundLayer(run.map, self.view, theme) if self.has_trail else Profile()
         self._standing = None if run.map.is_course else Standing(run.map, renderer)
         self._path = np.column_stack([run[axis] for axis in "xyz"])
         self._flags = {name: run[name] for name in run.row(0) if name.startswith("flag.")}
@@ -114,7 +119,7 @@ class Scene:
 
     def _paint_trail(self, painter: QPainter, camera: Camera, tick: int, pen: QPen) -> None:
         every = max(len(self._path) // _TRAIL_POINTS, 1)
-        painter.setPen(pen)
+        painter.setPen(trail_pen(pen))
         painter.drawPolyline(camera.polygon(self._path[[*range(0, tick, every), tick]]))
 
     def lit(self, frame: Frame) -> list[str]:

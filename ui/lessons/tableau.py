@@ -10,7 +10,7 @@ from sim.ledger import Role
 from sim.tyres.patch import brush_patch
 from ui.lessons.circles import take_circle_ink
 from ui.lessons.graph import Graph, pen_of
-from ui.lessons.scene import Scene
+from ui.lessons.scene import Scene, trail_pen
 from ui.lettering import text
 from ui.live.drive import Frame
 from ui.theme import Theme
@@ -22,7 +22,7 @@ from workbench.lessons.experiment import Outcome
 
 _GAP, _HEADING, _KEY = 3, 24, 22  # pixels
 _NAMED_ARROWS = (Role.GRIP, Role.PUSH, Role.SUSPENSION, Role.BODY)
-_CIRCLE, _ARM = "Friction circle", "Moment arm"
+_CIRCLE, _ARM, _PATH = "Friction circle", "Moment arm", "Path"
 _PATCH_WIDTH = 250
 _ABOVE_CHARTS = 0.55  # of the height
 
@@ -106,7 +106,10 @@ class Tableau:
         if circles:
             present -= {Role.SUSPENSION}
         forces = {role.value: role for role in _NAMED_ARROWS if role in present}
-        return {**forces, **dict.fromkeys([_CIRCLE, _ARM] if circles else [_ARM])}
+        lines = [_CIRCLE, _ARM] if circles else [_ARM]
+        if any(scene.has_trail for scene in self._scenes.values()):
+            lines.append(_PATH)
+        return {**forces, **dict.fromkeys(lines)}
 
     def _paint_key(self, painter: QPainter, bar: QRect, frame: Frame, camera: Camera) -> None:
         theme, x, y = self._theme, 9.0, bar.center().y() + 1
@@ -114,6 +117,9 @@ class Tableau:
             if name == _CIRCLE:
                 take_circle_ink(painter, theme)
                 painter.drawEllipse(QPointF(x + 14, y), 8, 8)
+            elif name == _PATH:
+                painter.setPen(trail_pen(pen_of(0, 0, theme)))
+                painter.drawLine(QLineF(x, y, x + 22, y))
             elif role is None:
                 painter.setPen(QPen(QColor(theme.moment_arm), 1.8))
                 painter.drawLine(QLineF(x, y, x + 22, y))

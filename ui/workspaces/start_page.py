@@ -130,7 +130,7 @@ class StartPage(QScrollArea):
             link.setToolTip(tooltip(str(path)))
             self.recent.addWidget(link)
         if not paths:
-            hint = "Drop a preset, map, tyre, run, log or lesson on the window to open it."
+            hint = "None yet. To open a preset, map, tyre, run, log or lesson, drop it here."
             self.recent.addWidget(label(hint, "dim", wrap=True))
 
     def _drive(self, name: str) -> None:
