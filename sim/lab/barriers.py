@@ -40,6 +40,11 @@ def _touching(model: Model, body: Body, normal: Vec) -> Vec:
 
 
 @kernel
+def _weight_against(model: Model, normal: Vec) -> float:
+    return model.given.chassis.mass * GRAVITY * normal.y * model.given.world.gravity
+
+
+@kernel
 def _strike(
     model: Model,
     body: Body,
@@ -54,7 +59,7 @@ def _strike(
     mass, lever = model.given.chassis.mass, cross(arm, normal).z
     mobility = 1.0 / mass + lever * lever / model.inertia
     approach = max(-(dot(get(body.velocity), normal) + body.yaw_rate * lever), 0.0)
-    weight = mass * GRAVITY * normal.y * model.given.world.gravity
+    weight = _weight_against(model, normal)
     if weight > 0.0:
         depth = min(depth, (0.5 * approach**2 + spare * mobility) * mass / weight)
     depth = max(depth, 0.0)
@@ -88,9 +93,7 @@ def keep_inside(model: Model, body: Body, site: Site, entry: Entry, spare: float
             continue
         if body.misplaced:  # by a start or an edit, whose doing any gain of height is
             put(body.position, get(body.position) + normal * depth)
-            body.account.input += (
-                chassis.mass * GRAVITY * normal.y * model.given.world.gravity * depth
-            )
+            body.account.input += _weight_against(model, normal) * depth
             depth = 0.0
         spare = _strike(model, body, normal, arm, depth, entry, spare, h)
         for i in range(_PASSES * model.count):

@@ -7,6 +7,7 @@ from sim.driver import follow_route, work_pedals
 from sim.inputs import Inputs
 from sim.lab.barriers import turned
 from sim.lab.model import (
+    BY_FORCE,
     CAR,
     GRIP,
     PULL,
@@ -18,7 +19,7 @@ from sim.lab.model import (
     Body,
     Model,
 )
-from sim.ledger import apply, apply_force
+from sim.ledger import apply, apply_force, moment_about_centre
 from sim.records import Records
 from sim.vectors import GRAVITY, UP, ZERO, Vec, cross, dot, get, put
 
@@ -34,6 +35,12 @@ def wheel_heading(body: Body, wheel: int) -> Vec:
 @kernel
 def is_fake(model: Model) -> bool:
     return model.given.chassis.mode == CAR and model.given.car.assigned_yaw
+
+
+@kernel
+def gear_of(inputs: Inputs) -> float:
+    """The retro car has one gear each way."""
+    return 1.0 if math.isnan(inputs.gear) else min(inputs.gear, 1.0)
 
 
 @kernel
@@ -56,6 +63,7 @@ def take_inputs(model: Model, body: Body, route: Records, given: Inputs, h: floa
     forward = Vec(math.cos(body.yaw), math.sin(body.yaw), 0.0)
     speed, target = dot(get(body.velocity), forward), given.hold_speed
     if model.given.chassis.mode != CAR:
+        inputs.hold_speed = math.nan
         return
     if given.autopilot > 0.0:
         curvature, safe = 0.0, _CRUISE
@@ -64,7 +72,9 @@ def take_inputs(model: Model, body: Body, route: Records, given: Inputs, h: floa
             curvature, safe = follow_route(body.driver, route, centre, forward, speed, _CORNERING)
         inputs.steer_angle = math.atan(2.0 * model.hubs[0].x * curvature)
         target = safe if math.isnan(target) else target
+    inputs.hold_speed = target
     if not math.isnan(target):
+        speed = -speed if given.gear < 0.0 else speed
         slowing, braking = 4.0 * car.rolling * speed / mass, 4.0 * car.braking * abs(speed) / mass
         inputs.throttle, inputs.brake = work_pedals(
             body.driver, target - speed, -slowing, car.engine_force / mass, braking, h
@@ -77,7 +87,7 @@ def _fly(model: Model, forward: Vec, spin: float, inputs: Inputs, ledger: Record
     point = turned(Vec(ship.thrust_x, ship.thrust_y, 0.0), forward.x, forward.y)
     apply_force(ledger[THRUST], point, forward * (ship.thrust * inputs.throttle))
     torque, steadying = ship.turning_torque * inputs.steer, -ship.steadying * inputs.brake * spin
-    if ship.turning == 1:  # the same moment, from a push on the nose
+    if ship.turning == BY_FORCE:  # the same moment, from a push on the nose
         push, torque = cross(UP, forward) * (torque / model.nose), 0.0
         apply_force(ledger[SIDE_THRUST], forward * model.nose, push)
     apply(ledger[TURNING], ZERO, ZERO, UP * (torque + steadying))
@@ -95,8 +105,7 @@ def _drive(
 ) -> None:
     """Each tyre resists its own point's velocity, weakly along and strongly across, with no cap."""
     car = model.given.car
-    gear = 1.0 if math.isnan(inputs.gear) else min(inputs.gear, 1.0)
-    push = forward * (car.engine_force * inputs.throttle * gear)
+    push = forward * (car.engine_force * inputs.throttle * gear_of(inputs))
     if is_fake(model):  # it has no tyres: one force along it speeds it up and slows it down
         slowing = 4.0 * (car.rolling + car.braking * inputs.brake) * dot(velocity, forward)
         apply_force(ledger[THRUST], ZERO, push - forward * slowing)
@@ -107,10 +116,8 @@ def _drive(
         if wheel >= 2:
             along += car.handbrake_rolling * inputs.handbrake
             across *= 1.0 + (car.handbrake_grip - 1.0) * inputs.handbrake
-        arm, heading = (
-            turned(get(model.hubs[wheel]), forward.x, forward.y),
-            wheel_heading(body, wheel),
-        )
+        arm = turned(get(model.hubs[wheel]), forward.x, forward.y)
+        heading = wheel_heading(body, wheel)
         moving, left = velocity + cross(UP * spin, arm), cross(UP, heading)
         force = heading * (-along * dot(moving, heading)) - left * (across * dot(moving, left))
         apply_force(ledger[GRIP + wheel], arm, force)
@@ -137,3 +144,11 @@ def apply_forces(
         _fly(model, forward, spin, inputs, ledger)
     elif given.chassis.mode == CAR:
         _drive(model, body, forward, velocity, spin, inputs, ledger)
+
+
+@kernel
+def accelerations(model: Model, ledger: Records) -> tuple[Vec, float]:
+    force, moment = ZERO, 0.0
+    for i in range(len(ledger)):
+        force, moment = force + get(ledger[i].force), moment + moment_about_centre(ledger[i]).z
+    return force * (1.0 / model.given.chassis.mass), moment / model.inertia

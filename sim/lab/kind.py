@@ -7,6 +7,7 @@ import numpy as np
 from sim.channels import channels_of
 from sim.kind import Binding, Hands, Presentation, Readout, Row, VehicleKind, View
 from sim.lab import model, shape, step
+from sim.lab.recording import LabChannels
 from sim.parameters import Values
 from sim.road_pilot import ROAD_BINDINGS, RoadPilot
 
@@ -63,8 +64,8 @@ def _readout(row: Row, values: Values) -> Readout:
 KIND = VehicleKind(
     name="lab",
     parameters=model.PARAMETERS,
-    row=step.LabChannels,
-    channels=channels_of(step.LabChannels),
+    row=LabChannels,
+    channels=channels_of(LabChannels),
     slots=model.SLOTS,
     wheels=model.WHEELS,
     total_mass=lambda values: float(values["chassis.mass"]),

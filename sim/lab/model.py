@@ -15,6 +15,7 @@ from sim.vectors import Vector
 
 MODES = ("car", "ship", "brick")
 CAR, SHIP, BRICK = range(3)
+BY_TORQUE, BY_FORCE = range(2)
 WHEELS = ("fl", "fr", "rl", "rr")
 MOST_POINTS = 8
 # Anticlockwise, in half-lengths and half-widths. Each is convex.
@@ -88,6 +89,7 @@ class Model(Record):
     points: Annotated[list[Vector], MOST_POINTS]  # of the shell, from the centre of mass
     hubs: Annotated[list[Vector], 4]
     nose: float  # m ahead of the centre of mass
+    reach: float  # m from there to the furthest corner
     longest_step: float  # s
 
 
@@ -141,10 +143,11 @@ def build(values: Values) -> Records:
     mass, car, pointer = values["chassis.mass"], model.given.car, model.given.pointer
     model.inertia, model.count, model.nose = mass * spread, len(points), points[:, 0].max()
     model.points["x"][: len(points)], model.points["y"][: len(points)] = points.T
+    model.reach = np.linalg.norm(points, axis=1).max()
     model.hubs["x"], model.hubs["y"] = hubs_of(values).T
 
     # The fastest rate of decay or of swing, in 1/s. A sub-step covers a quarter of it.
-    mobility = 1 / mass + (points**2).sum(axis=1).max() / model.inertia
+    mobility = 1 / mass + model.reach**2 / model.inertia
     tyres = 4 * max(car.side_grip, car.rolling + car.braking + car.handbrake_rolling)
     damping = pointer.damping + 0.5 * tyres * (model.given.chassis.mode == CAR)
     fastest = damping * mobility + math.sqrt(pointer.stiffness * mobility)

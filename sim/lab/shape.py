@@ -15,7 +15,7 @@ from sim.drawing.mesh import (
     slab,
 )
 from sim.kind import Row
-from sim.lab.model import CAR, SHIP, TYRE_RADIUS, shell_of
+from sim.lab.model import CAR, SHIP, TYRE_RADIUS, WHEELS, shell_of
 from sim.parameters import Values
 from sim.records import Floats, Records
 
@@ -36,10 +36,8 @@ def _brick(outline: Floats) -> list[Part]:
 
 def _ship(outline: Floats) -> list[Part]:
     nose, width = outline[:, 0].max(), np.ptp(outline[:, 1])
-    canopy = np.array([(0.62, 0), (0.3, 0.11), (0.16, 0.07), (0.16, -0.07), (0.3, -0.11)]) * (
-        nose,
-        width,
-    )
+    canopy = np.array([(0.62, 0), (0.3, 0.11), (0.16, 0.07), (0.16, -0.07), (0.3, -0.11)])
+    canopy *= (nose, width)
     hull = join(_plate(outline, 0.3, (206, 212, 222)), _plate(canopy, 0.5, _GLASS))
     flame = np.array([(0, 0.3), (-0.5, 0.4), (-2.2, 0), (-0.5, -0.4), (0, -0.3)])
     fire = join(_plate(flame, 0.0, (255, 150, 40)), _plate(flame * 0.55, 0.1, (255, 240, 170)))
@@ -66,9 +64,8 @@ def _car(outline: Floats) -> list[Part]:
 
 
 def parts(values: Values) -> list[Part]:
-    return {"car": _car, "ship": _ship, "brick": _brick}[values["chassis.mode"]](
-        shell_of(values)[0]
-    )
+    draw = {"car": _car, "ship": _ship, "brick": _brick}[values["chassis.mode"]]
+    return draw(shell_of(values)[0])
 
 
 def pose(models: Records, row: Row) -> Floats:
@@ -78,6 +75,6 @@ def pose(models: Records, row: Row) -> Floats:
         flicker = row["throttle"] * (1 + 0.12 * np.sin(90 * row["time"])) + 1e-6
         local += [nozzle, nozzle @ np.diag([flicker, flicker**0.5, 1, 1])]
     elif given.chassis.mode == CAR:
-        for name, hub in zip(("fl", "fr", "rl", "rr"), models["hubs"][0].tolist(), strict=True):
+        for name, hub in zip(WHEELS, models["hubs"][0].tolist(), strict=True):
             local.append(placement(hub, 0, row[f"{name}.rotation"], row[f"{name}.steer"]))
     return placement((row["x"], row["y"], 0), 0, 0, row["yaw"]) @ np.array(local)

@@ -141,3 +141,14 @@ def test_a_driver_holds_the_retro_cars_speed_and_laps_the_arena():
     ] == pytest.approx(9, abs=0.05)
     lap = wb.simulate("retro-car", "arena", 25, inputs={"autopilot": 1})
     assert abs(lap["yaw"][-1]) > math.tau and lap["loss.shell"][-1] == 0
+
+
+def test_the_driver_holds_a_speed_in_reverse_too():
+    run = wb.simulate("retro-car", duration=8, inputs={"gear": -1, "hold_speed": 3})
+    assert (run["vx"][-1], run["hold_speed"][-1]) == (pytest.approx(-3, abs=0.05), 3)
+
+
+def test_a_pull_from_far_beyond_the_shell_only_relaxes():
+    inputs = {"grab": 1, "grab_x": 20, "pointer_x": 20, "pointer_y": 1}
+    run = wb.simulate("brick", duration=2, inputs=inputs)
+    assert 0 < run["energy.kinetic"].max() < 0.5 * 12e3 * 1**2
