@@ -16,6 +16,7 @@ from sim.tyres.outline import carcass_damping
 from sim.tyres.tread import prepare, stored_energy
 from sim.vectors import ZERO, Vec, cross, dot, get, length, put, to_world
 
+_NEAR_RIM = 0.8 * RIM_DEPTH  # m of squash from which the steps are short enough for a strike
 _RIM_LOSS = 0.4  # s/m; the rim's force grows by this share for each m/s of approach
 
 
@@ -37,11 +38,8 @@ def _press_patch(
     h: float,
 ) -> None:
     """N = max(0, k·penetration - c·v), and the tread made ready for the wheel solve."""
-    tyre, patch, force = (
-        model.given.tyres[wheel],
-        bike.wheels[wheel].patches[which],
-        length(elastic),
-    )
+    tyre, patch = model.given.tyres[wheel], bike.wheels[wheel].patches[which]
+    force = length(elastic)
     normal = elastic * (1.0 / force) if force > 0.0 else motion.axes.up
     on_rim = max(force - tyre.vertical_stiffness * RIM_DEPTH, 0.0)
     depth = (force - on_rim) / tyre.vertical_stiffness + on_rim / RIM_STIFFNESS
@@ -60,14 +58,12 @@ def _press_patch(
     put(patch.point, point)
     put(patch.normal, normal)
     patch.load, patch.speed = load, dot(velocity, heading)
-    apply_force(
-        ledger[GRIP + 2 * which + wheel], point, heading * patch.tread.along.force
-    )  # for now
+    # The last step's grip, from which the struts predict. The wheel solve then replaces it.
+    apply_force(ledger[GRIP + 2 * which + wheel], point, heading * patch.tread.along.force)
     along_axis = dot(heading, to_world(motion.axes, get(model.slides[wheel].axis)))
     give = h * (model.patch_mobility + along_axis**2 / mass)
-    prepare(
-        patch.tread, tyre, model.surfaces[bike.wheels[wheel].surface], load, patch.speed, give, h
-    )
+    surface = model.surfaces[bike.wheels[wheel].surface]
+    prepare(patch.tread, tyre, surface, load, patch.speed, give, h)
 
 
 @kernel
@@ -108,12 +104,9 @@ def near_crash(model: Model, bike: Bike, section: Section, motion: Motion, time:
     for wheel in range(2):
         arm = arm_of(model, bike, motion, wheel)
         travel = (velocity_at(motion, arm) + stroke_of(model, bike, motion, wheel, 0.0)) * time
-        rim = model.given.tyres[wheel].radius - 0.8 * RIM_DEPTH
-        if (
-            length(travel) > rim
-            or bike.wheels[wheel].patches[0].load
-            > 0.8 * RIM_DEPTH * model.given.tyres[wheel].vertical_stiffness
-        ):
+        tyre, load = model.given.tyres[wheel], bike.wheels[wheel].patches[0].load
+        rim = tyre.radius - _NEAR_RIM
+        if length(travel) > rim or load > _NEAR_RIM * tyre.vertical_stiffness:
             return True
         if clearance(section, motion.centre + arm + travel, rim, bike.station).distance < 0.0:
             return True
@@ -181,14 +174,11 @@ def elastic_energy(
 ) -> float:
     energy = 0.5 * model.given.rider.stiffness * (bike.slides[RIDER].travel - bike.lean_target) ** 2
     for i in range(3):
-        energy += strut_energy(
-            model.slides[i].strut, model.slides[i].preload, bike.slides[i].travel
-        )
+        slide = model.slides[i]
+        energy += strut_energy(slide.strut, slide.preload, bike.slides[i].travel)
     for wheel in range(2):
-        hub, patches = (
-            motion.centre + arm_of(model, bike, motion, wheel),
-            bike.wheels[wheel].patches,
-        )
+        hub = motion.centre + arm_of(model, bike, motion, wheel)
+        patches = bike.wheels[wheel].patches
         energy += press_circle(section, hub, _circle(model, wheel), bike.station)[2]
         energy += stored_energy(patches[0].tread.along) + stored_energy(patches[1].tread.along)
     for i in range(model.shell.count if with_shell else 0):

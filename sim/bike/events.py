@@ -58,11 +58,8 @@ def note_touchdown(model: Model, bike: Bike, motion: Motion, normal: Vec) -> Non
     if events.airborne_for >= _SHORTEST_FLIGHT and events.crash == 0:
         closing = max(-dot(get(bike.velocity), normal), 0.0)
         if not _rebounding(bike) or closing > events.landing_speed:
-            events.landing_speed, events.landing = (
-                closing,
-                CUSHIONED + (closing > limits.jolt_speed),
-            )
-            events.grounded_for = 0.0
+            events.landing = JOLTED if closing > limits.jolt_speed else CUSHIONED
+            events.landing_speed, events.grounded_for = closing, 0.0
         if closing > limits.speed:
             events.landing = WRECKED
         elif dot(motion.axes.up, normal) < math.cos(limits.angle):

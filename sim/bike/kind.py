@@ -25,13 +25,13 @@ class BikePilot:
 
 
 def _readout(row: Row, _values: Values) -> Readout:
-    grade = LANDINGS[int(row["landing"])]
+    landing = "Landing", "–"
+    if row["landing"]:
+        landing = f"Landing at {row['landing_speed']:.1f} m/s", LANDINGS[int(row["landing"])]
     figures = (
         ("Air time", f"{row['air_time']:.2f} s"),
         ("Flips", f"{row['flips']:.0f}"),
-        (f"Landing at {row['landing_speed']:.1f} m/s", grade)
-        if row["landing"]
-        else ("Landing", "–"),
+        landing,
         ("Checkpoint", "finish" if row["finished"] else f"{row['checkpoint']:.0f}"),
     )
     if row["finished"]:

@@ -22,6 +22,7 @@ from sim.vectors import GRAVITY, Vec, Vector, get, put
 
 RIM_DEPTH, RIM_STIFFNESS = 0.07, 1.5e7  # m of squash at which the rim strikes, and N/m beyond it
 _PHASE_A_STEP = 0.6  # ω·h of the fastest spring
+_POSE_MARGIN = 1.2  # on mobilities, which are worked out at full extension only
 # Circles that can hit the ground: x, z and radius. The bike's x is a share of the wheelbase.
 BIKE_CIRCLES = ((0.5, 0.5, 0.14), (-0.2, 1.0, 0.08), (0.74, 1.22, 0.1), (1.05, 0.98, 0.08))
 RIDER_CIRCLES = ((0.3, 0.52, 0.14), (0.06, 0.2, 0.17), (-0.2, -0.08, 0.15))  # from their centre
@@ -163,17 +164,15 @@ def _place_slides(model: Model) -> None:
         put(slide.home, Vec(given.chassis.wheelbase * (i == FRONT), 0.0, tyre.radius))
         put(slide.axis, Vec(-math.sin(leg.rake), 0.0, math.cos(leg.rake)))
         slide.mass, slide.preload = leg.unsprung_mass, leg.spring_rate * leg.preload
-        strut.spring_rate, strut.stop_rate, strut.bump_travel = (
-            leg.spring_rate,
-            leg.stop_rate,
-            leg.travel,
-        )
+        strut.spring_rate, strut.stop_rate = leg.spring_rate, leg.stop_rate
+        strut.bump_travel = leg.travel
         strut.bump_damping, strut.rebound_damping = leg.bump_damping, leg.rebound_damping
 
     # The rider's muscles are an actuator, so their strut is only a damper between two stops.
     rider, slide, strut = given.rider, model.slides[RIDER], model.slides[RIDER].strut
     put(slide.home, Vec(rider.com_forward, 0.0, rider.com_height))
-    slide.axis.x, slide.mass, slide.preload, strut.spring_rate = 1.0, rider.mass, -1e9, 1.0
+    slide.axis.x, slide.mass = 1.0, rider.mass
+    slide.preload, strut.spring_rate = -1e9, 1.0  # a spring that is always slack
     strut.bump_damping = strut.rebound_damping = rider.damping
     strut.bump_travel = strut.droop_travel = rider.reach + 0.1
     strut.stop_rate = 2e6
@@ -213,7 +212,7 @@ def _work_out_mobilities(model: Model) -> float:
     matrix[1:, 1:] = masses[:, None] * mixing
     inverse = np.linalg.inv(matrix)
     for slide, row, unmix in zip(model.slides, inverse[1:, 1:], np.linalg.inv(mixing), strict=True):
-        slide.mobility = 1.2 * np.abs(row).sum()
+        slide.mobility = _POSE_MARGIN * np.abs(row).sum()
         put(slide.unmix, Vec(*unmix))
     model.patch_mobility = 2 * (1 / chassis.mass + centre[2] ** 2 * inverse[0, 0])
     return float(inverse[0, 0])
@@ -224,7 +223,7 @@ def _choose_steps(model: Model, pitch_mobility: float) -> None:
     for i, slide in enumerate(model.slides):
         strut = slide.strut
         spring = given.rider.stiffness if i == RIDER else given.tyres[i].vertical_stiffness
-        fastest = (spring + strut.spring_rate) * slide.mobility / 1.2
+        fastest = (spring + strut.spring_rate) * slide.mobility / _POSE_MARGIN
         step = min(step, _PHASE_A_STEP / math.sqrt(fastest))
         step = min(step, 1.5 / (slide.mobility * max(strut.bump_damping, strut.rebound_damping, 1)))
         if i != RIDER:

@@ -112,11 +112,8 @@ def record(
     commands = bike.commands
     record_inputs(row, inputs)
     row.throttle, row.brake, row.rear_brake = commands.throttle, commands.brake, commands.rear_brake
-    row.lean, row.hold_speed, row.rider_shift = (
-        commands.lean,
-        commands.hold_speed,
-        bike.slides[RIDER].travel,
-    )
+    row.lean, row.hold_speed = commands.lean, commands.hold_speed
+    row.rider_shift = bike.slides[RIDER].travel
     record_power(model.given, bike, bike.wheels[REAR].spin, row)
     for i in range(2):
         _record_wheel(bike, i, ledger, row.wheels[i])

@@ -22,6 +22,8 @@ _FORESIGHT = 0.25  # s of pitch rate that the rider and the wheelie control look
 _INVITED = 0.2  # rad more of wheelie for a rider who leans right back
 _TRIM_BAND = 0.25  # rad of lift from no trim to a full one
 _REAR_SHARE = 0.5  # of the front lever, when the rider brakes by themselves
+_MOST_LEVER = 0.6  # that they then pull, to keep the tail down
+_NOSE_UP = 0.1  # rad from the landing slope that they aim at, to land on the rear wheel
 _STANDING_HEIGHT = 0.95  # m of the centre of mass at touchdown
 
 
@@ -60,7 +62,8 @@ def _ride(
     if inputs.autopilot > 0.0:
         planned = column_at(section, bike.position.x).speed * (not bike.events.finished)
         target = planned if math.isnan(target) else target
-        error = unwrap(-bike.landing_slope - 0.1 - bike.pitch, 0.0) - _FORESIGHT * bike.pitch_rate
+        error = unwrap(-bike.landing_slope - _NOSE_UP - bike.pitch, 0.0)
+        error -= _FORESIGHT * bike.pitch_rate
         commands.lean = clamp(4.0 * error if flying else 1.5 * _lift(bike, motion), -1.0, 1.0)
     commands.hold_speed = 0.0 if math.isnan(target) else target
     if math.isnan(target):
@@ -71,7 +74,7 @@ def _ride(
         brakes = given.brakes.front_torque + _REAR_SHARE * given.brakes.rear_torque
         speed, radius = dot(get(bike.velocity), motion.axes.forward), given.tyres[REAR].radius
         throttle, brake = hold_speed(given, bike, speed, target, model.mass, radius, brakes, h)
-        commands.throttle, commands.brake = throttle, min(brake, 0.6)
+        commands.throttle, commands.brake = throttle, min(brake, _MOST_LEVER)
         commands.rear_brake = _REAR_SHARE * brake
     if bike.events.crash != 0:  # the rider has let go
         commands.throttle = commands.lean = 0.0
@@ -115,13 +118,12 @@ def work_actuators(
     _lean(model, bike, motion, 1.0 - (cut if commands.lean < 0.0 else release), ledger, h)
     commands.trimming = cut * commands.throttle + release * commands.brake > 0.0
     bike.wheels[FRONT].brake_limit = given.brakes.front_torque * commands.brake * (1.0 - release)
-    rear.brake_limit = given.brakes.rear_torque * max(
-        commands.rear_brake, clamp(excess - 1.0, 0.0, 1.0)
-    )
+    pedal = max(commands.rear_brake, clamp(excess - 1.0, 0.0, 1.0))
+    rear.brake_limit = given.brakes.rear_torque * pedal
 
     patch = rear.patches[0]
     slipping = abs(patch.tread.along.slip_velocity) > max(0.5 * abs(patch.speed), 3.0)
-    gear = inputs.gear if math.isnan(inputs.gear) else max(inputs.gear, 0.0)  # it has no reverse
+    gear = 0.0 if inputs.gear < 0.0 else inputs.gear  # it has no reverse
     hold = slipping or not on_wheel(bike, REAR)
     finish_starting(given, bike, gear, rear.spin)
     select_gear(

@@ -59,11 +59,8 @@ def _stand(model: Model, bike: Bike, section: Section, x: float) -> float:
 def _settle(models: Records, bikes: Records, ground: Ground, slope: float) -> None:
     """Let it sag. The front wheel stays free, as the wheelbase shortens."""
     held, inputs = models.copy(), idle_inputs(1)
-    inputs["rear_brake"], held["given"]["brakes"]["rear_torque"], held["surfaces"] = (
-        1.0,
-        1e5,
-        STICKY,
-    )
+    inputs["rear_brake"], held["given"]["brakes"]["rear_torque"] = 1.0, 1e5
+    held["surfaces"] = STICKY
     held["given"]["tyres"]["rolling_resistance"] = 0.0
     trial = settled(advance, (BikeChannels, len(SLOTS)), held, bikes, ground, inputs)
     bike, rested = bikes[0], trial[0]
