@@ -26,7 +26,7 @@ def usual_speeds(vehicle: Vehicle) -> list[int]:
     """From idle to the redline, in equal steps of pitch."""
     low, high = with_engine(vehicle)["engine.idle"], vehicle["engine.redline"]
     count = math.ceil(math.log(high / low) / math.log(_WIDEST_STEP)) + 1
-    return [round(rpm / 50) * 50 for rpm in np.geomspace(low, high, count).tolist()]
+    return sorted({round(rpm / 50) * 50 for rpm in np.geomspace(low, high, count).tolist()})
 
 
 def export_loops(

@@ -95,10 +95,8 @@ def _levels(levels: Mapping[str, float] | Sequence[str] | str) -> list[float]:
     if isinstance(levels, Mapping):
         given, others = levels, 1.0
     elif isinstance(levels, str | list | tuple):
-        given, others = (
-            dict.fromkeys(map(str, [levels] if isinstance(levels, str) else levels), 1),
-            0,
-        )
+        names = [levels] if isinstance(levels, str) else levels
+        given, others = dict.fromkeys(map(str, names), 1), 0.0
     else:
         raise InputError(f"sources: expected names, or names and levels, not {quoted(levels)}")
     for name in given:

@@ -108,5 +108,6 @@ def describe(values: Values) -> str:
         name = "cross-plane V8" if layout == "cross-plane" else "flat-plane V8"
     else:
         name = "flat twin" if count == 2 else f"V{count}"
-    name = "two-stroke " * (values["engine.cycle"] == "two-stroke") + name
+    if values["engine.cycle"] == "two-stroke":
+        name = f"two-stroke {name}"
     return name[0].upper() + name[1:]

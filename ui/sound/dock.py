@@ -83,7 +83,7 @@ class SoundPanel(QScrollArea):
             figure = label(f"{slider.value()}%", "dim")
             slider.valueChanged.connect(partial(self._set_level, name))
             slider.valueChanged.connect(lambda percent, shown=figure: shown.setText(f"{percent}%"))
-            grid.addWidget(label(in_words(name), "heading" * (name == MASTER)), row, 0)
+            grid.addWidget(label(in_words(name), "heading" if name == MASTER else ""), row, 0)
             grid.addWidget(slider, row, 1)
             grid.addWidget(figure, row, 2, Qt.AlignmentFlag.AlignRight)
         return grid

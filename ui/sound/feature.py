@@ -20,6 +20,7 @@ from ui.sound.speaker import NOT_STARTED, STOPPED, Speaker
 from ui.theme import Theme
 from workbench.run import Run
 from workbench.sound import audible_channels, table_of
+from workbench.wording import counted
 
 if TYPE_CHECKING:
     from ui.sound.dock import SoundPanel
@@ -30,6 +31,7 @@ LEVELS = {MASTER: 0.8} | dict.fromkeys(SOURCES, 1.0)
 LOUDEST = 2.0
 _FIRST_RETRY, _SLOWEST_RETRY = 1.0, 15.0  # s between tries for a device that has vanished
 _LAST_WORK = 5.0  # s that closing waits, for an export to finish
+_WATCH_EVERY, _REFRESH_EVERY = 15, 4  # frames between looks at the device, and at the dock
 _SLOW_FRAME = 0.1  # s; a recording's playhead moves only once a frame
 
 
@@ -70,8 +72,9 @@ class Sound(Feature):
 
     def level(self, name: str) -> float:
         stored = self._stored.get(name)
-        sound = isinstance(stored, int | float) and 0 <= stored <= LOUDEST
-        return self._stored[name] if sound else LEVELS[name]
+        if isinstance(stored, int | float) and 0 <= stored <= LOUDEST:
+            return stored
+        return LEVELS[name]
 
     def set_level(self, name: str, level: float) -> None:
         self._stored[name] = level
@@ -119,7 +122,8 @@ class Sound(Feature):
         if self.muted:
             return "Sound muted", False
         if not speaker.problem:
-            return "Sound on" + f", {speaker.underruns} underruns" * bool(speaker.underruns), False
+            missed = f", {counted(speaker.underruns, 'underrun')}" if speaker.underruns else ""
+            return f"Sound on{missed}", False
         if self._retry:
             return f"No sound: {STOPPED}; trying again", True
         if self.connecting or speaker.problem == NOT_STARTED:
@@ -152,14 +156,14 @@ class Sound(Feature):
         return self._live[2], vehicle
 
     def show_frame(self, frame: Frame | None, count: int) -> None:
-        if count % 15 == 0 and not self.connecting:
+        if count % _WATCH_EVERY == 0 and not self.connecting:
             self._watch()
         due = self._reopen or (self.speaker.problem == NOT_STARTED and not self.muted)
         if due and frame is not None and not self.connecting:
             name, self._reopen = self.device, False
             self._opening = in_background(lambda: self.speaker.open(name))  # it may take a second
         self._play()
-        if self.panel is not None and count % 4 == 3 and self.window.docks.seen(DOCK):
+        if self.panel is not None and count % _REFRESH_EVERY == 3 and self.window.docks.seen(DOCK):
             self.panel.refresh()
 
     def _watch(self) -> None:

@@ -28,10 +28,8 @@ class Listener:
 
     def catch_up(self, source: Source, values: Values) -> None:
         if source is not self._source or self._paced is None:
-            self._source, self._paced = (
-                source,
-                source._replace(newest=source.newest.copy(), slack=0),
-            )
+            self._source = source
+            self._paced = source._replace(newest=source.newest.copy(), slack=0)
         now, newest = time.monotonic(), self._paced.newest
         pieces = int(min((now - self._time) * SAMPLE_RATE, LENGTH)) // _PIECE
         if pieces == 0:

@@ -15,6 +15,7 @@ from ui.panels.editors import ComboBox, list_items
 from ui.panels.widgets import button, label, set_tone
 from ui.sound.feature import Sound
 from workbench.loops import export_loops, usual_speeds
+from workbench.wording import counted
 
 
 class LoopsDialog(QDialog):
@@ -74,7 +75,7 @@ class LoopsDialog(QDialog):
             self._say(str(error), "warning")
         else:
             paths = self._work.result()
-            self._say(f"Wrote {len(paths)} file{'s' * (len(paths) > 1)} in {paths[0].parent}", "")
+            self._say(f"Wrote {counted(len(paths), 'file')} in {paths[0].parent}", "")
 
     def _say(self, words: str, tone: str) -> None:
         self.message.setText(words)

@@ -10,7 +10,7 @@ from ui.sound.player import Player, compile_callback
 
 NOT_STARTED = "not started"
 STOPPED = "the output device stopped"
-LATENCY = 0.035  # s; a sound server adds about a quarter
+LATENCY = 0.032  # s; a sound server adds up to two fifths
 _SILENT_AFTER = 2.0  # s without a block, after which the device counts as gone
 
 
@@ -58,10 +58,13 @@ class Speaker:
         except (sounddevice.PortAudioError, ValueError):
             self.problem = "no output device"
             return
+        stream = None
         try:
             stream = self._make_stream(sounddevice, device)
             stream.start()
         except Exception as error:  # whatever it is, driving goes on
+            if stream is not None:
+                stream.close(ignore_errors=True)
             self.problem = f"cannot open {device['name']}: {str(error)[:120]}"
             return
         self.device, self.latency = name if name in outputs else "", stream.latency
