@@ -77,18 +77,19 @@ class Stability:
 
     @property
     def summary(self) -> str:
-        if "yaw" in self.named and self.stable and self.stable[0][0] == self.speeds[0]:
+        """A car is told by its critical speed, if it is stable at every speed below that."""
+        if "yaw" in self.named and len(self.stable) == 1 and self.stable[0][0] == self.speeds[0]:
             if (critical := self.critical_speed) is not None:
                 return f"critical speed {critical:.4g} m/s"
             return f"stable, with no critical speed up to {self.speeds[-1]:.4g} m/s"
-        ranges = [
-            f"from {low:.4g}{' or less' * int(low == self.speeds[0])} to {high:.4g} m/s"
-            + " and beyond" * int(high == self.speeds[-1])
-            for low, high in self.stable
-        ]
-        return (
-            "self-stable " + ", and ".join(ranges) if ranges else "not self-stable at these speeds"
-        )
+        if not self.stable:
+            return "not self-stable at these speeds"
+        return "self-stable " + ", and ".join(self._range_text(*each) for each in self.stable)
+
+    def _range_text(self, low: float, high: float) -> str:
+        below = " or less" if low == self.speeds[0] else ""
+        above = " and beyond" if high == self.speeds[-1] else ""
+        return f"from {low:.4g}{below} to {high:.4g} m/s{above}"
 
     def chart(self, frequency: bool = False) -> Chart:
         """The real parts against speed, or else the frequencies. A curve that leaves the chart,
@@ -153,11 +154,12 @@ def stability(vehicle: Vehicle | PathLike, speeds: Iterable[float] | None = None
         rising = sorted({check_number(SPEED, speed) for speed in given})
     found = _modes_at(vehicle, rising)
     growth = [_growth(each) for each in found]
-    edges = [rising[0]] * (growth[0] < 0)
+    edges = [rising[0]] if growth[0] < 0 else []
     for (low, at_low), (high, at_high) in pairwise(zip(rising, growth, strict=True)):
         if (at_low < 0) != (at_high < 0):
             edges.append(_crossing(vehicle, low, high, at_low, at_high))
-    edges += [rising[-1]] * (growth[-1] < 0)
+    if growth[-1] < 0:
+        edges.append(rising[-1])
     absent = complex(np.nan, np.nan)
     named = {
         name: np.array([each.named.get(name, absent) for each in found])

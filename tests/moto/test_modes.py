@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import workbench as wb
-from workbench.stability import stability
+from workbench.stability import Stability, stability
 
 ROOT = Path(__file__).parents[2]
 
@@ -102,6 +102,11 @@ def test_an_oversteering_car_has_the_single_track_critical_speed(coupe):
     expected = math.sqrt(9.81 * coupe["chassis.wheelbase"] / (1 / 11 - 1 / 17))
     assert found.critical_speed == pytest.approx(expected, rel=0.01)
     assert found.named["yaw"][-1].real > 0 and "critical speed 28." in found.summary
+
+
+def test_a_car_that_is_stable_again_at_speed_is_not_called_stable():
+    found = Stability("car", np.array([2, 70]), [], {"yaw": np.zeros(2)}, [(2, 30), (50, 70)])
+    assert found.summary == "self-stable from 2 or less to 30 m/s, and from 50 to 70 m/s and beyond"
 
 
 def test_the_coupe_is_stable_and_yaws_as_a_step_of_steer_shows(coupe):

@@ -6,7 +6,6 @@ from concurrent.futures import Future
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout
 
 from presets.library import Vehicle
 from sim.errors import InputError, SimulationError
@@ -37,7 +36,8 @@ def mode_text(name: str, eigenvalue: complex) -> str:
     fate = "neutral"
     if abs(rate) > 1e-3:
         fate = f"{'DOUBLES' if rate > 0 else 'halves'} in {math.log(2) / abs(rate):.3g} s"
-    return f"{name.capitalize()}: " + f"{hertz:.2f} Hz, " * (hertz > 0) + fate
+    swing = f"{hertz:.2f} Hz, " if hertz > 0 else ""
+    return f"{name.capitalize()}: {swing}{fate}"
 
 
 class StabilityDock(Panel):
@@ -55,15 +55,13 @@ class StabilityDock(Panel):
         self.sliders = Sliders(setups)
         self.kick = button("Kick", self._kick)
         self.kick.setToolTip("Kick the steering at this speed, hands off, and watch what follows")
-        below = QHBoxLayout()
-        below.addWidget(self.modes, 1)
-        below.addWidget(self.kick)
         self.column.addWidget(self.summary)
         for view, share in ((self.growth, 3), (self.frequency, 2)):
             view.setMinimumHeight(110)
             view.chosen_speed.connect(self.choose_speed)
             self.column.addWidget(view, share)
-        self.column.addLayout(below)
+        self.column.addWidget(self.modes)
+        self.column.addWidget(self.kick)
         self.column.addWidget(self.sliders)
         self.column.addStretch()
         self._clear("Finding the modes…")
@@ -101,7 +99,8 @@ class StabilityDock(Panel):
         for view in (self.growth, self.frequency):
             chart = found.chart(frequency=view is self.frequency)
             chart.series = [each for each in chart.series if each.name in found.named]
-            chart.title, chart.caption = chart.y.title.partition(";")[0], ""
+            chart.title, chart.caption = chart.y.title, ""
+            chart.y = chart.y._replace(title=chart.title.partition(";")[0])  # the dock is low
             view.stable = found.stable
             view.show_chart(chart)
             view.setVisible(bool(chart.series))
@@ -123,9 +122,7 @@ class StabilityDock(Panel):
             if np.isfinite(each[at])
         ]
         self.modes.setText("\n".join(lines) or "It cannot run steadily at this speed")
-        self.kick.setText(
-            f"Kick at {found.speeds[at]:.3g} m/s\n({3.6 * found.speeds[at]:.0f} km/h)"
-        )
+        self.kick.setText(f"Kick at {found.speeds[at]:.3g} m/s ({3.6 * found.speeds[at]:.0f} km/h)")
 
     def _kick(self) -> None:
         if self.found is not None:
