@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from ui.charts.painting import paint_chart
 from ui.lettering import text
+from ui.painting import fixed
 from ui.theme import Theme
-from ui.viewport.drawing import fixed
 from workbench.analysis.charts import Study, round_up
 from workbench.analysis.energy import Balance, Flow
 from workbench.chart import Axis

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QWidget
 
 from presets.units import pretty
 from ui.bench.studies import Outcome
+from ui.painting import RIGHT, plate, round_down, write_in
 from ui.panels.cursors import alike
 from ui.panels.widgets import tooltip
 from ui.theme import Theme, font
-from ui.viewport.drawing import RIGHT, plate, round_down, write_in
 from workbench.manoeuvres.definition import Metric
 
 _LINE, _CELL, _SKETCH = 16, 52, 70  # pixels

@@ -16,9 +16,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from ui.painting import CENTRE, plate, round_down, write_in
 from ui.panels.graph import CURSORS
 from ui.theme import Theme, faded, font
-from ui.viewport.drawing import CENTRE, plate, round_down, write_in
 from workbench.marks import Mark, Ticks
 
 _HEIGHT, _EDGE, _GRIP = 32, 9, 7  # pixels

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from sim.records import Floats
 from ui.lettering import enlarged, scaled, text, zoom_for
+from ui.painting import round_down
 from ui.theme import Theme, faded
-from ui.viewport.drawing import round_down
 from workbench.chart import Chart, Series, Style
 
 _Align = Qt.AlignmentFlag

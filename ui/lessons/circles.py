@@ -11,9 +11,9 @@ from sim.ledger import Role
 from sim.records import Floats
 from sim.vectors import GRAVITY
 from ui.live.drive import Frame
+from ui.painting import CENTRE, write_in
 from ui.theme import Theme, faded, font
 from ui.viewport.arrow import paint_arrow
-from ui.viewport.drawing import CENTRE, write_in
 
 _ROUND = np.linspace(0, math.tau, 49)[:, None]
 _FULL_SCALE = 1.5  # a cell's radius, in static wheel loads, unless a tyre has more grip

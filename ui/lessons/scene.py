@@ -14,10 +14,10 @@ from sim.vectors import GRAVITY
 from ui.lessons.circles import friction_circles, take_circle_ink
 from ui.live.drive import Frame
 from ui.live.playback import frame_of
+from ui.painting import write
 from ui.theme import Theme, faded, font
 from ui.viewport import captions, hud
 from ui.viewport.camera import Camera, looking_at, view_axes
-from ui.viewport.drawing import write
 from ui.viewport.figure import Figure, Picture
 from ui.viewport.ground import GroundLayer
 from ui.viewport.overlay import arrows_of, paint_arrow, paint_forces

@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from presets.units import pretty
+from ui.painting import fixed
 from ui.panels.lines import SCROLL_BAR, Lines
 from ui.panels.plot import Plot
 from ui.theme import Theme
-from ui.viewport.drawing import fixed
 from workbench.run import Run
 
 _HEADINGS = ["A", "B", "B − A", "Min", "Max", "Mean"]

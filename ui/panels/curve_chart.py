@@ -8,8 +8,8 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPalette, QPen, QP
 from PySide6.QtWidgets import QWidget
 
 from sim.parameters import MOST_ITEMS
+from ui.painting import CENTRE, RIGHT, plate, round_down, write_in
 from ui.theme import faded, font
-from ui.viewport.drawing import CENTRE, RIGHT, plate, round_down, write_in
 
 Point: TypeAlias = tuple[float, float]
 _GRAB = 9  # pixels

@@ -9,12 +9,12 @@ from sim.kind import VehicleKind
 from sim.ledger import ForceSlot, Role
 from sim.records import Floats
 from ui.live.drive import Frame, body_axes
+from ui.painting import fixed
 from ui.panels.editors import ComboBox
 from ui.panels.lines import SCROLL_BAR, Lines
 from ui.panels.wheels import WheelCircles
 from ui.panels.widgets import Panel, label
 from ui.theme import Theme
-from ui.viewport.drawing import fixed
 from ui.viewport.overlay import colour_of
 
 _LEAST_WIDTH = 304  # pixels, in ordinary type

@@ -11,8 +11,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
+from ui.painting import CENTRE, RIGHT, write_in
 from ui.theme import Theme, font
-from ui.viewport.drawing import CENTRE, RIGHT, write_in
 
 Ticks = Sequence[tuple[float, str]]
 CURSORS = "AB"

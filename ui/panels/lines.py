@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from ui.painting import RIGHT, write_in
 from ui.theme import Theme, faded, font
-from ui.viewport.drawing import RIGHT, write_in
 
 SCROLL_BAR = 9  # pixels
 _INDENT, _GAP = 9, 3  # pixels before a name, and after a name or a number

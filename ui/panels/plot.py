@@ -19,10 +19,10 @@ from PySide6.QtWidgets import (
 from presets.units import in_unit, pretty
 from sim.kind import VehicleKind
 from sim.records import Floats
+from ui.painting import round_down
 from ui.panels.graph import Graph, Trace
 from ui.panels.widgets import in_words
 from ui.theme import Theme, faded
-from ui.viewport.drawing import round_down
 
 # The least span of the value axis, by unit, so that rounding noise never fills a plot.
 _LEAST_SPAN = {"": 0.1, "deg": 2.0, "mm": 20.0, "rpm": 1000.0, "kN": 1.0, "km/h": 10.0, "kJ": 0.01}

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from sim.vectors import GRAVITY
 from ui.live.drive import Frame
+from ui.painting import RIGHT, fixed, plate, write_in
 from ui.theme import Theme, faded, font
-from ui.viewport.drawing import RIGHT, fixed, plate, write_in
 from ui.viewport.overlay import paint_arrow
 
 _TRAIL = 24  # frames

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel
 from presets.tyre import Tyre
 from sim.ground.surfaces import SURFACE_NAMES, SURFACES
 from sim.tyres.patch import brush_patch
+from ui.painting import fixed
 from ui.panels.widgets import Panel, label
 from ui.theme import Theme
 from ui.tyres.patch_view import PatchView
-from ui.viewport.drawing import fixed
 from workbench.tyres.curves import Rig, figures
 
 _BEYOND = "Outside the file's stated ranges."

@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QTransf
 
 from sim.kind import Row, VehicleKind, View
 from sim.ledger import Role
+from ui.painting import CENTRE, RIGHT, fixed, plate, round_down, write, write_in
 from ui.theme import Theme, faded, font
-from ui.viewport.drawing import CENTRE, RIGHT, fixed, plate, round_down, write, write_in
 from ui.viewport.overlay import colour_of, paint_arrow, paint_authored
 from ui.viewport.scenery import EVERYWHERE, Shape
 

@@ -11,9 +11,9 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from presets.library import Vehicle
 from sim.kind import Row
 from sim.records import Floats
+from ui.painting import CENTRE, plate, write_in
 from ui.theme import Theme, faded, font
 from ui.viewport.camera import Camera
-from ui.viewport.drawing import CENTRE, plate, write_in
 from ui.viewport.figure import Figure, Picture
 
 _OPACITY = 0.45

@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from sim.kind import Readout, Row
 from ui.live.drive import Frame
+from ui.painting import CENTRE, RIGHT, plate, write_in
 from ui.theme import Theme, font
-from ui.viewport.drawing import CENTRE, RIGHT, plate, write_in
 
 _WIDTH, _HEIGHT = 230, 150  # the instruments are laid out at this size, and scaled to fit
 _FLAGS = {

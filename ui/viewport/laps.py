@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from sim.kind import Row
+from ui.painting import RIGHT, plate, write_in
 from ui.theme import Theme, faded, font
-from ui.viewport.drawing import RIGHT, plate, write_in
 
 _WIDTH, _LINE, _TOP = 128, 20, 122  # points; it sits below the locator
 

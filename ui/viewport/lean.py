@@ -11,10 +11,10 @@ from sim.kind import Row, View
 from sim.ledger import Role
 from sim.vectors import GRAVITY
 from ui.live.drive import Frame
+from ui.painting import LEFT, RIGHT, fixed, round_down, write_in
 from ui.theme import Theme, faded, font
 from ui.viewport.arrow import paint_arrow
 from ui.viewport.camera import Camera, view_axes
-from ui.viewport.drawing import LEFT, RIGHT, fixed, round_down, write_in
 
 _DIAL = 1.78  # m from the patches out to the scale
 _SWEEP, _TICK = 60, 15  # degrees each way, and between ticks

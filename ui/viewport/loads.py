@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from sim.vectors import GRAVITY
 from ui.live.drive import Frame
+from ui.painting import CENTRE, LEFT, RIGHT, fixed, write_in
 from ui.theme import Theme, font
 from ui.viewport.captions import MARGIN, card
-from ui.viewport.drawing import CENTRE, LEFT, RIGHT, fixed, write_in
 
 _WIDTH, _HEIGHT, _BAR = 146, 102, 58
 _BELOW_LEGEND, _PADS = 112, 72  # pixels that the legend and the on-screen controls take

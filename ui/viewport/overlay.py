@@ -10,10 +10,10 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from sim.ledger import Role
 from sim.records import Floats
 from ui.live.drive import Frame
+from ui.painting import write
 from ui.theme import Theme, faded, font
 from ui.viewport.arrow import paint_arrow as paint_arrow
 from ui.viewport.camera import Camera
-from ui.viewport.drawing import write
 from ui.viewport.lean import inset_reach, paint_inset_key, paint_lean, shows_lean
 
 _END_ON = 0.85  # a force with more than this share along the line of sight is drawn as a ring

@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
 from sim.kind import Binding
+from ui.painting import CENTRE, plate, write_in
 from ui.theme import Theme, faded, font
 from ui.viewport.captions import MARGIN, card
-from ui.viewport.drawing import CENTRE, plate, write_in
 
 _WIDTH, _HEIGHT, _GAP = 48, 40, 5
 _ABOVE_SCALE = 34
