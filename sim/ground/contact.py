@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sim.compiling import entry_point, kernel, rare_kernel
 from sim.ground.terrain import REACH, Cell, Ground, Triangle
 from sim.records import Floats
-from sim.vectors import UP, Axes, Vec, clamp, dot, get, length, to_body, unit
+from sim.vectors import UP, ZERO, Axes, Vec, clamp, cross, dot, get, length, to_body, unit
 
 FAR = 1e9  # m
 
@@ -23,6 +23,7 @@ class Touch(NamedTuple):
     point: Vec
     leverage: float  # depth gained for each metre moved against the normal
     surface: int
+    twist: Vec  # m; the couple that goes with each newton along the normal
 
 
 @kernel
@@ -123,7 +124,7 @@ def _tread_section(wheel: Wheel) -> tuple[float, float]:
 
 
 @kernel
-def _wheel_on_plane(
+def wheel_on_plane(
     hub: Vec, axle: Vec, wheel: Wheel, distance: float, normal: Vec, surface: int
 ) -> Touch:
     """Against the plane that lies `distance` below the hub."""
@@ -134,14 +135,15 @@ def _wheel_on_plane(
         1 / reach
     )
     depth = length(down) * (wheel.radius - b) + reach - distance
-    return Touch(depth, normal, hub + lowest + normal * depth, 1.0, surface)
+    return Touch(depth, normal, hub + lowest + normal * depth, 1.0, surface, ZERO)
 
 
 @rare_kernel
 def _on_edge(touch: Touch, triangle: Triangle, hub: Vec, distance: float) -> Touch:
     """Round an edge or a corner the normal n turns as the hub moves, by P/distance, where P
     projects off n and off the edge. So the depth's gradient, which the force must follow to
-    conserve energy, is n + P·spoke/distance, and the force passes through the edge."""
+    conserve energy, is n + P·spoke/distance, and the force passes through the edge. Its moment
+    about the hub must be spoke × n, which for a wheel askew to the edge takes a couple too."""
     spoke, normal = touch.point - hub, touch.normal
     aside = spoke - normal * dot(spoke, normal)
     a, b, c = get(triangle.a), get(triangle.b), get(triangle.c)
@@ -150,7 +152,9 @@ def _on_edge(touch: Touch, triangle: Triangle, hub: Vec, distance: float) -> Tou
             aside = aside - edge * dot(aside, edge)
             break
     gradient = normal + aside * (1.0 / math.copysign(max(abs(distance), 0.02), distance))
-    return Touch(touch.depth, unit(gradient), touch.point - aside, length(gradient), touch.surface)
+    point, leverage = touch.point - aside, length(gradient)
+    twist = (cross(spoke, normal) - cross(point - hub, gradient)) * (1.0 / leverage)
+    return Touch(touch.depth, unit(gradient), point, leverage, touch.surface, twist)
 
 
 @kernel
@@ -161,8 +165,10 @@ def _blend(a: Touch, b: Touch) -> Touch:
     share_a, share_b = (a.depth / depth) ** 7, (b.depth / depth) ** 7
     gradient = a.normal * (share_a * a.leverage) + b.normal * (share_b * b.leverage)
     point = (a.point * share_a + b.point * share_b) * (1.0 / (share_a + share_b))
-    surface = a.surface if a.depth > b.depth else b.surface
-    return Touch(depth, unit(gradient), point, length(gradient), surface)
+    twist = (a.twist + cross(a.point - point, a.normal)) * (share_a * a.leverage)
+    twist = twist + (b.twist + cross(b.point - point, b.normal)) * (share_b * b.leverage)
+    surface, leverage = a.surface if a.depth > b.depth else b.surface, length(gradient)
+    return Touch(depth, unit(gradient), point, leverage, surface, twist * (1.0 / leverage))
 
 
 @kernel
@@ -171,7 +177,7 @@ def touch_wheel(ground: Ground, hub: Vec, axle: Vec, wheel: Wheel) -> Touch:
     climbs kerbs early."""
     cell, normal = _cell_at(ground, hub.x, hub.y), get(ground.site[0].normal)
     surface = _plane_surface(ground, cell, hub.x, hub.y)
-    touch = _wheel_on_plane(hub, axle, wheel, dot(hub, normal), normal, surface)
+    touch = wheel_on_plane(hub, axle, wheel, dot(hub, normal), normal, surface)
     if hub.z - _reach_of(wheel) > cell.top:
         return touch
     return _with_relief(touch, ground, cell, hub, axle, wheel)
@@ -183,7 +189,7 @@ def wheel_depth(ground: Ground, hub: Vec, axle: Vec, wheel: Wheel) -> float:
     if hub.z - _reach_of(wheel) <= _cell_at(ground, hub.x, hub.y).top:
         return touch_wheel(ground, hub, axle, wheel).depth
     normal = get(ground.site[0].normal)
-    return _wheel_on_plane(hub, axle, wheel, dot(hub, normal), normal, 0).depth
+    return wheel_on_plane(hub, axle, wheel, dot(hub, normal), normal, 0).depth
 
 
 @kernel
@@ -206,7 +212,7 @@ def _with_relief(
         if distance == FAR:
             continue
         triangle = ground.triangles[found]
-        relief = _wheel_on_plane(hub, axle, wheel, distance, normal, triangle.surface)
+        relief = wheel_on_plane(hub, axle, wheel, distance, normal, triangle.surface)
         if relief.depth > 0.0 and dot(normal, get(triangle.normal)) < 1.0 - 1e-12:
             relief = _on_edge(relief, triangle, hub, distance)
         if min(touch.depth, relief.depth) > 1e-9:
