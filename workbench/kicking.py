@@ -1,13 +1,11 @@
 """A kick at the steering in straight running, to show in time what the eigenvalues foretell."""
 
 from presets.library import Vehicle
-from sim.vectors import GRAVITY
+from sim.kick import KICK_TIME, kick_torque
 from workbench.run import Run
 from workbench.simulation import simulate
 
-KICK_AT, _LASTS = 1.0, 0.08  # s
-_DURATION = 9.0  # s
-_ARM = 0.012  # m; the torque at the bars is the weight times this
+KICK_AT, _DURATION = 1.0, 9.0  # s
 _FULL_FROM = 20.0  # m/s; a slower machine leans further for the same kick, so it gets less
 _STEER = 0.03  # rad, for a vehicle with a rack
 
@@ -17,8 +15,8 @@ def kicked(vehicle: Vehicle, speed: float) -> Run:
     name, size = "steer_angle", _STEER
     if "rider.mode" in vehicle.parameters:
         vehicle = vehicle.with_values({"rider.mode": "none"})
-        name, size = "steer_torque", _ARM * GRAVITY * vehicle.total_mass
+        name, size = "steer_torque", kick_torque(vehicle.total_mass)
         size *= min(speed / _FULL_FROM, 1.0)
-    time = [KICK_AT, KICK_AT + 1e-3, KICK_AT + _LASTS, KICK_AT + _LASTS + 1e-3]
+    time = [KICK_AT, KICK_AT + 1e-3, KICK_AT + KICK_TIME, KICK_AT + KICK_TIME + 1e-3]
     inputs = {"time": time, name: [0, size, size, 0], "hold_speed": speed}
     return simulate(vehicle, "flat", _DURATION, {"speed": speed}, inputs=inputs)

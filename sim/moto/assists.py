@@ -81,9 +81,10 @@ def work_controls(model: Model, bike: Moto, inputs: Inputs, h: float) -> None:
         patch.brake_limit = min(asked, most * given.tyres[i].radius)
         bike.releasing |= patch.brake_limit < asked
 
-    pedal = 0.0 if bike.fallen else rider.throttle
+    paddling = inputs.gear < 0.0  # in neutral, with the throttle shut
+    pedal = 0.0 if bike.fallen or paddling else rider.throttle
     spin = relative_spin(bike.now, bike.posture, REAR)
-    gear = 0.0 if inputs.gear < 0.0 else inputs.gear  # it has no reverse
+    gear = 0.0 if paddling else inputs.gear
     slipping = rear.load == 0.0 or abs(rear.slip_speed) > max(0.3 * abs(rear.speed), 2.0)
     finish_starting(given, bike, gear, spin)
     bike.now.engine_speed = bike.engine.speed

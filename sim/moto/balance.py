@@ -89,9 +89,8 @@ def hold_up(
         if bike.fallen:
             error, limit = -math.atan2(axes.left.z, axes.up.z), limit * balance.self_righting
             rider.integral = 0.0
-        apply(
-            ledger[BALANCE], ZERO, ZERO, axes.forward * _roll_torque(model, bike, error, limit, h)
-        )
+        torque = _roll_torque(model, bike, error, limit, h)
+        apply(ledger[BALANCE], ZERO, ZERO, axes.forward * torque)
 
     if not bike.fallen:
         rider.side_share, rider.servo = clamp(speed / _SIDE_FORCE_BY, 0.0, 1.0), True

@@ -16,7 +16,7 @@ from sim.ledger import apply, moment_about_centre
 from sim.moto.model import Model
 from sim.moto.parameters import FRONT, REAR
 from sim.moto.posture import fork_times, own_momentum
-from sim.moto.slots import BARS, DAMPER, DRAG, EXTERNAL, LOAD, SERVO, SPRING, STOP
+from sim.moto.slots import BARS, DAMPER, DRAG, EXTERNAL, LOAD, SERVO, SPRING, STOP, WEIGHT
 from sim.moto.state import FREEDOMS, STEER, Moto, Phase
 from sim.moto.tensor import times
 from sim.records import Records
@@ -89,9 +89,8 @@ def _fill_forcing(model: Model, bike: Moto, phase: Phase, axes: Axes, ledger: Re
             push = push + to_body(axes, ground)
             spinning = model.given.tyres[i].spin_inertia * bike.slope.wheels[i].spin
             couple = couple - get(posture.axles[i]) * spinning
-            couple = couple - cross(
-                get(posture.carriers[i]), own_momentum(model, phase, posture, i)
-            )
+            momentum = own_momentum(model, phase, posture, i)
+            couple = couple - cross(get(posture.carriers[i]), momentum)
             if i == FRONT:
                 swept = cross(get(phase.rates), axis) * phase.joint_rates[STEER]
                 couple = couple - fork_times(model, posture, swept)
@@ -108,7 +107,7 @@ def _fill_forcing(model: Model, bike: Moto, phase: Phase, axes: Axes, ledger: Re
         forcing[3 + k] -= dot(_mean_lever(model, bike, k), total)
     for slot in range(BARS, SERVO):
         forcing[_LAST] += dot(to_body(axes, get(ledger[slot].moment)), axis)
-    put(bike.slope.velocity, (outside + get(ledger[0].force)) * (1.0 / model.mass))
+    put(bike.slope.velocity, (outside + get(ledger[WEIGHT].force)) * (1.0 / model.mass))
 
 
 @kernel

@@ -71,9 +71,8 @@ def steer_by_hand(model: Model, bike: Moto, motion: Motion, ledger: Records, h: 
     rider.integral *= 1.0 - walking * min(10.0 * h, 1.0)
     rider.torque = steering * _steer_to_lean(model, bike, steering, h)
     holding = model.steer_inertia * _WALKING_ARMS * (1.0 - steering)
-    rider.torque += (
-        holding * _WALKING_ARMS * (rider.walking_angle * walking - bike.now.joints[STEER])
-    )
+    astray = rider.walking_angle * walking - bike.now.joints[STEER]
+    rider.torque += holding * _WALKING_ARMS * astray
     rider.damping = model.steer_inertia * _ARM_DAMPING + 1.4 * holding
     if walking > 0.0 and front.load + bike.patches[REAR].load > 0.0:
         _put_foot_down(model, bike, motion, ledger)

@@ -90,10 +90,8 @@ def turn_wheels(
         slope.wheels[i].rotation = relative_spin(phase, bike.posture, i)
         gaining = torque / inertia - dot(get(slope.rates), get(bike.posture.axles[i]))
         shaft.coasting, shaft.yielding = slope.wheels[i].rotation + step * gaining, step / inertia
-        shaft.share, shaft.friction_limit = (
-            1.0 * (i == REAR),
-            patch.brake_limit + patch.rolling_limit,
-        )
+        shaft.share = 1.0 * (i == REAR)
+        shaft.friction_limit = patch.brake_limit + patch.rolling_limit
 
     engine, spin = bike.engine, slope.wheels[REAR].rotation
     engine.speed = phase.engine_speed

@@ -9,10 +9,23 @@ from sim.moto.pilot import MotoPilot
 from sim.moto.recording import MotoChannels
 from sim.moto.slots import SLOTS
 from sim.parameters import Values
+from sim.road_pilot import STANDSTILL
+from sim.vectors import GRAVITY
+
+_SLID_OUT = 3.0  # m/s; a fall is left to be watched until it is this slow
+_PUSHING = 0.1  # g that the rear tyre's push would give, if nothing were in the way
 
 
-def _readout(row: Row, _values: Values) -> Readout:
-    return Readout(alert="Down. R starts again." * bool(row["flag.crashed"] and row["speed"] < 3))
+def _is_blocked(row: Row, values: Values) -> bool:
+    push = row["rear.fx"] / model.total_mass(values)
+    trying = row["throttle"] > 0 and row["brake"] == 0 and push > _PUSHING * GRAVITY
+    return trying and row["speed"] < STANDSTILL and row["ax"] < 0.5 * push
+
+
+def _readout(row: Row, values: Values) -> Readout:
+    if row["flag.crashed"]:
+        return Readout(alert="Down. R starts again." if row["speed"] < _SLID_OUT else "")
+    return Readout(alert="Blocked. S paddles back." if _is_blocked(row, values) else "")
 
 
 KIND = VehicleKind(
@@ -48,7 +61,13 @@ KIND = VehicleKind(
         ),
         bindings=(
             Binding("go", ("W", "Up"), "Throttle", "Go", gamepad="Right trigger"),
-            Binding("stop", ("S", "Down"), "Brakes", "Brake", gamepad="Left trigger"),
+            Binding(
+                "stop",
+                ("S", "Down"),
+                "Brakes; press again at rest to paddle back",
+                "Brake",
+                gamepad="Left trigger",
+            ),
             Binding("left", ("A", "Left"), "Lean left", "◀", gamepad="Stick left"),
             Binding("right", ("D", "Right"), "Lean right", "▶", gamepad="Stick right"),
             Binding("rear", ("Space",), "Rear brake", "Rear", gamepad="A"),

@@ -20,10 +20,13 @@ from sim.world.hull import Hull, wrap_hull
 
 FORK, FRAME = 2, 3  # the masses are the front wheel, the rear wheel, and these
 IMPACT_SUB_STEPS = 4  # times as many while the shell is pressed
+HUB_SUB_STEPS = 16  # and while a hub is
 _LONGEST_STEP, _SHORTEST_STEP = 1 / 200, 1 / 20e3  # s
 _PHASE_A_STEP = 1.6  # ω·h of a bound on the fastest spring; Runge-Kutta is stable up to 2.8
+_HUB_PHASE = 0.3  # ω·h of a wheel that bounces on its hub
 _GYRATION = Vec(0.3, 0.32, 0.2)  # m; a seated rider's radii of gyration
 _USUAL_SPEED = 20.0  # m/s at which a damper law's tread has its stated relaxation lengths
+_LIGHTEST_WHEEL = 1.0  # kg, on a spring
 _FOOTREST = 0.3  # m from the middle
 
 
@@ -34,6 +37,7 @@ class Mount(Record):
     preload: float  # N in the spring at rest
     squash: float  # m of the tyre at rest
     brake_torque: float  # N·m
+    hub_stiffness: float  # N/m
     along_stiffness: float  # N/m of the tread
     across_stiffness: float
     along_damping: float  # N·s/m of the tread at a standstill
@@ -79,6 +83,9 @@ def build(values: Values) -> Records:
     ground = _place_masses(model)
     _place_joints(model, ground)
     _choose_step(model)
+    for mount, mass in zip(model.mounts, model.masses, strict=False):
+        ringing = _HUB_PHASE * HUB_SUB_STEPS / model.longest_step
+        mount.hub_stiffness = max(mass, _LIGHTEST_WHEEL) * ringing**2
     middle = ground + Vec(given.chassis.wheelbase / 2, 0.0, 0.0)
     put(model.aero_centre, middle + Vec(given.aero.centre_forward, 0.0, given.aero.centre_height))
     points, own = [ground + point for point in _collision_points(given)], model.frame_inertia
@@ -101,8 +108,11 @@ def _check(values: Values) -> None:
                 f"allowed: {-most:.3g} to {most:.3g} kg·m²"
             )
     for key in (f"suspension.{wheel}.unsprung_mass" for wheel in WHEELS):
-        if values[key] < 1.0 and not values["linkage.locked"]:
-            raise InputError(f"{key}: too light for a spring; allowed unless locked: at least 1 kg")
+        if values[key] < _LIGHTEST_WHEEL and not values["linkage.locked"]:
+            raise InputError(
+                f"{key}: too light for a spring; "
+                f"allowed unless locked: at least {_LIGHTEST_WHEEL:g} kg"
+            )
 
 
 def _place_masses(model: Model) -> Vec:

@@ -30,11 +30,12 @@ class _Trim:
         def columns(*paths: str) -> list[int]:
             return columns_of(state, *(f"now.{path}" for path in paths))
 
-        joints, rates = ("joints.0", "joints.1"), ("joint_rates.0", "joint_rates.1")
-        self._free = columns("position.z", "orientation.y", *_SPINS, *_STRETCHES, *joints * sprung)
+        joints = ("joints.0", "joints.1") if sprung else ()
+        rates = ("joint_rates.0", "joint_rates.1") if sprung else ()
+        self._free = columns("position.z", "orientation.y", *_SPINS, *_STRETCHES, *joints)
         self._free += columns_of(state, "rig_torque")
         self._steady = columns("velocity.x", "velocity.z", "rates.y", *_SPINS, *_STRETCHES)
-        self._steady += columns(*rates * sprung)
+        self._steady += columns(*rates)
         self._moving = columns("velocity.x", *_SPINS)
         self.speed, self.w, self.y = columns("velocity.x", "orientation.w", "orientation.y")
         self._stepper, self._row = stepper, stepper.row.copy()

@@ -19,10 +19,12 @@ from sim.compiling import kernel, rare_kernel
 from sim.energy import Losses, record_energy
 from sim.ground.terrain import Ground
 from sim.inputs import Inputs
+from sim.moto.contacts import contact_energy
 from sim.moto.joints import joint_energy
 from sim.moto.model import Model
 from sim.moto.parameters import FRONT, REAR, WHEELS
 from sim.moto.posture import energy_and_momentum, relative_spin
+from sim.moto.rider import whole_lean
 from sim.moto.slots import (
     BALANCE,
     BARS,
@@ -30,7 +32,9 @@ from sim.moto.slots import (
     EXTERNAL,
     FOOT,
     GRIP,
+    HUB,
     LOAD,
+    PADDLE,
     PARKING,
     PROPS,
     SERVO,
@@ -39,7 +43,6 @@ from sim.moto.slots import (
     STOP,
 )
 from sim.moto.state import STEER, Moto
-from sim.moto.tyres import touch_of
 from sim.powertrain.power import record_power
 from sim.records import Each, Record, Records
 from sim.shell import Motion, shell_energy
@@ -49,6 +52,7 @@ from sim.world.laps import LapChannels
 _SLIDE_ABOVE, _SLIDE_ANGLE = 3.0, 0.12  # m/s, and rad of the rear's slip angle
 _SPIN_ABOVE = 0.08  # slip ratio
 _LONGEST_HOP = 0.25  # s that a wheel may be off the ground without it being a wheelie or a stoppie
+_STEADY_ROLL = 2.0  # rad/s; rolling faster, it is only tumbling through upright
 DOWN, _UP_AGAIN = 0.42, 0.94  # cosines of the tilt from the ground's normal
 
 
@@ -70,13 +74,14 @@ class MotoChannels(BodyChannels, DriverChannels, BlowChannels):
     lap: LapChannels
     momentum: MomentumChannels
     knocked: float = channel("", "Cones and crates knocked since the reset")
-    lean_angle: float = channel("rad", "Lean from the rider's reference; positive right")
+    lean_angle: float = channel("rad", "Lean from the rider's reference, to ±π; positive right")
     lean_target: float = channel("rad", "The lean that the rider or the controller aims at")
     steer_torque: float = channel("N*m", "Torque added at the handlebars by the input")
     bar_torque: float = channel("N*m", "Torque at the bars from hands, input and servo; + is left")
     balance_torque: float = channel("N*m", "Authored roll torque of the controller, or of parking")
     balance_integral: float = channel("N*m", "The integral term of the controller or of the rider")
     foot_force: float = channel("N", "The ground's push on a foot; positive left, negative right")
+    paddle_force: float = channel("N", "The ground's push on paddling feet; positive forward")
     grounded: float = channel("", "1 while both tyres carry load")
     parked: float = channel("", "1 while the authored spring holds it upright")
 
@@ -110,8 +115,9 @@ def _record_flags(bike: Moto, motion: Motion, dt: float, row: MotoChannels) -> N
     flag.wheelspin = flag.lockup = 0.0
     for i in range(2):
         patch = bike.patches[i]
-        if patch.past_peak > 0.0 and abs(patch.slip_speed) > max(_SPIN_ABOVE * patch.speed, CRAWL):
-            if patch.slip_speed * patch.speed < 0.0:
+        speed = abs(patch.speed)
+        if patch.past_peak > 0.0 and abs(patch.slip_speed) > max(_SPIN_ABOVE * speed, CRAWL):
+            if abs(patch.speed + patch.slip_speed) < speed:  # the tread is slower than the road
                 flag.lockup = 1.0
             elif i == REAR:
                 flag.wheelspin = 1.0
@@ -121,7 +127,7 @@ def _record_flags(bike: Moto, motion: Motion, dt: float, row: MotoChannels) -> N
     upright = dot(motion.axes.up, get(bike.rider.normal))
     if upright < DOWN and bike.shell.touching:
         bike.fallen = True
-    elif upright > _UP_AGAIN and front and rear and abs(row.roll_rate) < 2.0:
+    elif upright > _UP_AGAIN and front and rear and abs(row.roll_rate) < _STEADY_ROLL:
         bike.fallen = False
     flag.crashed, flag.airborne = bike.fallen, not (front or rear or bike.shell.touching)
     bike.tipped_for = (bike.tipped_for + dt) * (front != rear)
@@ -137,16 +143,16 @@ def _record_rider(
     record_inputs(row, inputs)
     row.throttle, row.brake, row.steer = rider.throttle, rider.brake, rider.steer
     row.steer_angle, row.hold_speed = bike.now.joints[STEER], rider.hold_speed
-    row.lean_angle, row.lean_target, row.parked = rider.lean, rider.target, rider.parked
+    row.lean_angle, row.lean_target = whole_lean(model, bike, axes), rider.target
     at_bars = get(ledger[BARS].moment) + get(ledger[SERVO].moment)
     row.steer_torque = inputs.steer_torque
     row.bar_torque = dot(at_bars, to_world(axes, get(model.axis)))
-    row.balance_torque = dot(
-        get(ledger[BALANCE].moment) + get(ledger[PARKING].moment), axes.forward
-    )
+    authored = get(ledger[BALANCE].moment) + get(ledger[PARKING].moment)
+    row.balance_torque = dot(authored, axes.forward)
     middle, foot = get(bike.patches[REAR].point), ledger[FOOT]
     row.foot_force = math.copysign(foot.force.z, dot(get(foot.point) - middle, axes.left)) + 0.0
-    row.balance_integral = rider.integral
+    row.paddle_force = dot(get(ledger[PADDLE].force), get(bike.patches[REAR].heading))
+    row.balance_integral, row.parked = rider.integral, rider.parked
     record_power(model.given, bike, row.wheels[REAR].spin, row)
 
 
@@ -174,6 +180,7 @@ def record(
         force = force + get(ledger[slot].force)
     row.ax, row.ay, row.az = to_body(axes, force * (1.0 / model.mass))
     row.impact = impact_of(ledger, SHELL, PROPS, model.mass)
+    row.impact += impact_of(ledger, HUB + FRONT, HUB + REAR, model.mass)
     row.bump_stop = bump_stop_of(ledger, STOP, 2, axes.up)
     lap, shown = row.lap, bike.laps.shown
     lap.count, lap.time, lap.last, lap.best = shown.count, shown.time, shown.last, shown.best
@@ -182,13 +189,12 @@ def record(
     potential = model.mass * GRAVITY * motion.centre.z + joint_energy(model, now)
     for i in range(2):
         _record_wheel(model, bike, ground, i, ledger, row.wheels[i])
-        lump, tyre, mount, strut = posture.lumps[i], model.given.tyres[i], model.mounts[i], ZERO
+        lump, mount, strut = posture.lumps[i], model.mounts[i], ZERO
         for slot in range(SPRING + i, STOP + 2, 2):
             strut = strut + get(ledger[slot].force)
         row.wheels[i].suspension_force = dot(to_body(axes, strut), get(lump.levers[i]))
         hub = motion.centre + to_world(axes, get(lump.place))
-        depth = touch_of(tyre, ground, hub, to_world(axes, get(posture.axles[i]))).depth
-        potential += 0.5 * tyre.vertical_stiffness * max(depth, 0.0) ** 2
+        potential += contact_energy(model, ground, i, hub, to_world(axes, get(posture.axles[i])))
         potential += 0.5 * mount.along_stiffness * now.wheels[i].along ** 2
         potential += 0.5 * mount.across_stiffness * now.wheels[i].across ** 2
     if near_shell:

@@ -9,16 +9,32 @@ from sim.moto.autopilot import follow
 from sim.moto.balance import hold_up
 from sim.moto.hands import steer_by_hand
 from sim.moto.model import Model
-from sim.moto.parameters import ASSISTED, FRONT, GROUND, PHYSICAL, REAR
+from sim.moto.paddling import paddle
+from sim.moto.parameters import ASSISTED, FRONT, GROUND, HANDS_OFF, PHYSICAL, REAR
 from sim.moto.state import Moto
 from sim.parameters import look_up
 from sim.powertrain.power import hold_speed
 from sim.records import Records
 from sim.shell import Motion
-from sim.vectors import GRAVITY, UP, ZERO, clamp, cross, dot, get, length, put, unit
+from sim.vectors import (
+    GRAVITY,
+    UP,
+    ZERO,
+    Axes,
+    Vec,
+    clamp,
+    cross,
+    dot,
+    get,
+    length,
+    put,
+    to_body,
+    unit,
+)
 
 WALKING, RIDING = 1.5, 3.0  # m/s; balance by steering takes over between these
 _BANKED_FROM, _BANKED_BY = 3.0, 7.0  # m/s; slower, a bike stands upright on any slope
+_ON_ITS_SIDE = 0.3  # cosine of a lean that no tyre can hold
 _TRACKING, _WIDEST_ERROR = 9.0, 0.12  # rad/s of the felt normal, and rad of a jolt that it heeds
 _LINE_HOLDING = 0.045  # rad of lean for each m/s of climb across a curving wall, to damp the swing
 _CURVING = 0.3  # rad/s of the normal, by which a wall counts as curving
@@ -26,6 +42,7 @@ _LEVELLING = 1.5  # s in the air for the felt normal to return to upright
 _WALKING_RATE = 1.5  # rad/s of the bars at walking pace
 _MOST_ERROR = 1.6  # m/s; the driver model answers no more, so it brakes and drives at about 0.4 g
 _USABLE_LOCK = 0.75  # the rest is kept for catching a fall
+_WIDEST_LOCK = 0.7  # rad; a rider counts on no more, even where the bars turn right round
 _SLIPPERY_GRIP, _PHYSICAL_GRIP = 0.42, 0.85  # shares of the grip that the physical rider leans to
 _PHYSICAL_RATE = 1.3  # rad/s of the target at most, for a friction of 1
 _PICKING_UP = 0.45  # share of that given up to brake hard
@@ -36,6 +53,28 @@ _PHYSICAL_CLEARANCE = 0.1  # rad kept from the footrests, which sink in a turn
 @kernel
 def _angle(sine: float) -> float:
     return math.asin(clamp(sine, -1.0, 1.0))
+
+
+@kernel
+def _banked(model: Model, speed: float) -> float:
+    """How far the reference has gone from world up to the ground's normal."""
+    banked = clamp((speed - _BANKED_FROM) / (_BANKED_BY - _BANKED_FROM), 0.0, 1.0)
+    return banked * (model.given.rider.lean_from == GROUND)
+
+
+@kernel
+def _reference(normal: Vec, banked: float) -> Vec:
+    return unit(UP + (normal - UP) * banked)
+
+
+@kernel
+def whole_lean(model: Model, bike: Moto, axes: Axes) -> float:
+    """The rider's lean is the tilt of the bike's plane, whatever its pitch within that plane, and
+    so folds back at a right angle. This is the same in riding, and runs on to ±π in a fall."""
+    banked = _banked(model, dot(get(bike.now.velocity), axes.forward))
+    ahead, left, up = to_body(axes, _reference(get(bike.rider.normal), banked))
+    ahead *= min(abs(up) / _ON_ITS_SIDE, 1.0)  # or it would jump as `up` changes sign
+    return math.atan2(left, math.copysign(math.hypot(up, ahead), up))
 
 
 @kernel
@@ -55,9 +94,8 @@ def _feel(model: Model, bike: Moto, motion: Motion, speed: float, h: float) -> N
         normal = unit(normal + (UP - normal) * (h / _LEVELLING))
     put(rider.normal, normal)
     put(rider.normal_rate, rate)
-    banked = clamp((speed - _BANKED_FROM) / (_BANKED_BY - _BANKED_FROM), 0.0, 1.0)
-    banked *= model.given.rider.lean_from == GROUND
-    reference = unit(UP + (normal - UP) * banked)
+    banked = _banked(model, speed)
+    reference = _reference(normal, banked)
     aside = unit(cross(reference, motion.axes.forward))
     rider.lean = _angle(dot(motion.axes.left, reference))
     rider.lean_rate = bike.now.rates.x + banked * dot(rate, aside)
@@ -159,8 +197,8 @@ def ride(
     _feel(model, bike, motion, speed, h)
     friction, base = _friction(model, bike, ground), given.chassis.wheelbase
     rider.friction = friction
-    tightest = math.tan(_USABLE_LOCK * min(given.steering.lock, 0.7)) / base
-    tightest *= math.cos(given.steering.rake)
+    lock = _USABLE_LOCK * min(given.steering.lock, _WIDEST_LOCK)
+    tightest = math.tan(lock) / base * math.cos(given.steering.rake)
     soon = max(speed - _SLOWING * rider.brake * (mode == PHYSICAL), 0.0)
     most = min(look_up(given.rider.max_lean, soon), math.atan(soon * soon * tightest / GRAVITY))
 
@@ -178,6 +216,10 @@ def ride(
         wanted_speed = safe if math.isnan(wanted_speed) else wanted_speed
     else:
         bike.driver.following = False
+    if inputs.gear < 0.0:
+        wanted_speed = math.nan  # the pedals cannot hold a speed backwards
+        if mode != HANDS_OFF and not bike.fallen:
+            paddle(model, bike, ground, inputs, ledger)
     _work_pedals(model, bike, inputs, speed, wanted_speed, h)
 
     rider.steer = slow_steer = inputs.steer
@@ -185,7 +227,7 @@ def ride(
         lean = _lean_for(model, bike, motion, speed, curvature)
         slow_steer = clamp(curvature / tightest, -1.0, 1.0)
         rider.steer = clamp(-lean / max(most, 1e-9), -1.0, 1.0) if speed > WALKING else slow_steer
-    turn = slow_steer * _USABLE_LOCK * min(given.steering.lock, 0.7) - rider.walking_angle
+    turn = slow_steer * lock - rider.walking_angle
     rider.walking_angle += clamp(turn, -_WALKING_RATE * h, _WALKING_RATE * h)
     _aim(model, bike, speed, rider.line_lean - rider.steer * most, h)
 

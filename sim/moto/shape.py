@@ -31,6 +31,7 @@ SHAPED_BY = (
     *("steering.rake", "steering.trail", *TYRE_SIZES),
 )
 _RUBBER, _GOLD, _TAIL_LAMP, _HEADLAMP = (44, 46, 50), (214, 160, 70), (255, 44, 36), (255, 250, 222)
+_FOOT_DOWN = 30.0  # N on a foot at which it is drawn on the ground
 _ARM = 0.5  # m, as drawn; it is stretched to reach the bars
 
 
@@ -68,10 +69,8 @@ def _fork(values: Values, seat: Seat) -> tuple[Mesh, Mesh]:
     radius, style = values["tyres.front.radius"], values["body.style"]
     paint, slim = PAINT[values["body.paint"]], 0.5 if style == "bicycle" else 1.0
     aside = np.array([0.0, values["tyres.front.width"] / 2 + 0.035, 0.0])
-    hub, stem = (
-        np.array([values["chassis.wheelbase"], 0.0, radius]),
-        _on_axis(values, seat.bar_height),
-    )
+    hub = np.array([values["chassis.wheelbase"], 0.0, radius])
+    stem = _on_axis(values, seat.bar_height)
     axis = _on_axis(values, 1.0) - _on_axis(values, 0.0)
     crown, top = hub + axis * (radius + 0.06), hub + axis * (min(seat.bar_height, 0.96) - radius)
     grip, inward = _grip(values, seat), np.array([0.0, 0.11, 0.0])
@@ -96,7 +95,8 @@ def _fork(values: Values, seat: Seat) -> tuple[Mesh, Mesh]:
         reach * np.cos(angle), 0.8 * aside[1] * across, reach * np.sin(angle)
     )
     lower = [tube([hub + aside, hub + axis * 0.34 + aside], 0.02 * slim, ALLOY)]
-    lower += [sheet(hub + np.stack(guard, axis=-1), paint)] * (style != "bicycle")
+    if style != "bicycle":
+        lower.append(sheet(hub + np.stack(guard, axis=-1), paint))
     return mirrored(join(*upper)), mirrored(join(*lower))
 
 
@@ -139,7 +139,7 @@ def hood(values: Values) -> tuple[float, float, float]:
 
 def _reaching(start: Floats, end: Floats, drawn: float, along: int) -> Floats:
     """Places a part that lies along its own x (0) or z (2), `drawn` long, between two points."""
-    (x, y, z), matrix = (end - start).tolist(), np.eye(4)
+    x, y, z = (end - start).tolist()
     length = math.hypot(x, y, z)
     if along == 0:
         matrix = placement(start, 0.0, -math.asin(z / length), math.atan2(y, x))
@@ -188,9 +188,11 @@ def pose(models: Records, row: Row) -> Floats:
     sides = np.array([(1, 1, 1), (1, -1, 1)])
     for side in sides:
         local.append(_reaching(seat.shoulder * side, bars[:3] @ (*grip * side, 1), _ARM, 0))
-    for side in sides:  # the leg that props the bike swings out
-        down = min(max(side[1] * row["foot_force"] / 30, 0.0), 1.0)
-        local.append(placement(seat.hip * side, 0.3 * down * side[1]))
+    paddling = min(abs(row["paddle_force"]) / _FOOT_DOWN, 1.0)
+    stride = 0.25 * paddling * math.sin(2.0 * row["rear.rotation"])
+    for side in sides:  # a leg that props or paddles the bike swings out
+        down = min(max(side[1] * row["foot_force"] / _FOOT_DOWN, paddling), 1.0)
+        local.append(placement(seat.hip * side, 0.3 * down * side[1], stride * side[1]))
         local[-1][:3, 2] *= 1 + down * (seat.footrest[2] - 0.02) / (seat.hip[2] - seat.footrest[2])
     origin = [row[f"chassis.{axis}"] for axis in "xyz"]
     chassis = placement(origin, row["roll"], row["pitch"], row["yaw"]) @ placement(ground)

@@ -18,12 +18,14 @@ SLOTS = (
     ForceSlot("walls", "chassis", Role.BODY),
     ForceSlot("props", "chassis", Role.BODY),
     ForceSlot("foot", "chassis", Role.BODY),
+    ForceSlot("paddle", "chassis", Role.BODY),
     ForceSlot("balance", "chassis", Role.TORQUE, authored=True),
     ForceSlot("parking", "chassis", Role.TORQUE, authored=True),
     *_from_ground("load", Role.LOAD),
     *_from_ground("grip", Role.GRIP),
     *_from_ground("rolling", Role.TORQUE),
     *_from_ground("side", Role.GRIP, authored=True),
+    *_from_ground("hub", Role.BODY),
     *(
         ForceSlot(f"{w}.{name}", carrier, Role.SUSPENSION, reacts_on=w, wheel=w)
         for name in ("spring", "damper", "stop")
@@ -38,12 +40,14 @@ SLOTS = (
 )
 _at = [slot.name for slot in SLOTS].index
 
-DRAG, SHELL, WALLS, PROPS = _at("drag"), _at("shell"), _at("walls"), _at("props")
-FOOT, BALANCE, PARKING, DRIVE = _at("foot"), _at("balance"), _at("parking"), _at("rear.drive")
+WEIGHT, DRAG = _at("weight"), _at("drag")
+SHELL, WALLS, PROPS = _at("shell"), _at("walls"), _at("props")
+FOOT, PADDLE, DRIVE = _at("foot"), _at("paddle"), _at("rear.drive")
+BALANCE, PARKING = _at("balance"), _at("parking")
 BARS, STEERING_DAMPER = _at("handlebars"), _at("steering_damper")
 STEERING_STOP, SERVO = _at("steering_stop"), _at("steering_servo")
 # Add the wheel's index to these.
 LOAD, GRIP, ROLLING = _at("front.load"), _at("front.grip"), _at("front.rolling")
-CORNERING, BRAKE = _at("front.side"), _at("front.brake")
+CORNERING, HUB, BRAKE = _at("front.side"), _at("front.hub"), _at("front.brake")
 SPRING, DAMPER, STOP = _at("front.spring"), _at("front.damper"), _at("front.stop")
 EXTERNAL = sum(not slot.reacts_on for slot in SLOTS)

@@ -3,15 +3,15 @@
 import math
 from collections.abc import Mapping
 
-from sim.ground.contact import Touch, height_at, touch_point, touch_wheel
+from sim.ground.contact import Touch, height_at, touch_point
 from sim.ground.terrain import Ground
+from sim.moto.contacts import touch_tyre
 from sim.moto.model import Model
 from sim.moto.parameters import FRONT, REAR
 from sim.moto.recording import DOWN
 from sim.moto.state import STEER, Moto
 from sim.powertrain.power import start_turning
 from sim.records import Records, allocate
-from sim.tyres.outline import wheel_of
 from sim.vectors import UP, Vec, axes_of, cross, dot, get, put, set_angles, to_world, unit
 from sim.world.props import set_out
 
@@ -42,9 +42,8 @@ def start(models: Records, ground: Ground, how: Mapping[str, float]) -> Records:
     _lift_clear(model, bike, ground)
     velocity = forward * how["speed"]
     if how["height"] == 0.0:  # a nudge rolls it about its tyres, and does not skid them
-        velocity = (
-            velocity + cross(forward, get(now.position) - touches[REAR].point) * how["roll_rate"]
-        )
+        above = get(now.position) - touches[REAR].point
+        velocity = velocity + cross(forward, above) * how["roll_rate"]
     now.position.z += how["height"]
     put(now.velocity, velocity)
     put(now.rates, Vec(how["roll_rate"], how["pitch_rate"], how["yaw_rate"]))
@@ -63,8 +62,7 @@ def _hub(model: Model, bike: Moto, wheel: int) -> Vec:
 def _touches(model: Model, bike: Moto, ground: Ground) -> list[Touch]:
     axle = axes_of(bike.now.orientation).left
     return [
-        touch_wheel(ground, _hub(model, bike, i), axle, wheel_of(model.given.tyres[i]))
-        for i in (FRONT, REAR)
+        touch_tyre(model.given.tyres[i], ground, _hub(model, bike, i), axle) for i in (FRONT, REAR)
     ]
 
 

@@ -15,12 +15,13 @@ from sim.inputs import Inputs
 from sim.ledger import add_to_mean, apply_force, moment_about_centre
 from sim.moto.assists import work_controls
 from sim.moto.body import accelerate
+from sim.moto.contacts import hub_may_strike, press_hubs
 from sim.moto.joints import press_joints, turn_wheels
-from sim.moto.model import IMPACT_SUB_STEPS, Model
+from sim.moto.model import HUB_SUB_STEPS, IMPACT_SUB_STEPS, Model
 from sim.moto.posture import arrange, motion_of
 from sim.moto.recording import record
 from sim.moto.rider import ride
-from sim.moto.slots import FOOT, PARKING, PROPS, SHELL, WALLS
+from sim.moto.slots import FOOT, HUB, PARKING, PROPS, SHELL, WALLS
 from sim.moto.state import Moto, Phase
 from sim.moto.tyres import press_tyre
 from sim.records import Records
@@ -100,7 +101,7 @@ def _power(ledger: Records, first: int, last: int, motion: Motion) -> float:
 
 @rare_kernel
 def _try(
-    model: Model, bike: Moto, ground: Ground, inputs: Inputs, ledger: Records, dt: float
+    model: Model, bike: Moto, ground: Ground, inputs: Inputs, hubs: bool, ledger: Records, dt: float
 ) -> None:
     """Apply every force to `bike.trial`, and find its slope. Work is counted for `dt`."""
     phase, account = bike.trial, bike.account
@@ -111,6 +112,8 @@ def _try(
     account.input += dt * _power(ledger, FOOT, PARKING, motion)
     for wheel in range(2):
         press_tyre(model, bike, phase, ground, motion.axes, wheel, ledger, dt)
+    if hubs:
+        press_hubs(model, bike, phase, ground, motion.axes, ledger, dt)
     press_joints(model, bike, phase, motion.axes, inputs.steer_torque, ledger, dt)
     turn_wheels(model, bike, phase, inputs.clutch, ledger, dt)
     accelerate(model, bike, phase, motion.axes, ledger, dt)
@@ -124,6 +127,11 @@ def _near_impact(model: Model, bike: Moto, dt: float) -> bool:
         if overtravel(model.given.suspension[i], later) > 0.0 or bike.patches[i].load == 0.0:
             return True
     return False
+
+
+@kernel
+def _steps_in(time: float, longest: float) -> int:
+    return max(math.ceil(time / longest - 1e-9), 1)
 
 
 @kernel
@@ -144,35 +152,60 @@ def _look_about(
         longest /= IMPACT_SUB_STEPS
     elif _near_impact(model, bike, dt):
         longest /= 2
-    return near, max(math.ceil(dt / longest - 1e-9), 1)
+    return near, _steps_in(dt, longest)
+
+
+@rare_kernel
+def _step(
+    model: Model,
+    bike: Moto,
+    ground: Ground,
+    motion: Motion,
+    inputs: Inputs,
+    near: Near,
+    hubs: bool,
+    tape: Tape,
+    earlier: int,
+    count: int,
+) -> None:
+    """It lasts a tick over `count`. `earlier` is 0 for the first of a tick."""
+    ledger, scratch = tape.ledgers[place_in(tape, tape.ledgers)], tape.scratch
+    h = 1.0 / tape.head[0].rate / count
+    for slot in range(SHELL, PARKING + 1):
+        apply_force(scratch[slot], ZERO, ZERO)
+    for wheel in range(2):
+        apply_force(scratch[HUB + wheel], ZERO, ZERO)
+    ride(model, bike, ground, motion, inputs, scratch, h)
+    work_controls(model, bike, inputs, h)
+    if near.shell or near.walls or near.props:
+        _take_blows(model, bike, ground, near, scratch, h)
+    _move(bike.before, bike.now, bike.slope, 0.0)
+    _move(bike.trial, bike.now, bike.slope, 0.0)
+    for trial in range(4):
+        _try(model, bike, ground, inputs, hubs, scratch, h / _PARTS[trial])
+        add_to_mean(ledger, scratch, earlier + trial, count * _PARTS[trial])
+        _move(bike.now, bike.now, bike.slope, h / _PARTS[trial])
+        _move(bike.trial, bike.before, bike.slope, h * _NEXT_AT[trial])
+    turn(bike.now.orientation, ZERO)  # back to unit length
+    bike.engine.speed = bike.now.engine_speed
 
 
 @entry_point
 def advance(models: Records, bikes: Records, ground: Ground, tape: Tape) -> None:
-    model, bike, dt, scratch = models[0], bikes[0], 1.0 / tape.head[0].rate, tape.scratch
+    model, bike, dt = models[0], bikes[0], 1.0 / tape.head[0].rate
     motion = _frame_motion(model, bike, bike.now)
     while begin_tick(tape):
         inputs = tape.inputs[place_in(tape, tape.inputs)]
         ledger = tape.ledgers[place_in(tape, tape.ledgers)]
         near, count = _look_about(model, bike, ground, motion, dt)
-        h = dt / count
         for done in range(count):
-            for slot in range(SHELL, PARKING + 1):
-                apply_force(scratch[slot], ZERO, ZERO)
-            ride(model, bike, ground, motion, inputs, scratch, h)
-            work_controls(model, bike, inputs, h)
-            if near.shell or near.walls or near.props:
-                _take_blows(model, bike, ground, near, scratch, h)
-            _move(bike.before, bike.now, bike.slope, 0.0)
-            _move(bike.trial, bike.now, bike.slope, 0.0)
-            for trial in range(4):
-                _try(model, bike, ground, inputs, scratch, h / _PARTS[trial])
-                add_to_mean(ledger, scratch, done + trial, count * _PARTS[trial])
-                _move(bike.now, bike.now, bike.slope, h / _PARTS[trial])
-                _move(bike.trial, bike.before, bike.slope, h * _NEXT_AT[trial])
-            turn(bike.now.orientation, ZERO)  # back to unit length
-            bike.engine.speed = bike.now.engine_speed
-            motion = _frame_motion(model, bike, bike.now)
+            hubs = hub_may_strike(bike, ground, motion.axes, dt / count)
+            cuts = _steps_in(dt / count, model.longest_step / HUB_SUB_STEPS) if hubs else 1
+            for cut in range(cuts):
+                _step(
+                    model, bike, ground, motion, inputs, near, hubs, tape, done + cut, count * cuts
+                )
+                motion = _frame_motion(model, bike, bike.now)
         if ground.site[0].timed:
             time_lap(bike.laps, ground.route, motion.centre, dt)
         row = tape.rows[place_in(tape, tape.rows)]

@@ -12,10 +12,10 @@ same force, so it relaxes alike and draws on the same grip.
 import math
 
 from sim.compiling import kernel, rare_kernel
-from sim.ground.contact import Touch, touch_wheel
 from sim.ground.surfaces import Surface
 from sim.ground.terrain import Ground
 from sim.ledger import apply, apply_force
+from sim.moto.contacts import touch_tyre
 from sim.moto.model import Model
 from sim.moto.parameters import ASSISTED
 from sim.moto.posture import relative_spin
@@ -25,20 +25,15 @@ from sim.parameters import look_up
 from sim.records import Records
 from sim.tyres.laws import is_out_of_range, law_forces, rolling_moment
 from sim.tyres.linear import linear_stiffness
-from sim.tyres.outline import carcass_damping, wheel_of
-from sim.tyres.tyre import CLAMPED, LINEAR, Contact, Tyre
-from sim.vectors import Axes, Vec, clamp, cross, dot, get, put, to_world, unit
+from sim.tyres.outline import carcass_damping
+from sim.tyres.tyre import CLAMPED, LINEAR, Contact
+from sim.vectors import Axes, clamp, cross, dot, get, put, to_world, unit
 
 _SLOWEST = 1e-6  # m/s; stands in for zero in slip = v / |vx|
 _LEAST_SLIP = 1e-12  # keeps v / F defined at zero slip
 _DAMPED_BELOW = 1.5  # m/s; by this speed slip does the damping
 _FASTEST = 2.0  # the most that the tread may relax, for each of the longest steps
 _STEEPEST = 2.0  # tan(camber) past which the tyre is on its sidewall, and thrust grows no more
-
-
-@rare_kernel
-def touch_of(tyre: Tyre, ground: Ground, hub: Vec, axle: Vec) -> Touch:
-    return touch_wheel(ground, hub, axle, wheel_of(tyre))
 
 
 @kernel
@@ -61,7 +56,7 @@ def press_tyre(
     tyre, posture, patch = model.given.tyres[wheel], bike.posture, bike.patches[wheel]
     lump, centre, spin = posture.lumps[wheel], get(phase.position), phase.wheels[wheel].spin
     hub, axle = to_world(axes, get(lump.place)), to_world(axes, get(posture.axles[wheel]))
-    touch = touch_of(tyre, ground, centre + hub, axle)
+    touch = touch_tyre(tyre, ground, centre + hub, axle)
     normal = touch.normal
     point = touch.point - centre - normal * min(touch.depth, 0.0)  # or the bottom of the tyre
     rotation = to_world(axes, get(posture.carriers[wheel]))
@@ -71,11 +66,11 @@ def press_tyre(
 
     load = 0.0
     if touch.depth > 0.0:
-        closing = -dot(velocity, normal)
+        closing = -dot(velocity, normal) - dot(rotation, touch.twist)
         elastic = tyre.vertical_stiffness * touch.depth * touch.leverage
         load = max(elastic + carcass_damping(tyre, touch.depth) * closing, 0.0)
         bike.account.loss.tyres += dt * (load - elastic) * closing
-    apply_force(ledger[LOAD + wheel], point, normal * load)
+    apply(ledger[LOAD + wheel], point, normal * load, touch.twist * load)
 
     heading = unit(cross(axle, normal))
     across = cross(normal, heading)
@@ -122,28 +117,20 @@ def _grip(
     """Fx, Fy, Mz and the authored side force. `lean` is the sine of the frame's, to the ground."""
     given, mount, patch = model.given, model.mounts[wheel], bike.patches[wheel]
     tyre, tread, rate = given.tyres[wheel], phase.wheels[wheel], bike.slope.wheels[wheel]
-    kx, ky, step, load = (
-        mount.along_stiffness,
-        mount.across_stiffness,
-        model.longest_step,
-        patch.load,
-    )
+    kx, ky = mount.along_stiffness, mount.across_stiffness
+    step, load = model.longest_step, patch.load
     fx = fy = mz = authored = 0.0
     if load <= 1e-9:
-        rate.along, rate.across = (
-            tread.along * (-_FASTEST / step),
-            tread.across * (-_FASTEST / step),
-        )
+        rate.along = tread.along * (-_FASTEST / step)
+        rate.across = tread.across * (-_FASTEST / step)
         patch.peak_x = patch.peak_y = patch.past_peak = patch.rolling_limit = patch.thrust = 0.0
         patch.out_of_range = False
     else:
         speed, assisted = max(abs(patch.speed), _SLOWEST), given.rider.mode == ASSISTED
         camber = 0.0 if assisted else patch.camber
-        tilt = (
-            0.0
-            if assisted or tyre.file.version
-            else _tangent(dot(get(patch.axle), get(patch.normal)))
-        )
+        tilt = 0.0  # tan(camber), unless the authored force or a file's own terms stand for it
+        if not (assisted or tyre.file.version):
+            tilt = _tangent(dot(get(patch.axle), get(patch.normal)))
         cornering = tyre.cornering_stiffness
         if tyre.law >= CLAMPED:
             cornering = linear_stiffness(tyre, speed) / load
@@ -179,7 +166,6 @@ def _grip(
         patch.rolling_limit = rolling_moment(tyre, surface, contact, fx)
         patch.thrust, patch.out_of_range = thrust + authored, is_out_of_range(tyre, contact)
     patch.fx, patch.fy = fx, fy + authored
-    bike.account.loss.tyres -= dt * (
-        kx * tread.along * rate.along + ky * tread.across * rate.across
-    )
+    storing = kx * tread.along * rate.along + ky * tread.across * rate.across
+    bike.account.loss.tyres -= dt * storing
     return fx, fy, mz, authored

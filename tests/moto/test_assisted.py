@@ -22,10 +22,8 @@ def test_the_torque_is_the_documented_law_and_is_marked_authored(street, turn):
     run, tick = turn(street), 200
     scale = 50 * street.total_mass * G * run["z"][0] / 150
     before = tick - 1  # it is set at the start of a tick
-    torque = (
-        scale * (4 * error_of(run)[tick] - run["roll_rate"][before])
-        + run["balance_integral"][before]
-    )
+    error = run["lean_target"][tick] - run["lean_angle"][before]
+    torque = scale * (4 * error - run["roll_rate"][before]) + run["balance_integral"][before]
     assert run["balance_torque"][tick] == pytest.approx(torque, rel=1e-4)
     authored = {force.name for force in run.forces(tick) if force.authored}
     assert authored == {

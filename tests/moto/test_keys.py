@@ -35,3 +35,14 @@ def test_a_lap_by_keyboard(name, mode):
             inputs = pilot.inputs(Hands(held, set()), live, bike.values)
             live.step(**{key: value for key, value in inputs.items() if not math.isnan(value)})
         assert live["time"] < 100 and not live["flag.crashed"] and live["rear.surface"] == 0
+
+
+def test_a_kick_is_given_once_even_if_time_is_wound_back(street):
+    pilot = street.kind.presentation.pilot()
+
+    def torque(time, *pressed):
+        row = {"time": time, "speed": 10}
+        return pilot.inputs(Hands(set(), set(pressed)), row, street.values)["steer_torque"]
+
+    assert torque(1, "kick") == torque(1.05) == pytest.approx(0.012 * 9.81 * street.total_mass)
+    assert [torque(time) for time in (1.1, 0.9, 1.02)] == [0, 0, 0]
