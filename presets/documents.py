@@ -120,6 +120,12 @@ def _comments(text: str) -> list[str]:
     return [found[1].rstrip() for found in bare.finditer(text) if found[1]]
 
 
+def _with_lost_comments(text: str, before: str) -> str:
+    kept = _comments(text)
+    lost = [comment for comment in _comments(before) if comment not in kept]
+    return "\n".join([text, *lost, ""]) if lost else text
+
+
 def rewrite(
     text: str,
     header: Mapping[str, Any],
@@ -128,41 +134,36 @@ def rewrite(
     inherited: Values,
 ) -> str:
     """Change a document as little as will make it give `values`. In the header, None removes."""
+
+    def differing(entries: Mapping[str, Any]) -> list[str]:
+        """The keys that would load with another value."""
+        return [
+            key
+            for key, parameter in parameters.items()
+            if values[key] != (check(parameter, entries[key]) if key in entries else inherited[key])
+        ]
+
+    def edited(text: str) -> str:
+        document, entries = tomlkit.parse(text), parse(text)
+        paths = {".".join(path).strip().lower(): path for path in _leaves(document)}
+        for key, value in header.items():
+            if entries.get(key) != value and not (key == "format" and key in paths):
+                _assign(document, paths.get(key, (key,)), value)
+        for key in differing(entries):
+            path = paths.get(key, tuple(key.split(".")))
+            _assign(document, path, _friendly(parameters[key], values[key], entries.get(key)))
+        return tomlkit.dumps(document)
+
     try:
-        result = _edited(text, header, parameters, values, inherited)
+        result = edited(text)
         entries = parse(result)
         intact = all(entries.get(key) == value for key, value in header.items() if key != "format")
-        intact &= all(
-            values[key] == (check(parameter, entries[key]) if key in entries else inherited[key])
-            for key, parameter in parameters.items()
-        )
+        intact = intact and not differing(entries)
     except Exception:  # tomlkit cannot add to every layout that TOML allows
         intact = False
     if not intact:
-        result = _edited("", header, parameters, values, inherited)
-    kept = _comments(result)
-    orphans = [comment for comment in _comments(text) if comment not in kept]
-    return result + "".join(f"\n{comment}" for comment in orphans) + "\n" * bool(orphans)
-
-
-def _edited(
-    text: str,
-    header: Mapping[str, Any],
-    parameters: Mapping[str, Parameter],
-    values: Values,
-    inherited: Values,
-) -> str:
-    document, entries = tomlkit.parse(text), parse(text)
-    paths = {".".join(path).strip().lower(): path for path in _leaves(document)}
-    for key, value in header.items():
-        if entries.get(key) != value and not (key == "format" and key in paths):
-            _assign(document, paths.get(key, (key,)), value)
-    for key, parameter in parameters.items():
-        present = check(parameter, entries[key]) if key in entries else inherited[key]
-        if present != values[key]:
-            path = paths.get(key, tuple(key.split(".")))
-            _assign(document, path, _friendly(parameter, values[key], entries.get(key)))
-    return tomlkit.dumps(document)
+        result = edited("")
+    return _with_lost_comments(result, text)
 
 
 def listing(header: Mapping[str, Any], parameters: Mapping[str, Parameter], values: Values) -> str:
