@@ -25,9 +25,10 @@ VARY = {"chassis.mass": [1200, "1.4 t"], "assists.abs": [True, False]}
 @pytest.fixture(scope="module")
 def expected(coupe):
     cases = [{"chassis.mass": m, "assists.abs": on} for m in (1200, 1400) for on in (True, False)]
+    results = [wb.manoeuvre(coupe.with_values(case), "braking") for case in cases]
     return [
-        {**case, **wb.manoeuvre(coupe.with_values(case), "braking").metrics, "error": None}
-        for case in cases
+        {**case, **result.metrics, "error": None, "notices": result.notices}
+        for case, result in zip(cases, results, strict=True)
     ]
 
 
@@ -112,8 +113,21 @@ def test_a_failed_case_is_a_row_with_its_reason(coupe):
 
 def test_options_can_be_fixed_or_varied(coupe):
     rows = wb.sweep(coupe, "braking", {"surface": ["asphalt", "snow"]}, pedal=0.9)
-    snow = wb.manoeuvre(coupe, "braking", surface="snow", pedal=0.9).metrics
-    assert rows[1] == {"surface": "snow", **snow, "error": None} and snow["pedal"] == 0.9
+    snow = wb.manoeuvre(coupe, "braking", surface="snow", pedal=0.9)
+    assert rows[1] == {"surface": "snow", **snow.metrics, "error": None, "notices": snow.notices}
+    assert rows[1]["pedal"] == 0.9
+
+
+def test_a_case_that_an_assist_shaped_says_so_in_the_table_and_the_ranking(coupe, command):
+    _, out, err = command("sweep coupe braking --vary assists.abs=true,false --option pedal=1")
+    assisted, plain = csv.DictReader(io.StringIO(out))
+    assert list(plain)[-2:] == ["error", "notices"] and "1 with notices" in err
+    assert assisted["notices"].startswith("ABS acted") and plain["notices"] == ""
+    (row,) = wb.sensitivity(coupe, "braking", "distance_100_0", ["chassis.mass"], pedal=1)
+    assert [each.partition(" acted")[0] for each in row["notices"]] == [
+        "Lowered: ABS",
+        "Raised: ABS",
+    ]
 
 
 @pytest.mark.parametrize(

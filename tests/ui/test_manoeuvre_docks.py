@@ -84,7 +84,7 @@ def test_later_runs_are_shown_and_reported_beside_the_pinned_one(user, tmp_path)
 def test_no_number_in_a_ranking_is_cut_short(user):
     panel = user.window.docks.show("Sweep")
     changes = [1e-3, -2.26e-7, 1.23e-12]
-    row = {"key": "suspension.front.toe", "value": 0, "step": 1e-5, "error": None}
+    row = {"key": "suspension.front.toe", "value": 0, "step": 1e-5, "error": None, "notices": []}
     table, ranking = panel.ranks, [row | {"change": each} for each in changes]
     table.show_ranking(Job.of("coupe", "skidpad", {}), "understeer_gradient", ranking)
     panel.tabs.setCurrentWidget(table)

@@ -15,6 +15,7 @@ from sim.errors import InputError, quoted
 from sim.parameters import Value
 from ui.cli.common import Changes, VehicleName, app, changed, check_folder, progress
 from workbench.files import check_suffix
+from workbench.wording import counted
 
 if TYPE_CHECKING:  # the commands import these themselves, so that the window starts without them
     from workbench.manoeuvres.result import Result
@@ -92,11 +93,9 @@ def manoeuvre(
     from workbench.sweeps.cases import Job
 
     job = _job(vehicle, changes, name, options)
-    earlier = (
-        None
-        if before is None
-        else Job.of(load_vehicle(before), name, _pairs("--option", options, "KEY=VALUE"))
-    )
+    earlier = None
+    if before is not None:
+        earlier = Job.of(load_vehicle(before), name, _pairs("--option", options, "KEY=VALUE"))
     _check_output(report, ".html", ".htm")
     check_folder(out and check_suffix(out))
     with progress() as show:
@@ -176,6 +175,9 @@ def sweep(
     else:
         sys.stdout.write(table)
     failed = sum(row["error"] is not None for row in rows)
-    print(f"{len(rows)} cases, of which {failed} failed", file=sys.stderr)
+    summary = f"{counted(len(rows), 'case')}, of which {failed} failed"
+    if noticed := sum(bool(row["notices"]) for row in rows):
+        summary += f"; {noticed} with notices, in the last column"
+    print(summary, file=sys.stderr)
     if failed == len(rows):
         raise typer.Exit(1)

@@ -12,7 +12,7 @@ from sim.errors import InputError
 from ui.manoeuvres.chooser import combo
 from ui.manoeuvres.range_editor import RangeEditor
 from ui.manoeuvres.sweep_view import SweepView
-from ui.manoeuvres.swept import Swept
+from ui.manoeuvres.swept import NOTICED, Swept
 from ui.manoeuvres.tables import Table
 from ui.manoeuvres.work_panel import WorkPanel
 from ui.panels.widgets import button, label, tooltip
@@ -27,6 +27,18 @@ if TYPE_CHECKING:
     from ui.window import Window
 
 _MOST_CASES = 10_000  # more would not show in a dock
+
+
+def _summary(rows: list[Row], seconds: float) -> str:
+    errors = [row["error"] for row in rows if row["error"]]
+    skipped = errors.count(CANCELLED)
+    counts = {
+        "failed": len(errors) - skipped,
+        "cancelled": skipped,
+        f"with notices ({NOTICED})": sum(bool(row["notices"]) for row in rows),
+    }
+    remarks = [f"{count} {words}" for words, count in counts.items() if count]
+    return "; ".join([f"{len(rows) - skipped} cases in {seconds:.1f} s", *remarks])
 
 
 class SweepPanel(WorkPanel):
@@ -118,13 +130,8 @@ class SweepPanel(WorkPanel):
             keep(rows)
             self._show_results()
             self.refresh()
-            errors = [row["error"] for row in rows if row["error"]]
-            skipped = errors.count(CANCELLED)
-            failed = len(errors) - skipped
-            words = f"{len(rows) - skipped} cases in {time.monotonic() - began:.1f} s"
-            words += f"; {failed} failed" * bool(failed) + f"; {skipped} cancelled" * bool(skipped)
             hint = "Click one to sweep it." if self._on_ranking else "Click one to load it."
-            self.tell(f"{words}. {hint}")
+            self.tell(f"{_summary(rows, time.monotonic() - began)}. {hint}")
 
         began, self._share, crew = time.monotonic(), 0.0, Crew(polite=True)
         self.bar.setRange(0, len(cases))
@@ -191,9 +198,10 @@ class SweepPanel(WorkPanel):
             self.tell(str(error), warning=True)
             return
         others = len(set(self.setups.vehicle.differences(swept.job.vehicle)) - set(changes))
-        note = f" Other values differ from the sweep's: {others}." * bool(others)
+        note = f" Other values differ from the sweep's: {others}." if others else ""
         if reason := swept.rows[index]["error"]:
             note += f" This case failed: {reason}."
+        note += "".join(f" {notice}" for notice in swept.rows[index]["notices"])
         self.tell(f"Loaded; Ctrl+Z undoes it.{note}", warning=bool(note))
         self.main.viewport.tell("; ".join(swept.in_words(index)))
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from sim.parameters import Number
 from ui.charts.painting import paint_chart
 from ui.lettering import text
-from ui.manoeuvres.swept import Swept
+from ui.manoeuvres.swept import NOTICED, Swept
 from ui.panels.widgets import tooltip
 from ui.theme import Theme
 from workbench.chart import Chart
@@ -21,6 +21,7 @@ from workbench.manoeuvres.plots import line, marks
 _Align = Qt.AlignmentFlag
 _CENTRE, _RIGHT = _Align.AlignHCenter, _Align.AlignRight
 _MOST_MARKED = 60  # cases on a curve
+_LETTER_WIDTH = 6.3  # pixels, in a cell of the map
 
 
 @functools.cache
@@ -75,6 +76,9 @@ class SweepView(QWidget):
                 point = QPointF(point.x(), area.bottom() - 8)
                 place = QRectF(point.x() - 10, point.y() - 10, 20, 20)
                 text(painter, place, "×", self.theme.warning, 16, _CENTRE)
+            elif swept.rows[index]["notices"]:
+                place = QRectF(point.x() - 10, point.y() - 20, 20, 20)
+                text(painter, place, NOTICED, self.theme.warning, 16, _CENTRE)
             if index == self.chosen:
                 painter.setPen(QPen(QColor(self.theme.text), 2))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -101,8 +105,10 @@ class SweepView(QWidget):
             share = (value - low) / (high - low) if high > low else 0.5
             painter.fillRect(cell, _ramp()[round(share * (len(_ramp()) - 1))])
             words = _figure(value * axis.factor)
-            if width > 6.3 * len(words) and height > 14:
-                text(painter, cell, words, "#111" if share > 0.55 else "#fff", 10, _CENTRE)
+            mark = NOTICED if swept.rows[index]["notices"] else ""
+            fits = width > _LETTER_WIDTH * len(words + mark) and height > 14
+            if shown := words + mark if fits else mark:
+                text(painter, cell, shown, "#111" if share > 0.55 else "#fff", 10, _CENTRE)
         if known:
             self._paint_key(painter, area, low * axis.factor, high * axis.factor)
         self._paint_edges(painter, area, swept)

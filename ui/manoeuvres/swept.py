@@ -9,6 +9,8 @@ from ui.panels.widgets import in_words
 from workbench.chart import Axis
 from workbench.sweeps.cases import Job, Row
 
+NOTICED = "*"  # beside a figure that has notices
+
 
 @dataclass(frozen=True)
 class Swept:
@@ -39,7 +41,12 @@ class Swept:
     def described(self, index: int, name: str) -> str:
         row, metric = self.rows[index], self.job.metric(name)
         outcome = f"{metric.title}: {metric.spelled(row[name])}"
-        return "\n".join([*self.in_words(index), outcome, row["error"] or ""]).strip()
+        return "\n".join([*self.in_words(index), outcome, *self.remarks(index)])
+
+    def remarks(self, index: int) -> list[str]:
+        """Why it failed, if it did, and then its notices."""
+        row = self.rows[index]
+        return [f"Failed: {row['error']}.", *row["notices"]] if row["error"] else row["notices"]
 
     def index_of(self, vehicle: Vehicle) -> int:
         """The case whose varied values this vehicle has, or -1."""

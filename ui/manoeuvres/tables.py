@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeView
 
 from sim.parameters import Number
-from ui.manoeuvres.swept import Swept
+from ui.manoeuvres.swept import NOTICED, Swept
 from ui.panels.widgets import in_words, tooltip
 from ui.theme import faded
 from workbench.manoeuvres.definition import Metric
@@ -17,6 +17,10 @@ from workbench.sweeps.cases import Job, Row
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
+
+
+def _marked(figure: str, row: Row) -> str:
+    return f"{figure} {NOTICED}" if row["notices"] else figure
 
 
 class _Lines(QAbstractTableModel):
@@ -83,10 +87,14 @@ class Table(QTreeView):
             row = swept.rows[index]
             values = [swept.bare(key, row[key]) for key in swept.axes]
             found = "–" if row[name] is None else metric.spelled(row[name])
-            return [*values, found, row["error"] or ""], swept.described(index, name), 0.0
+            return (
+                [*values, _marked(found, row), " ".join(swept.remarks(index))],
+                swept.described(index, name),
+                0.0,
+            )
 
         short = [in_words(key.rpartition(".")[2]) for key in swept.axes]
-        self._fill([*short, metric.title, "Why it failed"], len(swept.rows), line)
+        self._fill([*short, metric.title, "Remarks"], len(swept.rows), line)
         for column in range(len(short) + 1):
             least = 84 if column == len(short) else 120 // len(short)
             self.setColumnWidth(column, max(least, self.sizeHintForColumn(column)))
@@ -102,8 +110,9 @@ class Table(QTreeView):
             step = Metric("", parameter.unit, parameter.shown_in).spelled_change(row["step"])
             effect = "–" if change is None else metric.spelled_change(change)
             told = row["error"] or f"{step} changes {metric.title.lower()} by {effect}"
-            cells = [row["key"], "+5%" if row["value"] > 0 else step, effect]
-            return cells, f"{row['key']}\n{told}\nClick to sweep it", abs(change or 0.0) / most
+            cells = [row["key"], "+5%" if row["value"] > 0 else step, _marked(effect, row)]
+            tip = "\n".join([row["key"], told, *row["notices"], "Click to sweep it"])
+            return cells, tip, abs(change or 0.0) / most
 
         self._fill(["Parameter", "Step", "Effect"], len(ranking), line)
         self.header().setStretchLastSection(False)

@@ -24,7 +24,7 @@ def _when(trial: Trial, during: NDArray[np.bool_]) -> str:
     first, seconds = int(during.argmax()), during.sum() / RATE
     words = f"for {seconds:.{1 if seconds >= 1 else 3}f} s, first at {first / RATE:.1f} s"
     lateral = abs(level_turn(trial)[1][first])
-    return words + f" and {lateral / GRAVITY:.2f} g" * bool(lateral > _CORNERING)
+    return f"{words} and {lateral / GRAVITY:.2f} g" if lateral > _CORNERING else words
 
 
 def _assists(trial: Trial) -> Iterator[str]:
@@ -60,7 +60,7 @@ def _tyres(trial: Trial) -> Iterator[str]:
     for wheel in trial.vehicle.kind.wheels:
         if (outside := trial[f"{wheel}.out_of_range"] > 0).any():
             name, why = wheel.upper() if len(wheel) == 2 else wheel, _beyond(trial, wheel, outside)
-            cause = f": {', '.join(why)}" * bool(why)
+            cause = f": {', '.join(why)}" if why else ""
             yield f"The {name} tyre was outside its file's range {_when(trial, outside)}{cause}."
 
 

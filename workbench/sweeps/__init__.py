@@ -20,8 +20,8 @@ def sweep(
     **options: Any,
 ) -> list[Row]:
     """One row for each combination of values, the last key changing fastest. A row has the values,
-    the metrics and `error`, which is None or the reason why the case failed. With no `executor`
-    it uses every core. `progress` is called now and then with the share that is done."""
+    the metrics, `error`, which is None or the reason why the case failed, and the case's `notices`.
+    With no `executor` it uses every core. `progress` is called now and then with the share done."""
     job = Job.of(vehicle, name, options)
     return run_cases(job, job.grid(vary), executor, progress)
 
@@ -36,7 +36,8 @@ def sensitivity(
     **options: Any,
 ) -> list[Row]:
     """The parameters, or these `keys`, with the one that moves the metric most first. A row has
-    `key`, `value`, `step` (5% of the value), the metric's `change` for that step, and `error`."""
+    `key`, `value`, `step` (5% of the value), the metric's `change` for that step, `error`, and
+    the `notices` of the cases that the change rests on."""
     job = Job.of(vehicle, name, options)
     job.metric(metric)
     cases = nudges(job, keys)

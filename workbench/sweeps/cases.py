@@ -88,9 +88,15 @@ class Job:
         """Those of its values that belong to the vehicle."""
         return {key: value for key, value in case.items() if key not in self.manoeuvre.options}
 
-    def row(self, case: Case, metrics: Mapping[str, float | None], error: str) -> Row:
+    def row(
+        self,
+        case: Case,
+        metrics: Mapping[str, float | None],
+        error: str,
+        notices: Iterable[str] = (),
+    ) -> Row:
         found = {name: metrics.get(name) for name in self.metrics if name not in case}
-        return {**case, **found, "error": error or None}
+        return {**case, **found, "error": error or None, "notices": list(notices)}
 
     def compile(self) -> None:
         """The step of its kind of vehicle, unless that has been done."""
@@ -107,8 +113,8 @@ class Job:
             checked = self.manoeuvre.checked(vehicle, varied)
             options = {**self.options, **{key: checked[key] for key in varied}}
             result = perform(self.manoeuvre, vehicle, options)
+            return self.row(case, result.metrics, result.reason, result.notices)
         except (InputError, SimulationError) as error:
             return self.row(case, {}, str(error).removeprefix(f"{self.vehicle.title}: "))
         except Exception as error:  # a fault in one case must not cost all the others
             return self.row(case, {}, f"{type(error).__name__}: {error}")
-        return self.row(case, result.metrics, result.reason)

@@ -42,23 +42,39 @@ def nudges(job: Job, keys: Iterable[str] | None = None) -> list[Case]:
     return cases
 
 
-def ranked(job: Job, metric: str, cases: Sequence[Case], rows: Sequence[Row]) -> list[Row]:
+def _effect(job: Job, metric: str, key: str, lowered: Row, as_it_is: Row, raised: Row) -> Row:
     """The slope is central, or from one side where the other has no value."""
+    value, parameter = _value(job.vehicle, key), job.variable(key)
+    assert isinstance(parameter, Number)
+    cases = {"Lowered": lowered, "As it is": {**as_it_is, key: value}, "Raised": raised}
+    known = [(words, row) for words, row in cases.items() if row[metric] is not None]
+    ends = dict(known[:1] + known[-1:])
+    points = {row[key]: row[metric] for row in ends.values()}
+    step, change, error = _step(parameter, value), None, None
+    if len(points) == 2:
+        (x0, y0), (x1, y1) = points.items()
+        change = step * (y1 - y0) / (x1 - x0)
+    else:
+        error = lowered["error"] or raised["error"] or f"{metric} was not measured"
+    notices = []
+    for words, row in ends.items():
+        if row["error"]:  # it measured this metric first
+            notices.append(f"{words}: not finished: {row['error']}.")
+        notices += [f"{words}: {notice}" for notice in row["notices"]]
+    return {
+        "key": key,
+        "value": value,
+        "step": step,
+        "change": change,
+        "error": error,
+        "notices": notices,
+    }
+
+
+def ranked(job: Job, metric: str, cases: Sequence[Case], rows: Sequence[Row]) -> list[Row]:
+    """Of the cases that `nudges` gave. The largest change comes first, and the unknown last."""
     ranking = []
     for index in range(1, len(cases), 2):
         (key,) = cases[index]
-        value, parameter, sides = (
-            _value(job.vehicle, key),
-            job.variable(key),
-            rows[index : index + 2],
-        )
-        assert isinstance(parameter, Number)
-        points = {row[key]: row[metric] for row in (sides[0], {**rows[0], key: value}, sides[1])}
-        known = [(x, y) for x, y in points.items() if y is not None]
-        step, change, error = _step(parameter, value), None, None
-        if len(known) > 1:
-            change = step * (known[-1][1] - known[0][1]) / (known[-1][0] - known[0][0])
-        else:
-            error = sides[0]["error"] or sides[1]["error"] or f"{metric} was not measured"
-        ranking.append({"key": key, "value": value, "step": step, "change": change, "error": error})
+        ranking.append(_effect(job, metric, key, rows[index], rows[0], rows[index + 1]))
     return sorted(ranking, key=lambda row: 1.0 if row["change"] is None else -abs(row["change"]))

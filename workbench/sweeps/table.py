@@ -34,8 +34,10 @@ def parse_range(parameter: Parameter, text: str) -> list[Value]:
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, str):  # a spreadsheet would run text that starts like a formula
-        return "'" * value.lstrip().startswith(tuple("=+-@")) + value
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        value = " | ".join(value)
+    if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@")):
+        return f"'{value}"  # or a spreadsheet would run it as a formula
     return value
 
 
