@@ -13,8 +13,8 @@ from workbench.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from presets.lesson import load_lesson
-    from workbench.files.logger import load_log
-    from workbench.files.logger_inputs import log_inputs
+    from workbench.files.logs.driver_inputs import log_inputs
+    from workbench.files.logs.loading import load_log
     from workbench.lessons import run_lesson
     from workbench.manoeuvres import manoeuvre
     from workbench.sound import engine_sound, render_sound
@@ -53,8 +53,8 @@ _LATER = {
     "engine_sound": "workbench.sound",
     "fit_tyre": "workbench.tyres.fitting",
     "load_lesson": "presets.lesson",
-    "load_log": "workbench.files.logger",
-    "log_inputs": "workbench.files.logger_inputs",
+    "load_log": "workbench.files.logs.loading",
+    "log_inputs": "workbench.files.logs.driver_inputs",
     "manoeuvre": "workbench.manoeuvres",
     "modes": "workbench.stability",
     "render_sound": "workbench.sound",

@@ -19,7 +19,7 @@ from ui.charts.painting import colour_of
 from ui.settings import Settings
 from ui.theme import DARK
 from workbench.analysis.charts import Spec
-from workbench.files.logger import read_log
+from workbench.files.logs.loading import read_log
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from ui.panels.editors import ComboBox
 from ui.panels.widgets import matches, tooltip
-from workbench.files.log import CHANNELS
+from workbench.files.logs.columns import CHANNELS
 
 SPANS = {"Chosen stretch": 0, "Last 10 s": 10, "Last 30 s": 30, "Last 2 min": 120}
 

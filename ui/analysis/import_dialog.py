@@ -19,9 +19,9 @@ from ui.panels.widgets import button, label, set_tone, tooltip
 from ui.theme import Theme
 from workbench.analysis.charts import trace_of
 from workbench.analysis.stretch import Stretch
-from workbench.files.log import Log
-from workbench.files.logger import LoggedRun, run_of
-from workbench.files.logger_inputs import LoggedInputs, log_inputs
+from workbench.files.logs.columns import Log
+from workbench.files.logs.driver_inputs import LoggedInputs, log_inputs
+from workbench.files.logs.loading import LoggedRun, run_of
 
 _SHOWN_METADATA = 6
 

@@ -12,8 +12,8 @@ from sim.kind import VehicleKind
 from ui.analysis.choosing import ChannelButton
 from ui.panels.editors import ComboBox
 from workbench.analysis.charts import axis_of
-from workbench.files.log import CHANNELS, Log
-from workbench.files.matching import Match, Matches, guess_matches, match_to, parse_scale
+from workbench.files.logs.columns import CHANNELS, Log
+from workbench.files.logs.matching import Match, Matches, guess_matches, match_to, parse_scale
 
 UNMATCHED = "—"
 HEADING, LOGGED, CHANNEL, UNIT, SCALE, RESULT = range(6)

@@ -11,7 +11,7 @@ from sim.errors import InputError, SimulationError
 from ui import dialogs
 from ui.analysis.import_dialog import ImportDialog
 from ui.live.background import in_background
-from workbench.files.logger import read_log
+from workbench.files.logs.loading import read_log
 from workbench.recorder import KEPT
 from workbench.simulation import simulate
 

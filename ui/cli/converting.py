@@ -35,7 +35,7 @@ def convert(
     ] = None,
 ) -> None:
     """Convert a run or a logger's file to another format."""
-    from workbench.files.logger import load_log
+    from workbench.files.logs.loading import load_log
 
     check_folder(check_suffix(target))
     if target.exists() and source.exists() and target.samefile(source):

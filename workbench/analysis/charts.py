@@ -12,7 +12,7 @@ from sim.records import Floats
 from workbench.analysis.statistics import spectrum_of, time_shares
 from workbench.analysis.stretch import Stretch
 from workbench.chart import Axis, Chart, Series, Span, Style
-from workbench.files.log import CHANNELS
+from workbench.files.logs.columns import CHANNELS
 
 SORTS = {"xy": "XY", "histogram": "Histogram", "spectrum": "Spectrum", "density": "Density"}
 OWN, REFERENCE = 0, 1  # places in the family of colours

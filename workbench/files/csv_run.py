@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from presets.files import replacing
-from workbench.files.logger import run_of
-from workbench.files.logger_csv import read_csv
-from workbench.files.matching import guess_matches
+from workbench.files.logs.csv_columns import read_csv
+from workbench.files.logs.loading import run_of
+from workbench.files.logs.matching import guess_matches
 from workbench.run import Run
 
 

@@ -14,9 +14,9 @@ from presets.files import replacing
 from presets.tables import check_time
 from sim.errors import InputError, quoted
 from sim.records import Floats
-from workbench.files.log import CHANNELS, MOST_BYTES, Column, Log, unused
-from workbench.files.logger import run_of
-from workbench.files.matching import guess_matches
+from workbench.files.logs.columns import CHANNELS, MOST_BYTES, Column, Log, unused
+from workbench.files.logs.loading import run_of
+from workbench.files.logs.matching import guess_matches
 from workbench.files.mdf_blocks import check_blocks
 from workbench.run import Run
 from workbench.version import __version__

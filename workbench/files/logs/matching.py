@@ -10,7 +10,7 @@ from presets.checking import about
 from presets.units import parse_quantity, size_of, unit_named
 from sim.errors import InputError, quoted, unknown
 from sim.records import Floats
-from workbench.files.log import CHANNELS, Column, Log, names_time, words_of
+from workbench.files.logs.columns import CHANNELS, Column, Log, names_time, words_of
 
 STEERING_RATIO = 15.0  # of a road car; no log states its own
 _MOST_LOCK = 0.8  # rad; an angle beyond this is the steering wheel's

@@ -12,9 +12,9 @@ from presets.tables import check_time
 from sim.errors import InputError, quoted
 from sim.parameters import number
 from sim.records import Floats
-from workbench.files.log import CHANNELS, Column, Log, listed, unused, words_of
-from workbench.files.logger_csv import read_csv
-from workbench.files.matching import Matches, choose_matches
+from workbench.files.logs.columns import CHANNELS, Column, Log, listed, unused, words_of
+from workbench.files.logs.csv_columns import read_csv
+from workbench.files.logs.matching import Matches, choose_matches
 from workbench.files.resampling import LONGEST_BRIDGED, gaps_in, resampled, usual_step
 from workbench.run import Run
 

@@ -10,7 +10,7 @@ from sim.errors import InputError
 from sim.inputs import HELD_INPUTS, INPUTS, START
 from sim.parameters import Number, Parameter
 from sim.records import Floats
-from workbench.files.logger import load_log
+from workbench.files.logs.loading import load_log
 from workbench.run import Run
 
 _PEDALS = ("throttle", "brake", "rear_brake", "handbrake", "clutch")

@@ -14,8 +14,8 @@ from presets.tables import COMMENT, NUMBER_START, decimal_mark, name_and_unit, s
 from presets.units import is_unit, parse_quantity, unit_of
 from sim.errors import InputError, quoted
 from sim.records import Floats
-from workbench.files.log import MOST_BYTES, Column, Log, names_time, unused, words_of
-from workbench.files.logger_layout import Layout, find_layout, metadata_of
+from workbench.files.logs.columns import MOST_BYTES, Column, Log, names_time, unused, words_of
+from workbench.files.logs.csv_layout import Layout, find_layout, metadata_of
 
 _MOST_VALUES = 100_000_000
 _BLOCK = 500  # rows; a block of plain numbers is read at once, and any other cell by cell

@@ -12,6 +12,7 @@ from sim.channels import Channel
 from sim.errors import quoted
 from sim.kinds import KINDS
 from sim.records import Floats
+from workbench.wording import first_few
 
 MOST_BYTES = 500_000_000
 CHANNELS: dict[str, Channel] = {
@@ -51,9 +52,7 @@ class Log:
 
 
 def listed(names: Iterable[str], most: int = 6) -> str:
-    names = list(names)
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(map(quoted, names[:most])) + more
+    return first_few([quoted(name) for name in names], most)
 
 
 def unused(name: str, taken: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from presets.tables import COMMENT, NUMBER_START, name_and_unit, split_line
 from presets.units import is_unit
 from sim.errors import InputError
-from workbench.files.log import names_time
+from workbench.files.logs.columns import names_time
 
 MOST_COLUMNS = 2000
 _HEADER_WITHIN = 200  # lines
