@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import workbench as wb
 from ui.live.playback import frame_of
 from workbench.files import run_file
+from workbench.files.run_numbers import decoded, encoded
 
 
 @pytest.fixture(scope="module")
@@ -87,8 +88,21 @@ def test_a_bare_table_with_gaps_comes_back_too(tmp_path):
     assert all(np.array_equal(loaded[name], columns[name], equal_nan=True) for name in columns)
 
 
-def test_the_sample_of_format_1_still_shows_its_forces(samples):
-    run = wb.load_run(samples / "run-1.run")
+@given(st.lists(st.binary(min_size=16, max_size=16), min_size=1, max_size=9))
+def test_any_bits_come_back_from_their_encoding(ticks):
+    numbers = np.frombuffer(b"".join(ticks)).reshape(-1, 2).T
+    assert decoded(encoded(numbers), numbers.shape).tobytes() == numbers.tobytes()
+
+
+def test_both_formats_hold_the_same_numbers(samples):
+    old, new = (wb.load_run(samples / f"run-{version}.run") for version in (1, 2))
+    assert all(old[name].tobytes() == new[name].tobytes() for name in old)
+    assert forces(old, -1) == forces(new, -1)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_sample_of_each_format_still_shows_its_forces(samples, version):
+    run = wb.load_run(samples / f"run-{version}.run")
     frame, mass = frame_of(run, -1), run.vehicle_at(-1).total_mass
     assert (run.vehicle["chassis.mass"], run.vehicle_at(-1)["chassis.mass"]) == (1240, 1300)
     assert run.vehicle["tyres.front.file"] == "sport" and run["speed"][0] == pytest.approx(20)
@@ -123,8 +137,8 @@ def test_a_run_from_other_physics_is_viewed_without_simulating(saved, tmp_path, 
 def fill(name, value):
     def change(manifest, parts):
         names = [each["name"] for each in manifest["channels"]]
-        part = f"channels/{names.index(name)}.f64" if name in names else name
-        parts[part] = np.full(len(parts[part]) // 8, value, float).tobytes()
+        part = f"channels/{names.index(name)}.d3" if name in names else name
+        parts[part] = encoded(np.full((len(parts[part]) // 200, 25), value, float))
 
     return change
 
@@ -132,7 +146,7 @@ def fill(name, value):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda m, p: m.update(format=2), "format 2 is newer"),
+        (lambda m, p: m.update(format=3), "format 3 is newer"),
         (lambda m, p: m.update(samples=10**9), "1000000000 samples"),
         (lambda m, p: m.update(samples=24), "200 bytes where 192 belong"),
         (lambda m, p: m.update(rate=0.0), "rate: 0 is out of range"),
@@ -142,15 +156,15 @@ def fill(name, value):
         (lambda m, p: m["vehicle"]["values"].update({"chassis.mass": -1}), "chassis.mass"),
         (lambda m, p: m["vehicle"]["values"].update({"tyres.rear.file": "road"}), "no tyre that"),
         (lambda m, p: m["tyres"][0].update(text="[MODEL]"), "tyre 'sport'"),
-        (lambda m, p: p.pop("forces/0.f64"), "no forces/0.f64"),
+        (lambda m, p: p.pop("forces/0.d3"), "no forces/0.d3"),
         (lambda m, p: p.update({"run.json": "[" * 100_000}), "run.json is broken"),
         (lambda m, p: p.update({"run.json": " " * 21_000_000}), "limit of 20 MB"),
         (lambda m, p: p.update({f"{n:0200}": "" for n in range(5000)}), "more parts"),
         (fill("time", 0), "times are not those of 240 Hz"),
         (fill("x", np.nan), "channel 'x'"),
         (fill("fl.surface", 9), "names no surface"),
-        (fill("inputs.f64", 7), "input 'throttle'"),
-        (fill("forces/0.f64", np.inf), "forces/0.f64"),
+        (fill("inputs.d3", 7), "input 'throttle'"),
+        (fill("forces/0.d3", np.inf), "forces/0 holds"),
     ],
 )
 def test_a_damaged_or_oversized_file_is_refused_by_name(saved, tmp_path, change, message):
@@ -161,13 +175,13 @@ def test_a_damaged_or_oversized_file_is_refused_by_name(saved, tmp_path, change,
 def test_other_files_and_cut_ones_are_refused(saved, tmp_path):
     good, path = saved[1].read_bytes(), tmp_path / "a.run"
     flipped = bytearray(good)
-    flipped[good.index(b"forces/0.f64") + 500] ^= 1
+    flipped[good.index(b"forces/0.d3") + 500] ^= 1
     for data, message in (
         (b"", "it is empty"),
         (b"time,speed\n0,1\n", "not a run file"),
         (good[:-1], "copied in full"),
         (good[: len(good) // 2], "copied in full"),
-        (bytes(flipped), "forces/0.f64"),
+        (bytes(flipped), "forces/0.d3"),
     ):
         path.write_bytes(data)
         with pytest.raises(wb.InputError, match=message):
@@ -183,14 +197,14 @@ def test_other_files_and_cut_ones_are_refused(saved, tmp_path):
 @pytest.mark.parametrize("claimed", [None, 200, 2**32 - 2])
 def test_a_zip_bomb_is_refused_without_being_unpacked(saved, tmp_path, claimed):
     """Whether its directory tells the truth, claims the right size, or claims a huge one."""
-    path = rewritten(saved[1], tmp_path, lambda m, p: p.update({"channels/0.f64": bytes(40 << 20)}))
+    path = rewritten(saved[1], tmp_path, lambda m, p: p.update({"channels/0.d3": bytes(40 << 20)}))
     if claimed:
         data = bytearray(path.read_bytes())
-        size_at = data.rindex(b"channels/0.f64") - 22
+        size_at = data.rindex(b"channels/0.d3") - 22
         data[size_at : size_at + 4] = claimed.to_bytes(4, "little")
         path.write_bytes(data)
     tracemalloc.start()
-    with pytest.raises(wb.InputError, match=r"channels/0\.f64|limit of 2 GB"):
+    with pytest.raises(wb.InputError, match=r"channels/0\.d3|limit of 2 GB"):
         wb.load_run(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

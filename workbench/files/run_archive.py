@@ -18,10 +18,12 @@ import numpy as np
 
 from sim.errors import InputError, quoted
 from sim.records import Floats
+from workbench.files.run_numbers import decoded, encoded
 
 MANIFEST = "run.json"
 MOST_BYTES = 2_000_000_000  # of the file, and of all that is in it
 MOST_MANIFEST_BYTES = 20_000_000
+_PLAIN, _ENCODED = ".f64", ".d3"  # the suffix of numbers in format 1, and since
 _MOST_DIRECTORY_BYTES = 1_000_000
 _IN_MEMORY = 16_000_000  # bytes; the copy of a larger file is a temporary file
 _END = struct.Struct("<4s8xL6x")  # a zip's last record: its signature, and the directory's size
@@ -55,7 +57,7 @@ def _check_end(stream: IO[bytes], size: int) -> None:
     """Before `zipfile` reads the directory, which it would do whatever its size."""
     start = stream.read(4)
     if start != b"PK\x03\x04":
-        raise InputError("not a run file" + ": it is empty" * (size == 0))
+        raise InputError("not a run file" if size else "not a run file: it is empty")
     stream.seek(max(size - _END.size - 20, 0))
     tail = stream.read().rjust(_END.size + 20)
     signature, directory = _END.unpack(tail[20:])
@@ -69,6 +71,7 @@ class Archive:
     def __init__(self, stream: IO[bytes]) -> None:
         with _reading("its directory"):
             self._stream, self._zip = stream, zipfile.ZipFile(stream)
+        self._names = set(self._zip.namelist())
         if sum(each.file_size for each in self._zip.infolist()) > MOST_BYTES:
             raise InputError(f"it unpacks to more than the limit of {MOST_BYTES / 1e9:g} GB")
 
@@ -105,11 +108,14 @@ class Archive:
         """A part whose size is not known yet."""
         self.read(name, min(self._info(name).file_size, most))
 
-    def numbers(self, name: str, *shape: int) -> Floats:
-        return np.frombuffer(self.read(name, 8 * math.prod(shape)), "<f8").reshape(shape)
+    def numbers(self, stem: str, *shape: int) -> Floats:
+        size = 8 * math.prod(shape)
+        if stem + _PLAIN in self._names:
+            return np.frombuffer(self.read(stem + _PLAIN, size), "<f8").reshape(shape)
+        return decoded(self.read(stem + _ENCODED, size), shape)
 
     def manifest(self) -> Any:
-        if MANIFEST not in self._zip.namelist():
+        if MANIFEST not in self._names:
             raise InputError(f"not a run file: it is a zip archive with no {MANIFEST}")
         if (size := self._info(MANIFEST).file_size) > MOST_MANIFEST_BYTES:
             raise InputError(f"{MANIFEST} is over the limit of {MOST_MANIFEST_BYTES / 1e6:g} MB")
@@ -147,8 +153,8 @@ class Packer:
             raise InputError(f"over the limit of {MOST_BYTES / 1e9:g} GB; save a part of the run")
         self._zip.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 1)
 
-    def add_numbers(self, name: str, numbers: Floats) -> None:
-        self.add(name, np.asarray(numbers, "<f8").tobytes())
+    def add_numbers(self, stem: str, numbers: Floats) -> None:
+        self.add(stem + _ENCODED, encoded(numbers))
 
     def add_manifest(self, manifest: dict[str, Any]) -> None:
         text = json.dumps(manifest, allow_nan=False).encode()

@@ -1,4 +1,4 @@
-"""A whole run in one file: a zip of one JSON manifest and plain arrays of numbers.
+"""A whole run in one file: a zip of one JSON manifest and arrays of numbers.
 
 The forces are stored as well as the channels, so that viewing it needs no physics at all.
 """
@@ -30,7 +30,7 @@ from workbench.run import Run
 from workbench.simulation import MOST_TICKS, check_rate
 from workbench.version import __version__
 
-FORMAT = 1
+FORMAT = 2
 MOST_CHANNEL_BYTES = 500_000_000
 _MOST_CHANNELS, _MOST_FORCES = 2000, 500
 
@@ -56,7 +56,7 @@ def write(run: Run, path: Path) -> None:
         }
         with about(f"{path}: cannot save"):
             for index, name in enumerate(run):
-                packer.add_numbers(f"channels/{index}.f64", run.part(name))
+                packer.add_numbers(f"channels/{index}", run.part(name))
             if run.replay is not None and run.vehicle is not None and run.map is not None:
                 packing = Packing()
                 manifest |= {
@@ -71,20 +71,19 @@ def write(run: Run, path: Path) -> None:
 
 def _write_replay(packer: Packer, replay: Replay, map: Map, samples: int) -> dict[str, Any]:
     inputs = np.broadcast_to(replay.inputs_between(0, samples), samples)
-    packer.add_numbers("inputs.f64", np.array([inputs[name] for name in INPUTS]))
+    packer.add_numbers("inputs", np.array([inputs[name] for name in INPUTS]))
     placed, moved, layout = as_numbers(map.ground.props["pose"].copy()), [], ""
     for stretch, first in enumerate(range(0, samples, STRETCH)):
         ticks = range(first, min(first + STRETCH, samples))
-        forces = np.empty((9 * len(replay.slots), len(ticks)))
-        props = np.empty((*placed.shape, len(ticks)))
+        forces = np.empty((len(ticks), 9 * len(replay.slots)))
+        poses = np.empty((len(ticks), *placed.shape))
         for place, tick in enumerate(ticks):
-            forces[:, place], props[..., place] = (
-                replay.ledger(tick).view(float),
-                replay.props(tick),
-            )
-        moved.append(np.flatnonzero((props != placed[..., None]).any(axis=(1, 2))).tolist())
-        packer.add_numbers(f"forces/{stretch}.f64", forces)
-        packer.add_numbers(f"props/{stretch}.f64", props[moved[-1]])
+            forces[place] = replay.ledger(tick).view(float)
+            if len(placed):
+                poses[place] = replay.props(tick)
+        moved.append(np.flatnonzero((poses != placed).any(axis=(0, 2))).tolist())
+        packer.add_numbers(f"forces/{stretch}", forces.T)
+        packer.add_numbers(f"props/{stretch}", poses[:, moved[-1]].transpose(1, 2, 0))
     with suppress(InputError):  # a run from other physics is saved as it was read: for viewing
         for stretch, first in enumerate(range(0, samples, STRETCH)):
             state = replay.machine_at(first).state
@@ -123,13 +122,13 @@ def _read_channels(
     archive: Archive, names: list[str], samples: int, rate: float | None
 ) -> dict[str, Floats]:
     """The time comes first, as it shows soonest whether this is a run at all."""
-    time = check_sane(archive.numbers(f"channels/{names.index('time')}.f64", samples), "the time")
+    time = check_sane(archive.numbers(f"channels/{names.index('time')}", samples), "the time")
     check_time(time, range(samples), "sample")
     if rate and not np.allclose(time, np.arange(samples) / rate, rtol=0, atol=1e-6):
         raise damaged(f"its times are not those of {rate:g} Hz")
     if samples > 2 and time[0] == time[-1]:
         raise damaged("its time stands still")
-    columns = {name: archive.numbers(f"channels/{i}.f64", samples) for i, name in enumerate(names)}
+    columns = {name: archive.numbers(f"channels/{i}", samples) for i, name in enumerate(names)}
     if rate:
         if missing := {"x", "y", "z"} - columns.keys():
             raise damaged(f"it has no channel {min(missing)!r}")
@@ -144,7 +143,7 @@ def _read_inputs(archive: Archive, names: list[Any], samples: int) -> Records:
     """An input that the file lacks is idle."""
     if len(names) > 4 * len(INPUTS):
         raise damaged("it lists too many inputs")
-    inputs, stored = idle_inputs(samples), archive.numbers("inputs.f64", len(names), samples)
+    inputs, stored = idle_inputs(samples), archive.numbers("inputs", len(names), samples)
     for name, values in zip(names, stored, strict=True):
         if isinstance(name, str) and isinstance(limits := INPUTS.get(name), Number):
             allowed = (limits.low <= values) & (values <= limits.high)

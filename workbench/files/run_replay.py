@@ -22,10 +22,7 @@ from workbench.replay import STRETCH, Replay
 from workbench.simulation import start_machine
 
 _LARGEST = 1e15  # no recorded number comes near it
-_COUNTERS = (
-    "knocked",
-    "gate",
-)  # whole numbers of a state that are never used as an unchecked index
+_COUNTERS = "knocked", "gate"  # whole numbers of a state that are never an unchecked index
 
 
 class Stored(NamedTuple):
@@ -91,8 +88,8 @@ class StoredReplay(Replay):
             forces, props = (
                 check_sane(stored.archive.numbers(name, *shape, ticks), name)
                 for name, shape in (
-                    (f"forces/{stretch}.f64", (9 * len(stored.slots),)),
-                    (f"props/{stretch}.f64", (len(stored.moved[stretch]), 7)),
+                    (f"forces/{stretch}", (9 * len(stored.slots),)),
+                    (f"props/{stretch}", (len(stored.moved[stretch]), 7)),
                 )
             )
             self._unpacked = unpacked = stretch, forces, props
