@@ -11,6 +11,8 @@ from ui.feature import BOTTOM, LEFT, RIGHT, Dock
 
 _LAYOUT_VERSION = 1
 _TITLE_BAR = 40  # pixels, at most
+_SQUEEZED = 150  # pixels of height
+_REFLOWED = 200  # ms, by when contents that were a column have found their old shape
 _LEFT_SHARE = 0.215  # of the window's width
 
 
@@ -40,6 +42,12 @@ class _Deferred(QWidget):
             self._contents = self._contents()
             self._column.addWidget(self._contents)
         return self._contents
+
+    def squeeze(self) -> None:
+        """Where there is too little height, the foot of the contents is cut off."""
+        self.setMinimumHeight(_SQUEEZED)
+        if (layout := self.contents().layout()) is not None:
+            layout.setSizeConstraint(layout.SizeConstraint.SetMinimumSize)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         if not isinstance(self._contents, QWidget):
@@ -91,6 +99,8 @@ class Docks:
         self._put_by = self.layout()
         for name, dock in self.by_name.items():
             dock.setVisible(name in names)
+        for name in names[1:]:  # they give way to the first, rather than outgrow the screen
+            self._panels[name].squeeze()
         for name in names:
             self.by_name[name].setFloating(False)
             self._window.addDockWidget(LEFT, self.by_name[name], Qt.Orientation.Vertical)
@@ -103,6 +113,12 @@ class Docks:
             for dock in self.by_name.values():
                 dock.hide()
             self._window.restoreState(_decoded(layout), _LAYOUT_VERSION)
+            QTimer.singleShot(_REFLOWED, self._window, self._stop_squeezing)
+
+    def _stop_squeezing(self) -> None:
+        if not self.borrowed:
+            for panel in self._panels.values():
+                panel.setMinimumHeight(0)
 
     def arrange(self, plan: Plan, stored: str = "") -> None:
         """As a stored layout has them. Docks that it lacks stay where the plan puts them."""

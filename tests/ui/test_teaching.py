@@ -324,3 +324,13 @@ def test_the_lab_lies_over_a_lesson_and_a_presentation_and_gives_them_back(user)
     actions["workspace_1"].trigger()
     assert shown_docks(window) == before and window.theme is DARK
     assert window.bench.timeline.isVisible() and window.menus.tools.isVisible()
+
+
+def test_no_part_of_a_lesson_makes_the_window_outgrow_a_small_screen(user):
+    window = user.window
+    window.resize(1280, 720)
+    teaching = teach(user, "weight-transfer", 2)
+    for act in (lambda: teaching.take_controls(0), window.lessons.close_lesson):
+        act()
+        user.let_paint(3)
+        assert window.size().toTuple() == (1280, 720)

@@ -124,8 +124,8 @@ class Lessons(Feature):
             self.window.tyres.leave_lab()
             teaching, self.teaching = self.teaching, None
             teaching.close()
-            self._dock.hold(None)
             self.window.workspaces.cover.update()
+            self._dock.hold(None)  # last, as the list is too tall to share a column
             self.window.show_switches()
 
     def _go_on(self) -> None:

@@ -72,12 +72,12 @@ class TyreDock(Panel):
         """The two charts take turns, so that no one frame paints both."""
         if self._setups.vehicle.kind is not self._kind:
             self._list_axles(self._setups.vehicle)
-        self._seconds_turn = self.second.isVisible() and not self._seconds_turn
-        if self._seconds_turn:
+        self._seconds_turn = not self._seconds_turn
+        if not self._seconds_turn or self.plot.handles:  # a drag must follow the pointer
+            self._show_first(frame)
+        elif self.second.isVisible():
             other = "fy" if self.view.currentData() == "fx" else "fx"
             self.second.show_chart(self._live.chart(frame, other))
-        else:
-            self._show_first(frame)
 
     def _list_axles(self, vehicle: Vehicle) -> None:
         self._kind = vehicle.kind

@@ -130,7 +130,7 @@ class StartPage(QScrollArea):
             link.setToolTip(tooltip(str(path)))
             self.recent.addWidget(link)
         if not paths:
-            hint = "None yet. To open a preset, map, tyre, run, log or lesson, drop it here."
+            hint = "Drop a preset, map, tyre, run, log or lesson here to open it."
             self.recent.addWidget(label(hint, "dim", wrap=True))
 
     def _drive(self, name: str) -> None:
