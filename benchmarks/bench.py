@@ -14,6 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from process import resident_megabytes
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -36,10 +37,6 @@ def pause(seconds: float) -> None:
     loop = QEventLoop()
     QTimer.singleShot(round(seconds * 1000), loop.quit)
     loop.exec()
-
-
-def megabytes() -> float:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
 
 
 def drive(window: Window, minutes: float) -> None:
@@ -94,13 +91,13 @@ def views(window: Window) -> None:
 
 
 def memory(window: Window) -> None:
-    print(f"memory at the start         {megabytes():.0f} MB")
+    print(f"memory at the start         {resident_megabytes():.0f} MB")
     for minutes in (10, 20, 30):
         drive(window, 10)
-        print(f"       after {minutes} minutes     {megabytes():.0f} MB")
+        print(f"       after {minutes} minutes     {resident_megabytes():.0f} MB")
     window.bench.pin(window.bench.recording(), "all of it")
     drive(window, 10)
-    print(f"       ten more minutes pinned {megabytes():.0f} MB")
+    print(f"       ten more minutes pinned {resident_megabytes():.0f} MB")
     window.bench.unpin()
     window.docks.show("Forces")
 

@@ -54,7 +54,7 @@ def _age_of_process() -> float:
         return time.process_time()  # start-up is nearly all computing
 
 
-def _return_free_memory() -> None:
+def return_free_memory() -> None:
     """glibc keeps what each thread has freed, which comes to hundreds of megabytes."""
     with suppress(OSError, AttributeError, TypeError):  # another C library
         ctypes.CDLL(None).malloc_trim(0)
@@ -90,7 +90,7 @@ class Lifetime(QObject):
             thorough = self._collections % _THOROUGH == 0 and self._meter is not None
             gc.collect(2 if thorough else 1)
             if thorough:
-                _return_free_memory()
+                return_free_memory()
 
     def _driving(self) -> None:
         sys.setswitchinterval(_GIL_TURN)
