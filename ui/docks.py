@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QVBoxLayout, QWidget
 
 from ui.feature import BOTTOM, LEFT, RIGHT, Dock
+from ui.sealing import sealed, unsealed
 
 _LAYOUT_VERSION = 1
 _TITLE_BAR = 40  # pixels, at most
@@ -54,10 +55,6 @@ class _Deferred(QWidget):
             QTimer.singleShot(0, self, self.contents)
 
 
-def _decoded(text: str) -> QByteArray:
-    return QByteArray.fromBase64(text.encode(errors="replace"))
-
-
 class Docks:
     def __init__(self, window: QMainWindow, declared: Sequence[Dock]) -> None:
         self._window, self._homes = window, {each.name: each.area for each in declared}
@@ -88,7 +85,7 @@ class Docks:
 
     def layout(self) -> str:
         """The user's own, even while the docks are borrowed."""
-        return self._put_by or self._window.saveState(_LAYOUT_VERSION).toBase64().toStdString()
+        return self._put_by or sealed(self._window.saveState(_LAYOUT_VERSION))
 
     @property
     def borrowed(self) -> bool:
@@ -112,7 +109,7 @@ class Docks:
             layout, self._put_by = self._put_by, None
             for dock in self.by_name.values():
                 dock.hide()
-            self._window.restoreState(_decoded(layout), _LAYOUT_VERSION)
+            self._window.restoreState(unsealed(layout), _LAYOUT_VERSION)
             QTimer.singleShot(_REFLOWED, self._window, self._stop_squeezing)
 
     def _stop_squeezing(self) -> None:
@@ -139,7 +136,7 @@ class Docks:
         for dock in fronts.values():
             dock.raise_()
         self._share_out(plan, fronts)
-        restored = stored and window.restoreState(_decoded(stored), _LAYOUT_VERSION)
+        restored = stored and window.restoreState(unsealed(stored), _LAYOUT_VERSION)
         if not restored and not window.isVisible():  # a first layout goes by the contents' wishes
             QTimer.singleShot(0, window, lambda: self._share_out(plan, fronts))
 
@@ -152,7 +149,7 @@ class Docks:
 
     def place_window(self, stored: str) -> None:
         window = self._window
-        if not window.restoreGeometry(_decoded(stored)):
+        if not window.restoreGeometry(unsealed(stored)):
             room = window.screen().availableSize()
             real = QGuiApplication.platformName() != "offscreen"  # whose pretend screen is tiny
             if real and (

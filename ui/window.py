@@ -32,6 +32,7 @@ from ui.panels.parameters import ParametersPanel
 from ui.panels.plots import PlotsPanel
 from ui.panels.presets import PresetsPanel
 from ui.presentation import Presentation
+from ui.sealing import sealed
 from ui.settings import Settings
 from ui.setups import LETTERS, Setup, Setups
 from ui.sound.feature import Sound
@@ -234,5 +235,5 @@ class Window(QMainWindow):
         self.controller.close()
         self.viewport.finish()
         self.filing.close(keep_edits=not self.ask_on_close)
-        self.settings.geometry = self.saveGeometry().toBase64().toStdString()
+        self.settings.geometry = sealed(self.saveGeometry())
         self.settings.save()

@@ -1,4 +1,4 @@
-"""The painted tables and plots keep their text apart, in ordinary and in large type."""
+"""Tables and plots keep their text apart in any size of type, and layouts survive damage."""
 
 import itertools
 
@@ -6,6 +6,7 @@ import pytest
 
 from ui.panels.lines import Lines
 from ui.panels.plot import Plot
+from ui.sealing import unsealed
 from ui.theme import DARK, PROJECTOR
 
 
@@ -31,3 +32,12 @@ def test_a_narrow_plot_leaves_out_the_times_that_would_touch(qtbot, coupe):
         assert not any(a.intersects(b) for a, b in itertools.combinations(places, 2))
         counts.append(len(texts))
     assert 2 <= counts[0] < counts[1] == 5
+
+
+def test_a_layout_that_is_damaged_anywhere_never_reaches_qt(user):
+    stored = user.window.docks.layout()
+    whole = unsealed(stored)
+    assert user.window.restoreState(whole, 1)
+    for place, letter in enumerate(stored):
+        damaged = stored[:place] + ("A" if letter != "A" else "z") + stored[place + 1 :]
+        assert unsealed(damaged).isEmpty() or unsealed(damaged).startsWith(whole)
