@@ -20,6 +20,7 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_state_path", lambda name: tmp_path / "state" / name)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("WORKBENCH_PRECOMPILE", "0")
 
 
 @pytest.fixture(scope="session")

@@ -84,7 +84,7 @@ class Filing(QObject):
         commit_typing()
         written: set[Path] = set()
         for setup in setups:
-            if setup.unsaved:
+            if setup.holds_work:
                 name = setup.vehicle.name
                 if len(self._setups.all) > 1:
                     name += f" (set-up {LETTERS[self._setups.all.index(setup)]})"

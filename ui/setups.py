@@ -23,10 +23,16 @@ class Setup:
     vehicle: Vehicle
     undo: list[Values] = field(default_factory=list)
     redo: list[Values] = field(default_factory=list)
+    only_played: bool = False  # driving keys made all its edits
 
     @property
     def unsaved(self) -> bool:
         return self.vehicle != self.saved
+
+    @property
+    def holds_work(self) -> bool:
+        """Trying a shipped vehicle's switches from the driving keys is play, not work."""
+        return self.unsaved and not (self.only_played and self.saved.shipped)
 
 
 class Setups(QObject):
@@ -58,7 +64,7 @@ class Setups(QObject):
         if gesture is None or gesture is not self._gesture:
             setup.undo.append(setup.vehicle.values)
         setup.redo.clear()
-        setup.vehicle = edited
+        setup.vehicle, setup.only_played = edited, False
         self._announce(gesture)
 
     def propose(self, key: str, read: Callable[[], Value], gesture: object = None) -> str:
@@ -72,15 +78,20 @@ class Setups(QObject):
         return ""
 
     def cycle(self, key: str, value: str = "") -> None:
-        """Move a switch or a choice on by one, or set it to a value."""
+        """For a driving key: move a switch or a choice on by one, or set it to a value."""
         parameter = self.vehicle.parameters[key]
         options = parameter.options if isinstance(parameter, Choice) else (False, True)
-        self.edit({key: value or options[(options.index(self.vehicle[key]) + 1) % len(options)]})
+        following = options[(options.index(self.vehicle[key]) + 1) % len(options)]
+        setup = self.active
+        only_played = setup.only_played or not setup.unsaved
+        self.edit({key: value or following})
+        setup.only_played = only_played
 
     def _travel(self, source: list[Values], sink: list[Values]) -> None:
         if source:
             sink.append(self.vehicle.values)
             self.active.vehicle = self.vehicle.with_values(source.pop())
+            self.active.only_played = False  # the history may hold any edit
             self._announce()
 
     def undo(self) -> None:

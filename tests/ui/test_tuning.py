@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 import workbench as wb
 from ui.dialogs import Button
 from ui.recovery import recovery_folder
+from ui.setups import Setup, Setups
 
 Key, CONTROL, SPRING = Qt.Key, Qt.ControlModifier, "suspension.front.spring_rate"
 
@@ -149,6 +150,19 @@ def test_closing_asks_about_unsaved_edits_and_a_failed_save_keeps_the_window(use
     user.answer(Button.Discard)
     assert user.window.close()
     assert not list(recovery_folder().glob("*.json"))
+
+
+def test_driving_keys_alone_are_no_reason_to_ask_unless_the_file_is_ones_own(coupe, tmp_path):
+    for vehicle, edit, asks in (
+        (coupe, {}, False),
+        (coupe, {"chassis.mass": 1300}, True),
+        (coupe.save(tmp_path / "own.toml"), {}, True),
+    ):
+        setups = Setups(Setup(vehicle, vehicle))
+        setups.cycle("drivetrain.layout")
+        setups.edit(edit)
+        setups.cycle("assists.traction_control")
+        assert setups.active.unsaved and setups.active.holds_work == asks
 
 
 def test_unsaved_edits_come_back_after_a_crash_but_not_from_a_living_window(start):

@@ -4,6 +4,7 @@ pyqtgraph's own axes and lines take ten times longer to paint than the traces do
 moves, and scrubbing moves it on every frame. So they are painted here.
 """
 
+import math
 from collections.abc import Sequence
 
 import pyqtgraph as pg
@@ -40,7 +41,7 @@ class Graph(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, theme: Theme) -> None:
         super().__init__(background=theme.field, enableMenu=False)
         self._theme, self._dragged, self._wheel_turn = theme, -1, 0
-        self._font = font(10 if theme.scale == 1 else 13)
+        self._font = font(math.ceil(10 * theme.dock_scale))
         self._metrics = QFontMetricsF(self._font)
         self.lines: list[float] = []  # the times of the playhead, then of any cursors
         self._across: Ticks = ()

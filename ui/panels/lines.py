@@ -34,8 +34,8 @@ class Lines(QWidget):
         self.set_theme(theme)
 
     def set_theme(self, theme: Theme) -> None:
-        self._theme, self._font = theme, font(12 if theme.scale == 1 else 15)
-        self.growth = self._font.pixelSize() / 12
+        self._theme, self._font = theme, font(round(12 * theme.dock_scale))
+        self.growth = theme.dock_scale
         self._digit = QFontMetricsF(self._font).horizontalAdvance("0")
         self.line_height = self._font.pixelSize() + 7
         self.setFixedHeight(len(self.lines) * self.line_height)

@@ -55,7 +55,8 @@ class Plot(QWidget):
         self._range = (math.inf, -math.inf)
         self.colours = colours = _colours(names, kind, theme)
         self.graph = Graph(theme)
-        self.view, self._width = self.graph.box, 1 if theme.scale == 1 else 2
+        self.view = self.graph.box
+        self._width = math.ceil(theme.scale * int(self.devicePixelRatioF()))  # device pixels
         self.curves = [
             Trace(pen=pg.mkPen(colour, width=self._width), skipFiniteCheck=True)
             for colour in colours
