@@ -48,7 +48,7 @@ class Chooser(ComboBox):
         super().__init__()
         self._names = sort.names()
         self._present = ""
-        self._stand_in = ""
+        self._stand_in: Preset | None = None
         self.setFixedWidth(116)
         self.setToolTip(sort.NOUN.capitalize())
         self.activated.connect(self._choose)
@@ -66,12 +66,13 @@ class Chooser(ComboBox):
 
     def show_instead(self, preset: Preset | None) -> None:
         """Name the preset of a run that is on show. None goes back to the one being driven."""
-        self._stand_in = "" if preset is None or preset.title == self._present else preset.name
-        self.setPlaceholderText(self._stand_in)
+        self._stand_in = preset
+        self.setPlaceholderText("" if preset is None else preset.name)
         self._show_present()
 
     def _show_present(self) -> None:
-        self.setCurrentIndex(-1 if self._stand_in else self.findData(self._present))
+        another = self._stand_in is not None and self._stand_in.title != self._present
+        self.setCurrentIndex(-1 if another else self.findData(self._present))
 
     def _choose(self, index: int) -> None:
         source = self.itemData(index)

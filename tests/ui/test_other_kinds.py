@@ -5,7 +5,6 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from sim.kind import View
-from ui.dialogs import Button
 from ui.theme import DARK
 
 Key = Qt.Key
@@ -50,7 +49,6 @@ def test_opening_another_kind_brings_its_map_keys_plots_and_parameters(user):
     window = user.window
     user.tap(Key.Key_G)
     assert user.drive.vehicle["drivetrain.layout"] == "awd"
-    user.answer(Button.Discard)
     window.menus.vehicle.chosen.emit("retro-car")
     user.until(lambda: user.drive is not None, 120)
     user.window.activateWindow()
