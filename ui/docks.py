@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QVBoxLayout, QWidget
 
@@ -55,19 +55,45 @@ class _Deferred(QWidget):
             QTimer.singleShot(0, self, self.contents)
 
 
+class _Soon(QObject):
+    """Acts once after a burst of requests."""
+
+    def __init__(self, parent: QObject, act: Callable[[], None]) -> None:
+        super().__init__(parent)
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(act)
+
+    def start(self) -> None:
+        self._timer.start()
+
+
 class Docks:
     def __init__(self, window: QMainWindow, declared: Sequence[Dock]) -> None:
         self._window, self._homes = window, {each.name: each.area for each in declared}
         self._panels = {each.name: _Deferred(each.contents) for each in declared}
         self._put_by: str | None = None  # the user's layout, while the docks are borrowed
         self.by_name = {name: QDockWidget(name, window) for name in self._panels}
+        self._moving = _Soon(window, self._name_each_once)
         for name, dock in self.by_name.items():
             dock.setObjectName(name)
             dock.setWidget(self._panels[name])
+            shown = dock.toggleViewAction().toggled
+            for moved in (shown, dock.dockLocationChanged, dock.topLevelChanged):
+                moved.connect(self._moving.start)
         window.setDockNestingEnabled(True)
         window.setAnimated(False)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         window.setCorner(Qt.Corner.BottomRightCorner, RIGHT)
+
+    def _name_each_once(self) -> None:
+        """Under a tab, which has the name, a title bar shrinks to a grip with its buttons."""
+        for dock in self.by_name.values():
+            tabbed = not all(each.isHidden() for each in self._window.tabifiedDockWidgets(dock))
+            if bool(dock.property("tabbed")) != tabbed:
+                dock.setProperty("tabbed", tabbed)
+                dock.style().polish(dock)
+                if (layout := dock.layout()) is not None:
+                    layout.invalidate()
 
     def contents(self, name: str) -> QWidget:
         """Built now, if they were not."""

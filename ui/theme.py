@@ -182,6 +182,8 @@ QStatusBar::item {{ border: none; }}
 QStatusBar QLabel {{ padding: 0 8px; }}
 QDockWidget {{ font-weight: 600; }}
 QDockWidget::title {{ background: {t.panel}; padding: 6px 9px; border-bottom: 1px solid {t.line}; }}
+QDockWidget[tabbed="true"] {{ color: transparent; }}
+QDockWidget[tabbed="true"]::title {{ padding: 0 9px; border: none; }}
 QWidget#panel, QScrollArea {{ background: {t.panel}; border: none; }}
 QTabBar {{ qproperty-drawBase: 0; }}
 QTabBar::tab {{ padding: 6px 14px; color: {t.dim}; border-bottom: 2px solid transparent; }}

@@ -119,3 +119,12 @@ def test_a_dropped_file_goes_where_it_belongs(user, coupe, samples, tmp_path):
 def test_a_map_is_told_from_a_vehicle_and_a_log(tmp_path, name, text, expected):
     (tmp_path / name).write_text(text)
     assert is_map(tmp_path / name) is expected
+
+
+def test_a_dock_is_named_by_its_tab_or_else_by_its_title_bar(user):
+    docks = user.window.docks.by_name
+    user.until(lambda: docks["Forces"].property("tabbed"))
+    docks["Tyres"].hide()
+    docks["Sound"].hide()
+    user.until(lambda: not docks["Forces"].property("tabbed"))
+    assert docks["Parameters"].property("tabbed") and not docks["Plots"].property("tabbed")

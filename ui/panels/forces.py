@@ -109,7 +109,7 @@ class ForcesPanel(Panel):
         self.balance.show_lines(
             [
                 ("", ["", "x N", "y N", "z N"]),
-                ("Sum of external forces", ["", *_cells(total)]),
-                ("Mass × measured accel.", ["", *measured]),
+                ("External forces", ["", *_cells(total)]),
+                ("Mass × measured a", ["", *measured]),
             ]
         )
