@@ -27,6 +27,7 @@ from sim.parameters import (
 )
 
 _SWITCH_WORDS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+_HEADER_KEYS = "base", "format", "kind", "description"
 _DEEPEST = 6
 
 
@@ -60,12 +61,8 @@ def check_all(
     checked = {}
     for key, raw in flatten(given).items():
         if key not in parameters:
-            if (last := key.rpartition(".")[2]) in (
-                "base",
-                "format",
-                "kind",
-                "description",
-            ) and last != key:
+            table, _, last = key.rpartition(".")
+            if table and last in _HEADER_KEYS:
                 raise InputError(f"{key}: {last} belongs at the top, before any [table]")
             raise unknown(what, key, parameters)
         with about(key):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from presets.checking import about, check_number
-from presets.tables import read_pairs
+from presets.pairs import read_pairs
 from sim.errors import InputError
 from sim.parameters import MOST_ITEMS, Curve
 from sim.records import Floats

@@ -1,7 +1,6 @@
 """A preset: checked values, with the file and the base that they came from."""
 
 import copy
-import itertools
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -13,15 +12,15 @@ from typing import Any, ClassVar, Self
 from presets import documents
 from presets.checking import about, check, check_all, with_defaults
 from presets.files import PathLike, as_path, read_text, write_text
+from presets.safekeeping import rescue_files, text_to_keep
 from presets.tyre_files import locate
 from sim.errors import InputError, quoted, unknown
-from sim.parameters import File, Loaded, Parameter, Text, Value, Values
+from sim.parameters import File, Parameter, Text, Value, Values
 
 SHIPPED = Path(__file__).resolve().parent
 _LONGEST_CHAIN = 20
 _DESCRIPTION = Text(default="", help="", longest=2000)
 _FILE_NAME = Text(default="", help="", longest=4096)
-_MOST_NAMESAKES = 20
 
 
 @dataclass(frozen=True)
@@ -178,7 +177,7 @@ class Preset:
         target = Path(os.path.realpath(path))
         if target.is_relative_to(SHIPPED):
             raise InputError(f"{path}: shipped presets are never overwritten; save it elsewhere")
-        if rescued := _rescued(self._values, target.parent):
+        if rescued := rescue_files(self._values, target.parent):
             return self.with_values(rescued).save(path)
         base = self._base_for(target)
         header = {
@@ -188,7 +187,9 @@ class Preset:
         }
         inherited = with_defaults(self.parameters, base.values if base else {})
         values, given = (self._seen_from(target.parent, each) for each in (self._values, inherited))
-        text = documents.rewrite(self._text_to_keep(path), header, self._as_written, values, given)
+        own_text = "" if self.shipped else self.origin.text
+        old_text = text_to_keep(path, self._as_written) or own_text
+        text = documents.rewrite(old_text, header, self._as_written, values, given)
         write_text(path, text)
         saved = copy.copy(self)
         saved.origin = Origin(target, text, documents.parse(text).get("description", ""), base)
@@ -227,53 +228,9 @@ class Preset:
     def _reference_from(self, folder: Path) -> str:
         return self.name if self.shipped else _relative(self.path, folder)
 
-    def _text_to_keep(self, path: Path) -> str:
-        """The file being replaced if it is a preset like this one, or else our own file's text.
-        Any other file is first copied aside."""
-        own = "" if self.shipped else self.origin.text
-        if not os.path.isfile(path):
-            return own
-        old = read_text(path, documents.MOST_BYTES)
-        try:
-            entries = documents.parse(old)
-            for key in ("base", "kind", "description"):
-                entries.pop(key, None)
-            check_all(self._as_written, entries)
-        except documents.NewerFormatError as error:
-            raise InputError(f"{path}: not overwritten: {error}") from None
-        except InputError:
-            write_text(_unused(path), old)
-            return own
-        return old if old.strip() else own
-
 
 def _relative(path: Path, folder: Path) -> str:
     try:
         return Path(os.path.relpath(path, folder)).as_posix()
     except ValueError:  # on another Windows drive
         return path.as_posix()
-
-
-def _rescued(values: Values, folder: Path) -> dict[str, Path]:
-    """Each file that has gone since it was read is written in the folder, unless it is there."""
-    rescued = {}
-    for key, file in values.items():
-        if isinstance(file, Loaded) and os.path.isabs(file) and not os.path.isfile(file):
-            name = Path(file).stem
-            for count in itertools.count(1):
-                rescued[key] = place = folder / f"{name}{f'-{count}' * (count > 1)}.tir"
-                if not place.exists():
-                    write_text(place, file.text)
-                with suppress(InputError):
-                    if read_text(place, 4 * len(file.text)) == file.text:
-                        break
-                if count == _MOST_NAMESAKES:
-                    raise InputError(f"{file}: it has gone, and no copy could be written")
-    return rescued
-
-
-def _unused(path: Path) -> Path:
-    count = 1
-    while (backup := Path(f"{path}.{count}.bak")).exists():
-        count += 1
-    return backup

@@ -4,7 +4,7 @@ import csv
 import difflib
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,10 +17,11 @@ from presets.units import parse_quantity, size_of
 from sim.errors import InputError, quoted, unknown
 from sim.records import Floats
 
-_HEADER_WITHIN = 50  # lines
-COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$|#+$)")  # but not a spreadsheet's #DIV/0!
+HEADER_WITHIN = 50  # lines
+# Of a line or its first cell. A spreadsheet's #DIV/0!, #N/A or #### is no comment.
+COMMENT = re.compile(r'#(?!([A-Z/0]+[!?]|N/A|#+)"?($|[,;\t|]))')
 _WITH_UNIT = re.compile(r"(.*?)\s*[\[(]([^\[(]*)[\])]")
-_PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 NUMBER_START = re.compile(r"[+−-]?[.,]?\d")
 _MAY_BE_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
@@ -69,7 +70,7 @@ def read_table(
                 raise InputError(f"line {start}: {unknown('column', name, known)}")
             if name:
                 table.units[name] = known.get(name, unit or "")
-                table.columns[name] = _column(rows, index, name, unit, table.units[name], mark)
+                table.columns[name] = read_column(rows, index, name, unit, table.units[name], mark)
         if key == "time":
             check_time(table.columns[key], table.lines, "line")
     return table
@@ -77,7 +78,7 @@ def read_table(
 
 def has_column(path: Path, most_bytes: int, names: Iterable[str]) -> bool:
     """Whether a header names any of these, which tells one sort of table from another."""
-    lines = read_text(path, most_bytes).split("\n", _HEADER_WITHIN)
+    lines = read_text(path, most_bytes).split("\n", HEADER_WITHIN)
     with suppress(InputError):
         return bool(_find_header(lines, "?", dict.fromkeys(names, "?")))
     return False
@@ -88,79 +89,6 @@ def _misspelt(name: str, known: Mapping[str, str], present: list[str]) -> bool:
     absent = [each for each in known if each not in present]
     suffixed = any(name.startswith(f"{each}_") for each in absent)
     return suffixed or bool(difflib.get_close_matches(name, absent, cutoff=0.8))
-
-
-def read_pairs(path: Path, most_bytes: int, units: Sequence[tuple[str, str]]) -> Table:
-    """Two columns, `x` and `y`, under any header or none. For each, `units` has the unit to
-    convert to, and the one to assume if the file gives none."""
-    lines = read_text(path, most_bytes).split("\n")
-    with about(path):
-        start, delimiter = _find_numbers(lines)
-        while start and _holds_number(lines[start - 1], delimiter):
-            start -= 1  # a first row with a fault in it is still a row
-        above = [line for line in lines[:start] if line.strip(' \t,;|"')][-2:]
-        rows = [
-            (number, cells)
-            for number, line in enumerate(lines[start:], start + 1)
-            if any(cells := split_line(line, delimiter))
-            and not COMMENT.match(cells[0])
-            and line not in above
-        ]
-        used = sorted({index for _, cells in rows for index, cell in enumerate(cells) if cell})
-        pair = [*used, used[-1] + 1][:2]
-        for number, cells in rows:
-            if any(NUMBER_START.match(cell) for cell in cells[pair[1] + 1 :]):
-                raise InputError(
-                    f"line {number}: more than two columns of numbers; "
-                    "with decimal commas, separate the columns by semicolons"
-                )
-        rows = [(number, _picked(cells, pair)) for number, cells in rows]
-        headings = [_picked(split_line(line, delimiter), pair) for line in above]
-        mark, table = decimal_mark(rows, delimiter), Table({}, {}, [line for line, _ in rows])
-        for index, (name, (kept_in, assumed)) in enumerate(zip("xy", units, strict=True)):
-            with about(f"the heading of {name}"):
-                unit = _stated_unit([cells[index] for cells in headings if all(cells)], kept_in)
-            table.units[name] = kept_in
-            table.columns[name] = _column(rows, index, name, unit or assumed, kept_in, mark)
-    return table
-
-
-def _picked(cells: list[str], indices: list[int]) -> list[str]:
-    return [cells[index] if index < len(cells) else "" for index in indices]
-
-
-def _holds_number(line: str, delimiter: str) -> bool:
-    cells = split_line(line, delimiter)
-    return len(cells) == 2 and delimiter != " " and any(map(_PLAIN_NUMBER.fullmatch, cells))
-
-
-def _find_numbers(lines: list[str]) -> tuple[int, str]:
-    """The index of the first line that starts with a number and has two cells, and what divides
-    them. A comma comes late, as it may be a decimal mark."""
-    for index, line in enumerate(lines[:_HEADER_WITHIN]):
-        for delimiter in (";", "\t", "|", ",", " "):
-            cells = [cell for cell in split_line(line, delimiter) if cell]
-            if delimiter == "," and re.fullmatch(r"\s*\S*\d +[-+−]?\d\S*\s*", line):
-                continue
-            if len(cells) > 1 and NUMBER_START.match(cells[0]):
-                if delimiter != " " or NUMBER_START.match(cells[1]):  # or it is a title
-                    return index, delimiter
-                break
-    raise InputError(f"no row of two numbers in the first {_HEADER_WITHIN} lines")
-
-
-def _stated_unit(headings: list[str], kept_in: str) -> str | None:
-    """From `Torque (Nm)`, `torque_Nm`, `Torque / Nm`, or a row of units."""
-    for heading in reversed(headings):
-        if unit := name_and_unit(heading)[1]:
-            size_of(unit, kept_in)
-            return unit
-        words = re.split(r"_|\s+/?\s*", heading[:200].strip("# "))
-        for first in range(len(words)):
-            with suppress(InputError):
-                size_of(unit := " ".join(words[first:]), kept_in)
-                return unit
-    return None
 
 
 def check_time(time: Floats, labels: list[int] | range, noun: str) -> None:
@@ -194,7 +122,7 @@ def _find_header(
 ) -> tuple[int, str, list[str]]:
     """The last line that names the key column before the numbers start, counted from 1."""
     found = None
-    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
+    for number, line in enumerate(lines[:HEADER_WITHIN], 1):
         if found and re.match(r"[\s,;|\"]*[+-]?[.,]?\d", line):
             break
         delimiter = max(" ,;\t|", key=lambda each: 0.5 if each == " " else line.count(each))
@@ -202,7 +130,7 @@ def _find_header(
         if any(aliases.get(name, name) == key for name, _ in map(name_and_unit, cells)):
             found = number, delimiter, cells
     if found is None:
-        raise InputError(f"no header with a {key!r} column in the first {_HEADER_WITHIN} lines")
+        raise InputError(f"no header with a {key!r} column in the first {HEADER_WITHIN} lines")
     return found
 
 
@@ -240,7 +168,7 @@ def decimal_mark(rows: list[tuple[int, list[str]]], delimiter: str) -> str:
     return "," if delimiter == ";" and not any("." in "".join(row) for _, row in rows) else ""
 
 
-def _column(
+def read_column(
     rows: list[tuple[int, list[str]]],
     index: int,
     name: str,
@@ -253,7 +181,7 @@ def _column(
     values = np.empty(len(rows))
     for row, (line, cells) in enumerate(rows):
         cell = cells[index]
-        if as_written and _PLAIN_NUMBER.fullmatch(cell):
+        if as_written and PLAIN_NUMBER.fullmatch(cell):
             values[row] = float(cell)
         else:
             with about(f"line {line}: {name}"):

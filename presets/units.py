@@ -115,6 +115,8 @@ def parse_quantity(text: str, kept_in: str, assumed: str | None = None, mark: st
     found = _QUANTITY.fullmatch(_SPACED_THOUSANDS.sub("", cleaned))
     if not found or len(text) > _LONGEST:
         raise InputError(f"{quoted(text)} is not a number")
+    if found.string[found.end(1) :].startswith("-"):  # `0.5-` may be negative, and `1-2` a range
+        raise InputError(f"{quoted(text)} is not a number; a minus sign goes in front")
     size = size_of(found[2] or (kept_in if assumed is None else assumed), kept_in)
     try:
         return float(_decimal(found[1], mark) * size)

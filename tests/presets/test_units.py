@@ -51,3 +51,9 @@ def test_the_rest_is_refused_with_its_reason(text, message):
 @given(st.floats(allow_nan=False, allow_infinity=False))
 def test_any_number_reads_back_to_the_same_bits(number):
     assert parse_quantity(f"{number!r} m", "m") == number
+
+
+@pytest.mark.parametrize("text", ["0.125-", "1200-1400"])
+def test_a_minus_after_the_digits_is_never_taken_for_no_unit(text):
+    with pytest.raises(InputError, match="minus sign goes in front"):
+        parse_quantity(text, "")

@@ -206,3 +206,9 @@ def test_inputs_past_their_range_are_cut_with_a_notice(coupe, written):
     assert [notice.split()[0] for notice in inputs.notices] == ["gear"]
     with pytest.raises(wb.InputError, match="no column is matched to speed, throttle"):
         log_inputs(written("time,x\n0,1"), coupe)
+
+
+@pytest.mark.parametrize("fault", ["#DIV/0!", "#N/A", '"####"'])
+def test_a_spreadsheets_error_in_the_first_cell_costs_that_cell_alone(written, fault):
+    run = load_log(written(f"Oil,Time [s],Speed [m/s]\n1,0,10\n{fault},1,50\n# a remark\n3,2,12\n"))
+    assert run["speed"].tolist() == [10, 50, 12]
