@@ -147,3 +147,24 @@ def test_the_files_and_commands_of_a_guide_work(workbench, guide, tmp_path):
     assert len(lines) > 1
     for line in lines:
         assert workbench(*shlex.split(line))[0] == 0, line
+
+
+def test_a_plot_never_replaces_the_measurements(workbench, samples, tmp_path):
+    measured = (samples / "tyre-points.csv").read_bytes()
+    (path := tmp_path / "rig.csv").write_bytes(measured)
+    for flag in ("--points", "--fit"):
+        code, _, err = workbench("tyre", "road", flag, "rig.csv", "--plot", str(path))
+        assert code == 2 and "own inputs" in err and path.read_bytes() == measured
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("manoeuvre coupe braking --set surface=wet", "use --option"),
+        ("manoeuvre coupe braking --option chassis.mass=1400", "use --set"),
+        ("sweep coupe braking --vary chassis.mass=1200-1400", "LOW:HIGH:COUNT"),
+    ],
+)
+def test_a_likely_slip_is_told_its_cure(workbench, line, advice):
+    code, _, err = workbench(*line.split())
+    assert code == 2 and advice in err

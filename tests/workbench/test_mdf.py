@@ -152,5 +152,5 @@ def test_convert_carries_a_log_through_mdf_and_back(samples, tmp_path, capsys):
     assert all(np.array_equal(first[n], last[n]) and first.unit(n) == last.unit(n) for n in first)
     convert(samples / "logger-motec.csv", tmp_path / "c.csv", ["G Force Lat=-ay"], "20")
     assert wb.load_run(tmp_path / "c.csv")["ay"][1] == pytest.approx(-0.125 * 9.81)
-    with pytest.raises(wb.InputError, match="the file being read"):
+    with pytest.raises(wb.InputError, match="own inputs"):
         convert(tmp_path / "b.csv", tmp_path / "b.csv")

@@ -15,7 +15,12 @@ from presets.documents import parse_value
 from presets.library import Vehicle
 from sim.errors import InputError, quoted
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
 
 VehicleName = Annotated[str, typer.Argument(metavar="VEHICLE", help="A shipped name or a file.")]
 MapName = Annotated[str, typer.Option("--map", metavar="M", help="A shipped name or a file.")]
@@ -46,8 +51,23 @@ def changed(vehicle: Vehicle, changes: list[str] | None) -> Vehicle:
 
 def check_folder(path: Path | None) -> None:
     """Before the work, not after it."""
-    if path is not None and (os.path.isdir(path) or not os.path.isdir(path.parent)):
-        raise InputError(f"{path}: cannot save: it is a folder, or its folder does not exist")
+    if path is None:
+        return
+    if os.path.isdir(path):
+        raise InputError(f"{path}: cannot save: it is a folder")
+    if not os.path.isdir(path.parent):
+        raise InputError(f"{path}: cannot save: its folder does not exist")
+
+
+def _is_file(name: object) -> bool:
+    return isinstance(name, str | Path) and os.path.isfile(name)
+
+
+def check_not_read(path: Path | None, *sources: object) -> None:
+    """So that a result never replaces what it was made from. A source need not be a file."""
+    for source in sources:
+        if _is_file(path) and _is_file(source) and os.path.samefile(str(path), str(source)):
+            raise InputError(f"{path}: this is one of the command's own inputs; save it elsewhere")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from sim.errors import InputError, quoted
-from ui.cli.common import app, check_folder
+from ui.cli.common import app, check_folder, check_not_read
 from workbench.files import READ, check_suffix
 from workbench.run import Run, load_run
 
@@ -38,8 +38,7 @@ def convert(
     from workbench.files.logs.loading import load_log
 
     check_folder(check_suffix(target))
-    if target.exists() and source.exists() and target.samefile(source):
-        raise InputError(f"{target}: this is the file being read; choose another OUT")
+    check_not_read(target, source)
     if columns or rate:
         if check_suffix(source, READ).suffix.lower() == ".run":
             raise InputError("--column and --rate are for .csv and .mf4 files")

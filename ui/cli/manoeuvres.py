@@ -13,7 +13,16 @@ from presets.files import write_text
 from presets.library import load_vehicle
 from sim.errors import InputError, quoted
 from sim.parameters import Value
-from ui.cli.common import Changes, VehicleName, app, changed, check_folder, progress
+from ui.cli.common import (
+    Changes,
+    VehicleName,
+    app,
+    changed,
+    check_folder,
+    check_not_read,
+    parse_changes,
+    progress,
+)
 from workbench.files import check_suffix
 from workbench.wording import counted
 
@@ -24,7 +33,9 @@ if TYPE_CHECKING:  # the commands import these themselves, so that the window st
 Name = Annotated[str, typer.Argument(metavar="NAME", help="`workbench list` names them.")]
 Options = Annotated[
     list[str] | None,
-    typer.Option("--option", metavar="KEY=VALUE", help="Such as surface=wet; may be repeated."),
+    typer.Option(
+        "--option", metavar="KEY=VALUE", help="Such as surface=wet; in SI, or with a unit."
+    ),
 ]
 
 
@@ -42,10 +53,22 @@ def _pairs(flag: str, given: list[str] | None, form: str) -> dict[str, str]:
 
 
 def _job(vehicle: str, changes: list[str] | None, name: str, options: list[str] | None) -> "Job":
+    from workbench.manoeuvres.catalogue import manoeuvre_named
     from workbench.sweeps.cases import Job
 
-    edited = changed(load_vehicle(vehicle), changes)
-    return Job.of(edited, name, _pairs("--option", options, "KEY=VALUE"))
+    loaded, given = load_vehicle(vehicle), _pairs("--option", options, "KEY=VALUE")
+    for key in parse_changes(changes):
+        if key in manoeuvre_named(name).options and key not in loaded:
+            raise InputError(f"--set {key}: this belongs to the manoeuvre; use --option")
+    for key in given:
+        if key in loaded and key not in manoeuvre_named(name).options:
+            raise InputError(f"--option {key}: this belongs to the vehicle; use --set")
+    return Job.of(changed(loaded, changes), name, given)
+
+
+def _map_of(options: list[str] | None) -> str | None:
+    """As it was named, which may be a CSV file."""
+    return _pairs("--option", options, "KEY=VALUE").get("map")
 
 
 def _check_output(path: Path | None, *suffixes: str) -> None:
@@ -98,6 +121,7 @@ def manoeuvre(
         earlier = Job.of(load_vehicle(before), name, _pairs("--option", options, "KEY=VALUE"))
     _check_output(report, ".html", ".htm")
     check_folder(out and check_suffix(out))
+    check_not_read(out, _map_of(options))
     with progress() as show:
         job.compile()
         show(0.0)
@@ -164,6 +188,7 @@ def sweep(
         job.metric(rank)
     cases = nudges(job) if rank else job.grid(_ranges(job, vary))
     _check_output(out, ".csv")
+    check_not_read(out, _map_of(options))
     with cluster_at(scheduler) if scheduler else nullcontext() as executor, progress() as report:
         if executor is None:
             job.compile()

@@ -1,6 +1,5 @@
 """Simulating without the window."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,8 +7,16 @@ from typing import Annotated
 import typer
 
 from presets.library import load_map, load_vehicle
-from sim.errors import InputError
-from ui.cli.common import Changes, MapName, VehicleName, app, changed, check_folder, progress
+from ui.cli.common import (
+    Changes,
+    MapName,
+    VehicleName,
+    app,
+    changed,
+    check_folder,
+    check_not_read,
+    progress,
+)
 from workbench.files import check_suffix
 from workbench.script import read_script
 from workbench.simulation import RATE, simulate
@@ -39,12 +46,7 @@ def run(
     edited, ground = changed(load_vehicle(vehicle), changes), load_map(map)
     script = read_script(inputs) if inputs else {}
     check_folder(out and check_suffix(out))
-    if (
-        out
-        and out.exists()
-        and any(each and os.path.exists(each) and out.samefile(each) for each in (inputs, map))
-    ):
-        raise InputError(f"{out}: this is one of the run's own inputs; choose another --out")
+    check_not_read(out, inputs, map)
     length = duration or (script["time"][-1] if script and script["time"][-1] > 0 else 10)
     driver = {"autopilot": 1} if autopilot else {}
     with progress() as report:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from presets.tyre import load_tyre
-from ui.cli.common import Changes, app, check_folder, parse_changes
+from ui.cli.common import Changes, app, check_folder, check_not_read, parse_changes
 
 
 @app.command("tyre")
@@ -33,6 +33,7 @@ def study_tyre(
     tyre = load_tyre(source).with_values(parse_changes(changes))
     check_folder(plot)
     check_folder(out)
+    check_not_read(plot, points, fit)
     fitted = fit_tyre(fit, tyre) if fit else None
     for notice in fitted.notices if fitted else tyre.notices:
         command.tell(f"notice: {notice}")

@@ -2,12 +2,15 @@
 
 import csv
 import io
+import re
 from collections.abc import Mapping, Sequence
 
 from presets.units import parse_quantity
 from sim.errors import InputError, quoted
 from sim.parameters import Number, Parameter, Value
 from workbench.sweeps.cases import MOST_CASES, Job, Row
+
+_DASHED_RANGE = re.compile(r"[\d.]{1,20} ?(-|–|\.\.|to) ?[\d.]{1,20}")
 
 
 def evenly(parameter: Number, low: float, high: float, count: int) -> list[float]:
@@ -18,6 +21,8 @@ def evenly(parameter: Number, low: float, high: float, count: int) -> list[float
 
 def parse_range(parameter: Parameter, text: str) -> list[Value]:
     """`LOW:HIGH:COUNT`, or values between semicolons, or between commas if there are none."""
+    if isinstance(parameter, Number) and _DASHED_RANGE.fullmatch(text.strip()):
+        raise InputError(f"expected LOW:HIGH:COUNT, not {quoted(text)}")
     if not isinstance(parameter, Number) or ":" not in text:
         return [each.strip() for each in text.split(";" if ";" in text else ",") if each.strip()]
     parts = [part.strip() for part in text.split(":")]
