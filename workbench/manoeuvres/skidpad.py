@@ -17,6 +17,7 @@ from workbench.manoeuvres.gearing import gear_for
 from workbench.manoeuvres.steering import SPUN
 from workbench.manoeuvres.traits import STEERED, UPRIGHT
 from workbench.manoeuvres.trial import Trial, UnfinishedError, built_map, clock, grip_of, ticks_in
+from workbench.simulation import RATE
 
 # Accelerations are for asphalt, and scale with the surface's grip.
 _LEVELS = np.array([0.5, 1.0, 1.5])  # m/s², each held, since gaining speed shifts the load
@@ -78,7 +79,7 @@ def _drive(vehicle: Vehicle, options: Values, gear: int, found: Findings) -> Tri
     start = {"speed": float(speeds[0])}
     inputs = {"autopilot": 1.0, "hold_speed": speeds, "gear": gears}
     trial = found.begin(
-        Trial(vehicle, _pad(surface, radius), (len(speeds) - 1) / 240, start, inputs)
+        Trial(vehicle, _pad(surface, radius), (len(speeds) - 1) / RATE, start, inputs)
     )
     trial.advance(_ENDS[-1])
     if _lost(trial, radius).any():

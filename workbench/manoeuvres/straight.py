@@ -7,12 +7,13 @@ import numpy as np
 
 from presets.library import Vehicle
 from sim.parameters import Values, number
+from sim.vectors import GRAVITY
 from workbench.chart import Axis, Chart, Style
 from workbench.manoeuvres.definition import ON_A_SURFACE, Findings, Manoeuvre, Metric
 from workbench.manoeuvres.plots import SPEED, line
 from workbench.manoeuvres.signals import distance, moving_mean, where_reaching
 from workbench.manoeuvres.traits import DRIVER, GEARBOX, TYRES, axle_of, leans
-from workbench.manoeuvres.trial import Trial, UnfinishedError, plane
+from workbench.manoeuvres.trial import Trial, UnfinishedError, plane, ticks_in
 
 HUNDRED = 100 / 3.6  # m/s
 QUARTER_MILE = 402.336  # m
@@ -26,7 +27,7 @@ def _accelerate(vehicle: Vehicle, options: Values, found: Findings) -> None:
     trial = found.begin(Trial(vehicle, plane(options["surface"]), 400, {}, inputs))
 
     def at_top_speed() -> bool:
-        gain = trial.last("speed", 5).max() - trial["speed"][: -5 * 240].max(initial=0.0)
+        gain = trial.last("speed", 5).max() - trial["speed"][: -ticks_in(5)].max(initial=0.0)
         return trial.now("x") > QUARTER_MILE and gain < 5e-4 * trial.now("speed")
 
     try:
@@ -100,7 +101,8 @@ def _coast(vehicle: Vehicle, options: Values, found: Findings) -> None:
     start = {"speed": _COAST_FROM}
     trial = found.begin(Trial(vehicle, plane(options["surface"]), 240, start, {"gear": 0.0}))
     trial.until(lambda: trial.now("speed") < _COAST_TO, 2.0)
-    time, speed = trial["time"][480::120], trial["speed"][480::120]  # once it has settled
+    settled = slice(ticks_in(2.0), None, ticks_in(0.5))
+    time, speed = trial["time"][settled], trial["speed"][settled]
     if len(speed) < 4 or speed[0] - speed[-1] < _LEAST_SLOWING:
         raise UnfinishedError("it slowed too little, or too soon, for its resistance to be fitted")
     mass = vehicle.total_mass + sum(
@@ -110,7 +112,7 @@ def _coast(vehicle: Vehicle, options: Values, found: Findings) -> None:
     )
     force, middle = -mass * np.diff(speed) / np.diff(time), (speed[1:] + speed[:-1]) / 2
     square, constant = np.polyfit(middle**2, force, 1)
-    found.metrics["rolling_resistance"] = constant / (vehicle.total_mass * 9.81)
+    found.metrics["rolling_resistance"] = constant / (vehicle.total_mass * GRAVITY)
     found.metrics["road_load_100"] = constant + square * HUNDRED**2
     if density := vehicle["aero.air_density"]:
         found.metrics["drag_area"] = 2 * square / density
