@@ -11,7 +11,7 @@ from sim.kind import Row
 from ui.analysis.choosing import ChannelButton
 from ui.analysis.painting import paint_marker, paint_message, paint_study
 from ui.charts.painting import Scale
-from ui.lettering import text
+from ui.lettering import text, zoom_for
 from ui.panels.editors import ComboBox
 from ui.panels.widgets import label
 from ui.theme import Theme
@@ -64,9 +64,17 @@ class StudyView(QWidget):
             if self.marker is not None and self.scale:
                 paint_marker(painter, self.marker, self.theme)
             if words := self.reading:
-                place = QRectF(0, self.height() - 19, self.width(), 18)
+                zoom = zoom_for(QRectF(self.rect()), self.theme)
+                place = QRectF(0, self.height() - 19 * zoom, self.width(), 18 * zoom)
                 painter.fillRect(place, self.theme.field)
-                text(painter, place, words, self.theme.text, 11, Qt.AlignmentFlag.AlignHCenter)
+                text(
+                    painter,
+                    place,
+                    words,
+                    self.theme.text,
+                    round(11 * zoom),
+                    Qt.AlignmentFlag.AlignHCenter,
+                )
 
     @property
     def reading(self) -> str:
@@ -120,7 +128,7 @@ class Card(QWidget):
 
     def _edit(self, **changes: str) -> None:
         spec = self.spec._replace(**changes)
-        self.spec = spec._replace(against=(spec.against or "time") * (spec.sort == "xy"))
+        self.spec = spec._replace(against=(spec.against or "time") if spec.sort == "xy" else "")
         self.view.marker = None
         self._show_spec()
         self.edited.emit()

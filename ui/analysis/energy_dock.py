@@ -8,11 +8,14 @@ from ui.analysis.choosing import span_chooser
 from ui.analysis.energy_painting import paint_balance, table_height
 from ui.analysis.painting import paint_message
 from ui.analysis.source import Pace, Source
+from ui.lettering import enlarged, zoom_for
 from ui.live.drive import Frame
 from ui.panels.widgets import Panel, label
 from ui.theme import Theme
 from workbench.analysis.energy import Balance, balance_of
 from workbench.run import Run
+
+_LEAST_WIDTH = 260  # pixels
 
 
 class BalanceView(QWidget):
@@ -22,13 +25,15 @@ class BalanceView(QWidget):
         self.balance: Balance | None = None
         self.reference: Balance | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMinimumWidth(260)
+        self.setMinimumWidth(_LEAST_WIDTH)
 
     def paint_on(self, painter: QPainter, rect: QRectF) -> None:
         if self.balance is None:
             paint_message(painter, rect, "This run has no energy account", self.theme)
         else:
-            paint_balance(painter, rect, self.balance, self.reference, self.theme)
+            zoom = zoom_for(rect, self.theme, (_LEAST_WIDTH, table_height(self.balance)))
+            with enlarged(painter, rect, zoom) as inner:
+                paint_balance(painter, inner, self.balance, self.reference, self.theme.plain)
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:

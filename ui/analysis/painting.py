@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from ui.charts.painting import Scale, colour_of, paint_chart
-from ui.lettering import text
+from ui.lettering import text, zoom_for
 from ui.theme import Theme, faded
 from workbench.analysis.charts import REFERENCE, Study
 from workbench.chart import Series, Style
@@ -85,4 +85,5 @@ def paint_marker(painter: QPainter, at: QPointF, theme: Theme) -> None:
 
 def paint_message(painter: QPainter, rect: QRectF, words: str, theme: Theme) -> None:
     painter.fillRect(rect, QColor(theme.field))
-    text(painter, rect.adjusted(8, 0, -8, 0), words, theme.dim, 12, Qt.AlignmentFlag.AlignHCenter)
+    size = round(12 * zoom_for(rect, theme))
+    text(painter, rect.adjusted(8, 0, -8, 0), words, theme.dim, size, Qt.AlignmentFlag.AlignHCenter)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from sim.parameters import Number
 from ui.charts.painting import paint_chart
-from ui.lettering import text
+from ui.lettering import enlarged, scaled, text, zoom_for
 from ui.manoeuvres.swept import NOTICED, Swept
 from ui.panels.widgets import tooltip
 from ui.theme import Theme
@@ -51,7 +51,10 @@ class SweepView(QWidget):
                 return
             first, *others = swept.axes
             if others or not isinstance(swept.job.variable(first), Number):
-                self._paint_map(painter, rect, swept)
+                zoom = zoom_for(rect, self.theme)
+                with enlarged(painter, rect, zoom) as inner:
+                    self._paint_map(painter, inner, swept)
+                self.places = [scaled(place, zoom) for place in self.places]
             else:
                 self._paint_curve(painter, rect, swept, first)
 
