@@ -104,6 +104,8 @@ def test_a_click_on_a_curve_or_a_map_loads_that_set_up_and_undo_takes_it_back(us
     user.pixels(panel.view)
     assert "1 failed" in panel.news.text()
     assert "still doing" in panel.cases.lines.index(0, 2).data()
+    assert panel.cases.lines.index(2, 1).data().endswith("*") and "notices" in panel.news.text()
+    assert "ABS acted" in panel.cases.lines.index(2, 2).data()
     user.bot.mouseClick(panel.view, LEFT, pos=panel.view.places[1].center().toPoint())
     assert window.setups.vehicle["brakes.torque"] == 4000 and panel.view.chosen == 1
 

@@ -108,10 +108,12 @@ class SweepView(QWidget):
             share = (value - low) / (high - low) if high > low else 0.5
             painter.fillRect(cell, _ramp()[round(share * (len(_ramp()) - 1))])
             words = _figure(value * axis.factor)
-            mark = NOTICED if swept.rows[index]["notices"] else ""
-            fits = width > _LETTER_WIDTH * len(words + mark) and height > 14
-            if shown := words + mark if fits else mark:
-                text(painter, cell, shown, "#111" if share > 0.55 else "#fff", 10, _CENTRE)
+            ink = "#111" if share > 0.55 else "#fff"
+            if width > _LETTER_WIDTH * len(words) and height > 14:
+                text(painter, cell, words, ink, 10, _CENTRE)
+            if swept.rows[index]["notices"]:
+                corner = QRectF(left, top, width - 1, min(height, 12))
+                text(painter, corner, NOTICED, ink, 10, _RIGHT)
         if known:
             self._paint_key(painter, area, low * axis.factor, high * axis.factor)
         self._paint_edges(painter, area, swept)
