@@ -41,7 +41,8 @@ from ui.status import StatusBar
 from ui.theme import DARK, THEMES, Theme, apply_theme
 from ui.tyres.feature import Tyres
 from ui.viewing import Viewing
-from ui.viewport.widget import Viewport, compile_drawing
+from ui.viewport.staging import compile_drawing
+from ui.viewport.widget import Viewport
 from ui.workspaces.feature import Workspaces
 
 _FRAME_TIME = 16  # ms

@@ -64,7 +64,7 @@ def test_the_rear_inset_has_a_key_that_measures_its_arrows(monkeypatch):
 def test_a_fallen_bicycle_is_labelled_with_its_whole_lean():
     for run in (outcome_of("bicycle", 1).runs["slow"], outcome_of("bicycle", 2).runs["stiff"]):
         assert abs(run["roll"][-1]) > math.radians(80)
-        assert lean.lean_of(run.row(len(run) - 1)) == run["roll"][-1]
+        assert run["lean_angle"][-1] * math.copysign(1, run["roll"][-1]) > math.radians(80)
 
 
 def test_runs_of_any_mass_share_one_force_scale_which_no_slider_changes(monkeypatch, tmp_path):

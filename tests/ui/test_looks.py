@@ -61,7 +61,7 @@ def test_a_sliding_tyre_leaves_a_mark_and_reset_clears_it(user):
     user.tap(Key.Key_P)
     assert dark_pixels() >= 7
     user.tap(Key.Key_R)
-    assert not user.window.viewport._ground.marks
+    assert len(user.window.viewport._surroundings.ground.marks.shown) == 0
 
 
 def test_selecting_a_ledger_line_highlights_its_arrow(user, qtbot):

@@ -13,7 +13,7 @@ from presets.steps import Step
 from presets.trials import Trial, moved
 from sim.errors import InputError, SimulationError
 from ui.live.background import in_background
-from ui.viewport.widget import compile_drawing
+from ui.viewport.staging import compile_drawing
 from workbench.lessons.experiment import Outcome, run_step
 
 _LONGEST_FRAME = 0.1  # s; a stall is not made up for

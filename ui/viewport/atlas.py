@@ -1,5 +1,6 @@
 """The map from above, in tiles at many scales. Only those that a picture needed are painted."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -24,9 +25,7 @@ class Atlas:
     def __init__(self) -> None:
         self.tiles = np.zeros((_SLOTS, TILE + 1, TILE + 1), np.uint32)
         self.table = np.full((LEVELS, PAGES, PAGES, 4), -1, np.int64)
-
-    def clear(self) -> None:
-        self.table[..., SLOT] = -1
+        self._entries = self.table.reshape(-1, 4)
 
     @contextmanager
     def _painter(self, slot: int, area: QRectF) -> Iterator[QPainter]:
@@ -41,7 +40,7 @@ class Atlas:
 
     def supply(self, now: int, paint: Callable[[QPainter, QRectF], None]) -> None:
         """Paint some of the tiles that picture `now` wished for, the coarsest first."""
-        entries = self.table.reshape(-1, 4)
+        entries = self._entries
         wishes = np.flatnonzero((entries[:, SEEN] == now) & (entries[:, SLOT] < 0))[::-1]
         if len(wishes) == 0:
             return
@@ -56,18 +55,31 @@ class Atlas:
             if holder_of[slot] >= 0:
                 entries[holder_of[slot], SLOT] = -1
             entries[wish, SLOT] = slot
-            area = _area(wish // PAGES**2, *entries[wish, [COLUMN, ROW]].tolist())
-            with self._painter(slot, area) as painter:
-                paint(painter, area)
+            self.paint_on(wish, paint)
 
-    def add(self, bounds: QRectF, paint: Callable[[QPainter], None], coarsest: float) -> None:
-        """Paint something new on the tiles already made, up to texels of `coarsest` metres."""
-        for level in range(LEVELS):
-            if (side := FINEST * 2**level * TILE) > coarsest * TILE:
-                break
-            for row in range(int(-bounds.bottom() // side), int(-bounds.top() // side) + 1):
-                for column in range(int(bounds.left() // side), int(bounds.right() // side) + 1):
-                    entry = self.table[level, row % PAGES, column % PAGES].tolist()
-                    if (entry[COLUMN], entry[ROW]) == (column, row) and entry[SLOT] >= 0:
-                        with self._painter(entry[SLOT], _area(level, column, row)) as painter:
-                            paint(painter)
+    def tiles_in(self, bounds: QRectF, coarsest: float) -> list[tuple[int, QRectF]]:
+        """The entry and the area of those already made, up to texels of `coarsest` metres."""
+        levels = int(math.log2(coarsest / FINEST)) + 1
+        made = np.flatnonzero(self._entries[: levels * PAGES**2, SLOT] >= 0)
+        side = FINEST * TILE * 2.0 ** (made // PAGES**2)
+        east = (self._entries[made, COLUMN] + 0.5) * side - bounds.center().x()
+        north = -(self._entries[made, ROW] + 0.5) * side - bounds.center().y()
+        span = side * (1 + 2 / TILE)  # with the texel that it shares
+        near = (2 * abs(east) < span + bounds.width()) & (2 * abs(north) < span + bounds.height())
+        return [(entry, self._area_of(entry)) for entry in made[near].tolist()]
+
+    def paint_on(self, entry: int, paint: Callable[[QPainter, QRectF], None]) -> None:
+        area = self._area_of(entry)
+        with self._painter(self._entries[entry, SLOT], area) as painter:
+            paint(painter, area)
+
+    def renew(self, entry: int, now: int, paint: Callable[[QPainter, QRectF], None]) -> None:
+        """Paint a tile afresh if picture `now` needed it, and otherwise forget it."""
+        if self._entries[entry, SEEN] == now:
+            self.paint_on(entry, paint)
+        else:
+            self._entries[entry, SLOT] = -1
+
+    def _area_of(self, entry: int) -> QRectF:
+        column, row = self._entries[entry, COLUMN], self._entries[entry, ROW]
+        return _area(entry // PAGES**2, int(column), int(row))

@@ -23,6 +23,11 @@ class Camera:
     eye: Floats | None = None  # where it stands, if it is in perspective
     distance: float = 1.0  # m from there to the target
 
+    @property
+    def is_level(self) -> bool:
+        """Whether it looks from the side or the rear, without perspective."""
+        return self.eye is None and abs(self.axes[2, 2]) < 0.5
+
     def _seen(self, points: ArrayLike) -> Floats:
         return np.asarray(points, float) @ self.matrix[:, :3].T + self.matrix[:, 3]
 

@@ -12,10 +12,12 @@ from sim.kind import Row, VehicleKind, View
 from sim.ledger import Role
 from ui.painting import CENTRE, RIGHT, fixed, plate, round_down, write, write_in
 from ui.theme import Theme, faded, font
-from ui.viewport.overlay import colour_of, paint_arrow, paint_authored
+from ui.viewport.arrow import paint_arrow
+from ui.viewport.overlay import colour_of, paint_authored
 from ui.viewport.scenery import EVERYWHERE, Shape
 
-MARGIN = 10
+MARGIN, LEGEND_WIDTH = 10, 146
+_TITLED_FROM = 110  # pixels of an inset's width; in less, its title would run into its angle
 
 
 class Card(QImage):
@@ -85,7 +87,7 @@ def _legend(kind: VehicleKind, theme: Theme, ratio: float) -> QImage:
                 paint_arrow(painter, QLineF(10, y, 36, y), colour_of(role, theme), 3.2, theme.field)
             write_in(painter, QRectF(44, y - 9, 100, 18), label, font(11), theme.text)
 
-    return card(QSizeF(146, 18 * (len(roles) + authored) + 52), ratio, theme, fill)
+    return card(QSizeF(LEGEND_WIDTH, 18 * (len(roles) + authored) + 52), ratio, theme, fill)
 
 
 def keys_that_fit(keys: tuple[tuple[str, str], ...], view: QRect) -> tuple[tuple[str, str], ...]:
@@ -115,7 +117,7 @@ class Locator:
     """The whole map in a corner, with a dot for the vehicle."""
 
     def __init__(self, shapes: Sequence[Shape], theme: Theme, ratio: float) -> None:
-        self._theme = theme
+        self._theme, self.ratio = theme, ratio
         bounded = (shape.bounds for shape in shapes if shape.bounds != EVERYWHERE)
         whole = functools.reduce(QRectF.united, bounded)
         self.extent = max(whole.width(), whole.height())  # m
@@ -155,10 +157,11 @@ def paint_inset_caption(
 ) -> None:
     line = QRectF(rect.left() + 8, rect.top() + 4, rect.width() - 16, 16)
     angle = {View.SIDE: "pitch", View.REAR: "roll", View.TOP: "yaw"}[view]
-    write_in(painter, line, view.value, font(11, True), theme.dim)
+    reading = f"{angle} {fixed(math.degrees(row[angle]), 1)}°"
     if not (view is View.REAR and pixels_per_newton and "lean_target" in row):  # its dial says it
-        text = f"{angle} {fixed(math.degrees(row[angle]), 1)}°"
-        write_in(painter, line, text, font(11), theme.text, RIGHT)
+        write_in(painter, line, reading, font(11), theme.text, RIGHT)
+    if rect.width() >= _TITLED_FROM:
+        write_in(painter, line, view.value, font(11, True), theme.dim)
     if pixels_per_newton and view is View.SIDE:  # the insets share one scale
         length, force = force_scale(pixels_per_newton, 40)
         line.translate(0, 16)

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import threading
 from concurrent.futures import Executor, Future
 from typing import NamedTuple
 
@@ -17,6 +18,21 @@ from ui.viewport.camera import NEAR, Camera
 from ui.viewport.raster import DEPTHS, MOST_TRIANGLES, Buffers, Scene, rasterise
 
 _SMOOTHED_UP_TO = 200_000  # pixels; a larger figure gets one sample a pixel, not four
+
+
+class _DepthBuffer(threading.local):
+    """One for each rendering thread, as it can be many megabytes and there are many figures."""
+
+    def __init__(self) -> None:
+        self._samples = np.empty(0, np.int32)
+
+    def shaped(self, shape: tuple[int, ...]) -> NDArray[np.int32]:
+        if (size := math.prod(shape)) > len(self._samples):
+            self._samples = np.empty(2 * size, np.int32)
+        return self._samples[:size].reshape(shape)
+
+
+_DEPTH_BUFFER = _DepthBuffer()
 
 
 class Picture(NamedTuple):
@@ -49,7 +65,6 @@ class Figure:
         total = sum(counts)
         assert total <= MOST_TRIANGLES
         self._scratch = np.zeros((total, 3, 3)), np.zeros((total, 2, 3)), np.zeros(total, np.uint8)
-        self._nearest = np.zeros(0, np.int32)
         self._boxes = np.array([_box_corners(part.mesh.corners) for part in parts])
 
     def render(
@@ -83,9 +98,7 @@ class Figure:
         self, scene: Scene, pixels: NDArray[np.uint32], samples: int, through: float, _owner: QImage
     ) -> None:
         shape = (2, pixels.shape[0] * samples, pixels.shape[1] * samples)
-        if (size := math.prod(shape)) > len(self._nearest):
-            self._nearest = np.empty(2 * size, np.int32)
-        buffers = Buffers(self._nearest[:size].reshape(shape), *self._scratch)
+        buffers = Buffers(_DEPTH_BUFFER.shaped(shape), *self._scratch)
         rasterise(scene, buffers, pixels, samples == 2, through)
 
 

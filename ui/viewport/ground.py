@@ -2,32 +2,25 @@
 
 import functools
 import math
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QTransform
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
 from presets.library import Map
 from sim.kind import View
+from sim.records import Floats
 from ui.theme import Theme, faded
 from ui.viewport.camera import Camera
 from ui.viewport.hills import hills_of
+from ui.viewport.marks import Marks, bounds_of, marks_in, paint_marks
 from ui.viewport.trackside import scenery_with_track
 
 _TILE = 256  # pixels
 _SPARE_TILES = 40
-_GRID = 5.0  # m
-_MOST_MARKS = 8000
-_MARK_WIDTH = 0.22  # m
-
-
-class Mark(NamedTuple):
-    line: QLineF
-    bounds: QRectF
-    darkness: float
+GRID = 5.0  # m
 
 
 @functools.cache
@@ -44,7 +37,7 @@ class GroundLayer:
         self.map, self.view = map, view
         gradient = map.ground.site[0].gradient
         self.plane = ((1, 0, gradient), (0, 1, 0)) if view is View.TOP else ((1, 0, 0), (0, 0, 1))
-        self.marks: deque[Mark] = deque(maxlen=_MOST_MARKS)
+        self.marks = Marks()
         self._tiles: OrderedDict[tuple[int, int], QImage] = OrderedDict()
         self._detail = 1.0  # pixels a metre in the tiles
         self.set_theme(theme)
@@ -54,18 +47,26 @@ class GroundLayer:
         self.shapes = (scenery_with_track if self.view is View.TOP else hills_of)(self.map, theme)
         self._tiles.clear()
 
-    def clear_marks(self) -> None:
-        self.marks.clear()
-        self._tiles.clear()
+    def add_marks(self, marks: Floats) -> None:
+        for key, own in self._tiles_under(marks):
+            with self._painter(self._tiles[key], key) as painter:
+                paint_marks(painter, own)
 
-    def add_mark(self, line: QLineF, darkness: float) -> None:
-        edge = _MARK_WIDTH
-        bounds = QRectF(line.p1(), line.p2()).normalized().adjusted(-edge, -edge, edge, edge)
-        self.marks.append(mark := Mark(line, bounds, darkness))
-        for key in self._keys(bounds):
-            if key in self._tiles:
-                with self._painter(self._tiles[key], key) as painter:
-                    paint_mark(painter, mark)
+    def erase_marks(self, marks: Floats) -> None:
+        for key, _ in self._tiles_under(marks):
+            del self._tiles[key]
+
+    def _tiles_under(self, marks: Floats) -> Iterator[tuple[tuple[int, int], Floats]]:
+        """With the marks that are on each."""
+        bounds = bounds_of(marks)
+        for key in list(self._tiles):
+            area = self._area(key)
+            if area.intersects(bounds) and len(own := marks_in(marks, area)):
+                yield key, own
+
+    def _area(self, key: tuple[int, int]) -> QRectF:
+        size = _TILE / self._detail
+        return QRectF(key[0] * size, -(key[1] + 1) * size, size, size)
 
     def paint(self, painter: QPainter, camera: Camera, scale: float) -> None:
         """`scale` is the one to paint tiles at. They are stretched if the camera's differs."""
@@ -104,9 +105,7 @@ class GroundLayer:
         return painter
 
     def _new_tile(self, key: tuple[int, int]) -> QImage:
-        size = _TILE / self._detail
-        area = QRectF(key[0] * size, -(key[1] + 1) * size, size, size)
-        tile = QImage(_TILE, _TILE, QImage.Format.Format_RGB32)
+        area, tile = self._area(key), QImage(_TILE, _TILE, QImage.Format.Format_RGB32)
         from_above, theme = self.view is View.TOP, self._theme
         tile.fill(QColor(theme.surfaces[self.map["surface"]] if from_above else theme.sky))
         with self._painter(tile, key) as painter:
@@ -114,9 +113,7 @@ class GroundLayer:
             for shape in self.shapes:
                 if shape.bounds.intersects(area):
                     shape.paint(painter)
-            for mark in self.marks:
-                if mark.bounds.intersects(area):
-                    paint_mark(painter, mark)
+            paint_marks(painter, marks_in(self.marks.shown, area))
             painter.resetTransform()
             painter.drawImage(0, 0, grain())
         return tile
@@ -127,20 +124,10 @@ class GroundLayer:
                 faded(self._theme.text, 0.09 if self.view is View.TOP else 0.05), 1.2 / self._detail
             )
         )
-        for step in range(math.floor(area.left() / _GRID), math.ceil(area.right() / _GRID) + 1):
-            painter.drawLine(
-                QPointF(step * _GRID, area.top()), QPointF(step * _GRID, area.bottom())
-            )
-        for step in range(math.floor(area.top() / _GRID), math.ceil(area.bottom() / _GRID) + 1):
-            painter.drawLine(
-                QPointF(area.left(), step * _GRID), QPointF(area.right(), step * _GRID)
-            )
-
-
-def paint_mark(painter: QPainter, mark: Mark) -> None:
-    brush = QBrush(faded("#08090b", mark.darkness))
-    painter.setPen(QPen(brush, _MARK_WIDTH, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap))
-    painter.drawLine(mark.line)
+        for step in range(math.floor(area.left() / GRID), math.ceil(area.right() / GRID) + 1):
+            painter.drawLine(QPointF(step * GRID, area.top()), QPointF(step * GRID, area.bottom()))
+        for step in range(math.floor(area.top() / GRID), math.ceil(area.bottom() / GRID) + 1):
+            painter.drawLine(QPointF(area.left(), step * GRID), QPointF(area.right(), step * GRID))
 
 
 def paint_barriers(painter: QPainter, camera: Camera, map: Map, theme: Theme) -> None:

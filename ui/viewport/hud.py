@@ -1,5 +1,7 @@
 """The driver's instruments: speed, gear, revs, pedals and warning flags."""
 
+import math
+
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
@@ -116,10 +118,18 @@ class Flags:
 
 
 def paint_badges(
-    painter: QPainter, rect: QRect, top: float, labels: list[str], colour: str, theme: Theme
+    painter: QPainter,
+    rect: QRect,
+    top: float,
+    labels: list[str],
+    colour: str,
+    theme: Theme,
+    limit: float = math.inf,
 ) -> None:
+    """In the middle, or as near to it as they can be without passing `limit` on the right."""
     widths = [QFontMetricsF(font(12, True)).horizontalAdvance(label) + 20 for label in labels]
-    left = QRectF(rect).center().x() - (sum(widths) + 6 * len(widths) - 6) / 2
+    whole = sum(widths) + 6 * len(widths) - 6
+    left = max(min(QRectF(rect).center().x() - whole / 2, limit - whole), rect.left())
     for label, width in zip(labels, widths, strict=True):
         badge = QRectF(left, top, width, 22)
         plate(painter, badge, colour, 11)

@@ -2,7 +2,6 @@
 
 import math
 from concurrent.futures import Executor, Future
-from functools import partial
 
 import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
@@ -15,16 +14,18 @@ from ui.live.drive import Frame
 from ui.theme import Theme, faded
 from ui.viewport.atlas import Atlas
 from ui.viewport.camera import Camera
-from ui.viewport.ground import GroundLayer, Mark, grain, paint_mark
+from ui.viewport.ground import GRID, GroundLayer, grain
+from ui.viewport.marks import bounds_of, marks_in, paint_marks
 from ui.viewport.raycast import FINEST, LEVELS, Canvas, Lens, World, cast_rays
 from ui.viewport.scenery import heights_at
 
 _MOST_PIXELS = 1_000_000  # a larger view is rendered at half the size each way, and stretched
-_GRID, _GRID_WIDTH = 5.0, 0.06  # m
+_GRID_WIDTH = 0.06  # m
 _FINE = 0.25  # m a texel; skid marks and the grid are lost in anything coarser
 _SKIES = {"dark": ("#55657d", "#16233a"), "light": ("#eef3f8", "#86b6ea")}  # horizon, zenith
 _ROUND = np.linspace(0, math.tau, 20, endpoint=False)
-_SHADOW = np.cbrt(np.column_stack([np.cos(_ROUND), np.sin(_ROUND)])) * (0.52, 0.225)  # lengths
+_SHADOW = np.cbrt(np.column_stack([np.cos(_ROUND), np.sin(_ROUND)]))  # a rounded square
+_HALF_LENGTH, _HALF_WIDTH, _LEANING_HALF_WIDTH = 0.52, 0.225, 0.12  # of a shadow, in lengths
 
 
 def relief_of(ground: Ground) -> Floats:
@@ -83,8 +84,22 @@ class Landscape:
         )
         self._canvas, self._pictures, self._place = _canvas(0, 0, 0), 0, QRectF()
 
-    def add_mark(self, mark: Mark) -> None:
-        self._atlas.add(mark.bounds, partial(paint_mark, mark=mark), _FINE)
+    def add_marks(self, marks: Floats) -> None:
+        def paint(painter: QPainter, area: QRectF) -> None:
+            paint_marks(painter, marks_in(marks, area))
+
+        for entry in self._tiles_under(marks):
+            self._atlas.paint_on(entry, paint)
+
+    def erase_marks(self, marks: Floats) -> None:
+        for entry in self._tiles_under(marks):
+            self._atlas.renew(entry, self._pictures, self._paint_tile)
+
+    def _tiles_under(self, marks: Floats) -> list[int]:
+        if self._casting is not None:
+            self._casting.result()  # it writes in the atlas's table
+        near = self._atlas.tiles_in(bounds_of(marks), _FINE)
+        return [entry for entry, area in near if len(marks_in(marks, area))]
 
     def start(self, camera: Camera) -> None:
         """Begin a picture on the renderer's thread, after painting tiles that the last lacked."""
@@ -124,16 +139,18 @@ class Landscape:
         for index in np.flatnonzero(near & (top < area.bottom()) & (bottom > area.top())):
             self._layer.shapes[index].paint(painter)
         if fine:
-            for mark in self._layer.marks:
-                if mark.bounds.intersects(area):
-                    paint_mark(painter, mark)
+            paint_marks(painter, marks_in(self._layer.marks.shown, area))
         painter.resetTransform()
         painter.drawImage(QPointF(), grain())
 
     def paint_shadow(self, painter: QPainter, camera: Camera, frame: Frame) -> None:
         """Straight below the vehicle, where it shows the height of a jump."""
-        row, length = frame.row, frame.vehicle.kind.presentation.length(frame.vehicle.values)
-        rim = complex(row["x"], row["y"]) + length * np.exp(1j * row["yaw"]) * (_SHADOW @ (1, 1j))
+        row, presentation = frame.row, frame.vehicle.kind.presentation
+        half_width = _LEANING_HALF_WIDTH if presentation.leans else _HALF_WIDTH
+        outline = (
+            _SHADOW @ (_HALF_LENGTH, 1j * half_width) * presentation.length(frame.vehicle.values)
+        )
+        rim = complex(row["x"], row["y"]) + np.exp(1j * row["yaw"]) * outline
         points = np.column_stack([rim.real, rim.imag, rim.real])
         points[:, 2] = heights_at(self._layer.map.ground, points)
         if camera.sees(points).all():
@@ -143,4 +160,4 @@ class Landscape:
 
 
 def _grid_lines(low: float, high: float) -> list[float]:
-    return [_GRID * step for step in range(math.floor(low / _GRID), math.ceil(high / _GRID) + 1)]
+    return [GRID * step for step in range(math.floor(low / GRID), math.ceil(high / GRID) + 1)]

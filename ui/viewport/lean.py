@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from sim.kind import Row, View
+from sim.kind import View
 from sim.ledger import Role
 from sim.vectors import GRAVITY
 from ui.live.drive import Frame
@@ -19,8 +19,8 @@ from ui.viewport.camera import Camera, view_axes
 _DIAL = 1.78  # m from the patches out to the scale
 _SWEEP, _TICK = 60, 15  # degrees each way, and between ticks
 _WEIGHT_LENGTH = 0.55  # m of arrow for the vehicle's weight
+_SCALE_RISE = 22  # pixels above the key, which clears the line of the ground
 _MODES = {"assisted": "Assisted", "physical": "Physical", "none": "Rider sits still"}
-_FALLEN, _INVERTED = math.radians(65), math.radians(110)
 
 
 def shows_lean(camera: Camera, frame: Frame) -> bool:
@@ -33,18 +33,12 @@ def inset_reach(frame: Frame) -> float:
     return _WEIGHT_LENGTH / (frame.vehicle.total_mass * GRAVITY)
 
 
-def lean_of(row: Row) -> float:
-    """The rider's own sense of lean ends short of a right angle, so a fall is told by the roll."""
-    fallen = row["flag.crashed"] or abs(row["lean_angle"]) > _FALLEN or abs(row["roll"]) > _INVERTED
-    return row["roll" if fallen else "lean_angle"]
-
-
 def _paint_dial(
     painter: QPainter, foot: QPointF, radius: float, frame: Frame, theme: Theme
 ) -> None:
     """Its zero is the reference that the lean is measured from."""
     row = frame.row
-    zero = row["roll"] - lean_of(row)
+    zero = row["roll"] - row["lean_angle"]
 
     def spoke(angle: float, start: float, end: float) -> QLineF:
         outward = QPointF(math.sin(zero + angle), -math.cos(zero + angle))
@@ -57,13 +51,13 @@ def _paint_dial(
         painter.setPen(QPen(QColor(theme.highlight), 1.6, Qt.PenStyle.DashLine))
         painter.drawLine(spoke(row["lean_target"], 0, radius + 6))
     painter.setPen(QPen(QColor(theme.accent), 1.6))
-    painter.drawLine(spoke(lean_of(row), 0, radius + 6))
+    painter.drawLine(spoke(row["lean_angle"], 0, radius + 6))
 
 
 def _paint_words(painter: QPainter, camera: Camera, frame: Frame, theme: Theme) -> None:
     """On the side that it leans away from."""
     row, mode, rect = frame.row, frame.vehicle.values["rider.mode"], QRectF(camera.rect)
-    lines = [(f"lean {fixed(math.degrees(lean_of(row)), 1)}°", theme.accent)]
+    lines = [(f"lean {fixed(math.degrees(row['lean_angle']), 1)}°", theme.accent)]
     if mode != "none":
         lines.append((f"target {fixed(math.degrees(row['lean_target']), 1)}°", theme.highlight))
     elif row["steer_torque"]:
@@ -101,9 +95,9 @@ def paint_inset_key(painter: QPainter, camera: Camera, frame: Frame, theme: Them
     write_in(painter, beside, "↓ weight", font(11), theme.text, inner)
     write_in(painter, beside, "↑ ground force", font(11), theme.text, outer)
     per_newton = inset_reach(frame) * camera.scale
-    force, line = round_down(40 / per_newton), beside.translated(0, -15)
+    force, line = round_down(40 / per_newton), beside.translated(0, -_SCALE_RISE)
     length, y = force * per_newton, line.center().y()
-    left = line.left() if outer == LEFT else line.right() - length
+    left = line.left() if inner == LEFT else line.right() - length
     paint_arrow(painter, QLineF(left, y, left + length, y), theme.dim, 2, theme.field)
     line.adjust(length + 5, 0, -length - 5, 0)
-    write_in(painter, line, f"{force / 1000:g} kN", font(10), theme.dim, outer)
+    write_in(painter, line, f"{force / 1000:g} kN", font(10), theme.dim, inner)

@@ -175,7 +175,9 @@ def paint_selected(
     if camera.sees(point):
         painter.drawEllipse(start, 3.5, 3.5)
     if camera.rect.height() > 220:
-        label = f"{described.name}  {text}" + "  (authored)" * described.authored
+        label = f"{described.name}  {text}"
+        if described.authored:
+            label += "  (authored)"
         left = camera.rect.center().x() - QFontMetricsF(font(12, True)).horizontalAdvance(label) / 2
         write(
             painter,

@@ -25,5 +25,6 @@ def crate(side: float) -> Mesh:
             parts.append(box(centre, size, _BATTENS))
         plank = [0.97 * side] * 3
         plank[axis] = 0.03 * side
-        parts += [box((0, 0, 0), plank, _BATTENS)] * (axis > 0)
+        if axis > 0:
+            parts.append(box((0, 0, 0), plank, _BATTENS))
     return join(*parts)

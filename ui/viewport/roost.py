@@ -12,10 +12,11 @@ from ui.theme import Theme
 from ui.viewport.camera import Camera
 
 _LOOSE = ("gravel", "dirt", "snow")
-_LIFE, _MOST = 0.7, 260
+_LIFE, _MOST = 0.7, 260  # s, and clods in the air
 _SLOWEST = 0.35  # m/s of slip
 _A_METRE = 90  # clods for each metre slid
 _SIZE = 0.045  # m
+_LARGEST_IN_PERSPECTIVE = 4.0  # pixels; all have one size, near or far
 
 
 class Roost:
@@ -49,11 +50,16 @@ class Roost:
         self._clods = np.concatenate(clods)[-_MOST:]
 
     def paint(self, painter: QPainter, camera: Camera, theme: Theme) -> None:
+        if len(self._clods) == 0:
+            return
         age = self._time - self._clods[:, 6:]
         rise = self._clods[:, 3:6] * age - np.array([0, 0, 0.5 * GRAVITY]) * age**2
-        flying = (self._clods[:, :3] + rise)[rise[:, 2] >= 0]
+        places = self._clods[:, :3] + rise
+        flying = places[(rise[:, 2] >= 0) & camera.sees(places)]
         if len(flying):
             colour, size = QColor(theme.crusts[self._surface]), max(_SIZE * camera.scale, 2.0)
+            if camera.eye is not None:
+                size = min(size, _LARGEST_IN_PERSPECTIVE)
             painter.setPen(QPen(colour, round(size), c=Qt.PenCapStyle.SquareCap))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.drawPoints(camera.polygon(flying))

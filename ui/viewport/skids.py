@@ -15,8 +15,8 @@ class Skids:
     def __init__(self) -> None:
         self._last: dict[str, QPointF] = {}
 
-    def new_marks(self, frame: Frame) -> Iterator[tuple[QLineF, float]]:
-        """Each mark's line in metres, and how dark it is."""
+    def new_marks(self, frame: Frame) -> Iterator[tuple[float, ...]]:
+        """As `Marks` keeps them."""
         row = frame.row
         for slot, (arm, _, _) in zip(frame.vehicle.kind.slots, frame.ledger, strict=True):
             if slot.role is not Role.GRIP:
@@ -30,4 +30,5 @@ class Skids:
             if line.length() >= _SHORTEST:
                 self._last[slot.wheel] = here
                 if line.length() <= _LONGEST:
-                    yield line, 0.15 + 0.45 * min(sliding / _DARKEST, 1.0)
+                    darkness = 0.15 + 0.45 * min(sliding / _DARKEST, 1.0)
+                    yield line.x1(), line.y1(), line.x2(), line.y2(), darkness, row["time"]

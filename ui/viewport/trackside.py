@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainterPath
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from presets.library import Map
 from sim.ground.layout import bump_grid, footprint
@@ -77,17 +77,32 @@ def _bump_shadow(bump: Values) -> Shape:
     return filled(_outline(_cast(bump_grid(bump))) - path_through(footprint(bump)), _SHADOW)
 
 
+def _united(paths: list[QPainterPath], colour: QColor) -> Shape:
+    """Filled as one, so that overlaps are no darker. A tile fills only those that reach it."""
+    left, top, right, bottom = np.transpose([path.boundingRect().getCoords() for path in paths])
+
+    def paint(painter: QPainter) -> None:
+        area = painter.transform().inverted()[0].mapRect(QRectF(painter.viewport()))
+        across = (left < area.right()) & (right > area.left())
+        whole = QPainterPath()
+        whole.setFillRule(Qt.FillRule.WindingFill)
+        for index in np.flatnonzero(across & (top < area.bottom()) & (bottom > area.top())):
+            whole.addPath(paths[index])
+        painter.fillPath(whole, colour)
+
+    return Shape(QRectF(QPointF(left.min(), top.min()), QPointF(right.max(), bottom.max())), paint)
+
+
 def _walls(map: Map) -> Iterator[Shape]:
-    tops, shadows = [], QPainterPath()
+    tops, shadows = [], []
     for start, end, (radius, height), colour in zip(*wall_panels(map), strict=True):
         along = (end - start)[:2]
         left = radius * np.array([-along[1], along[0]]) / np.hypot(*along)
         top = np.array([start[:2] - left, end[:2] - left, end[:2] + left, start[:2] + left])
         tops.append(filled(path_through(top), WALL_COLOURS[colour]))
-        shadows.addPath(_outline(np.vstack([top, top + SHADOW_REACH * height * np.array([1, -1])])))
+        shadows.append(_outline(np.vstack([top, top + SHADOW_REACH * height * np.array([1, -1])])))
     if tops:
-        shadows.setFillRule(Qt.FillRule.WindingFill)  # so that overlaps are no darker
-        yield filled(shadows, _SHADOW)
+        yield _united(shadows, _SHADOW)
     yield from tops
 
 
