@@ -7,7 +7,7 @@ import numpy as np
 from presets.checking import about, check_all, check_number
 from presets.tables import read_table
 from sim.errors import InputError
-from sim.ground.layout import MAP_PARAMETERS
+from sim.ground.map_parameters import MAP_PARAMETERS
 from sim.ground.track import grid_slot
 from sim.parameters import Points, Values
 

@@ -19,7 +19,8 @@ from presets.tables import has_column, read_table
 from presets.tyre import Tyre
 from sim.errors import InputError, unknown
 from sim.ground.course import COURSE_PARAMETERS, course_of
-from sim.ground.layout import MAP_PARAMETERS, ground_of
+from sim.ground.layout import ground_of
+from sim.ground.map_parameters import MAP_PARAMETERS
 from sim.kinds import KINDS
 from sim.parameters import File, Value, overruled
 from sim.vectors import GRAVITY

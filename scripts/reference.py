@@ -5,7 +5,7 @@ from pathlib import Path
 
 from presets.tyre_files import shipped_names
 from presets.units import pretty
-from sim.ground.layout import MAP_PARAMETERS
+from sim.ground.map_parameters import MAP_PARAMETERS
 from sim.inputs import INPUTS, START
 from sim.kind import VehicleKind
 from sim.kinds import KINDS

@@ -4,11 +4,17 @@ import math
 from typing import NamedTuple
 
 from sim.compiling import entry_point, kernel, rare_kernel
+from sim.ground.relief import (
+    FAR,
+    cell_at,
+    may_be_buried,
+    nearest_relief,
+    plane_surface,
+    relief_height,
+)
 from sim.ground.terrain import REACH, Cell, Ground, Triangle
 from sim.records import Floats
 from sim.vectors import UP, ZERO, Axes, Vec, clamp, cross, dot, get, length, to_body, unit
-
-FAR = 1e9  # m
 
 
 class Wheel(NamedTuple):
@@ -24,96 +30,6 @@ class Touch(NamedTuple):
     leverage: float  # depth gained for each metre moved against the normal
     surface: int
     twist: Vec  # m; the couple that goes with each newton along the normal
-
-
-@kernel
-def _cell_at(ground: Ground, x: float, y: float) -> Cell:
-    site = ground.site[0]
-    column, row = (x - site.west) * site.cells_per_metre, (y - site.south) * site.cells_per_metre
-    index = len(ground.cells) - 1
-    if 0.0 <= column < site.columns and 0.0 <= row < site.rows:
-        index = int(row) * site.columns + int(column)
-    cell: Cell = ground.cells[index]
-    return cell
-
-
-@kernel
-def _covers(triangle: Triangle, x: float, y: float) -> bool:
-    a, b, c = triangle.a, triangle.b, triangle.c
-    return (
-        (b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x) >= -1e-9
-        and (c.x - b.x) * (y - b.y) - (c.y - b.y) * (x - b.x) >= -1e-9
-        and (a.x - c.x) * (y - c.y) - (a.y - c.y) * (x - c.x) >= -1e-9
-    )
-
-
-@kernel
-def _relief_height(ground: Ground, first: int, end: int, x: float, y: float) -> float:
-    height = -FAR
-    for i in range(first, end):
-        triangle = ground.triangles[ground.listings[i]]
-        low, high = triangle.low, triangle.high
-        if low.x <= x <= high.x and low.y - 1e-6 <= y <= high.y + 1e-6 and _covers(triangle, x, y):
-            a, normal = triangle.a, triangle.normal
-            height = max(height, a.z - (normal.x * (x - a.x) + normal.y * (y - a.y)) / normal.z)
-    return height
-
-
-@kernel
-def _plane_surface(ground: Ground, cell: Cell, x: float, y: float) -> int:
-    """Later zones lie over earlier ones."""
-    for i in range(cell.end - 1, cell.first_zone - 1, -1):
-        triangle = ground.triangles[ground.listings[i]]
-        if _covers(triangle, x, y):
-            return int(triangle.surface)
-    return int(ground.site[0].surface)
-
-
-@kernel
-def _from_edge(start: Vec, end: Vec, point: Vec) -> Vec:
-    edge, offset = end - start, point - start
-    return offset - edge * min(max(dot(offset, edge) / dot(edge, edge), 0.0), 1.0)
-
-
-@kernel
-def _from_triangle(triangle: Triangle, point: Vec) -> Vec:
-    """The shortest vector from the triangle to the point."""
-    a, b, c, normal = get(triangle.a), get(triangle.b), get(triangle.c), get(triangle.normal)
-    shortest = normal * dot(point - a, normal)
-    if _covers(triangle, point.x - shortest.x, point.y - shortest.y):
-        return shortest
-    shortest = _from_edge(a, b, point)
-    for other in (_from_edge(b, c, point), _from_edge(c, a, point)):
-        if dot(other, other) < dot(shortest, shortest):
-            shortest = other
-    return shortest
-
-
-@kernel
-def _nearest_relief(
-    ground: Ground, first: int, end: int, top: float, point: Vec, reach: float
-) -> tuple[float, Vec, int]:
-    """Distance (negative inside), outward normal and triangle; FAR with nothing in reach."""
-    buried = 0.0
-    if point.z < top:
-        buried = _relief_height(ground, first, end, point.x, point.y) - point.z
-    nearest, normal, found = (buried + 1e-9 if buried > 0.0 else reach), UP, -1
-    side = -1.0 if buried > 0.0 else 1.0
-    for i in range(first, end):
-        triangle = ground.triangles[ground.listings[i]]
-        low, high = triangle.low, triangle.high
-        gap_x = max(low.x - point.x, point.x - high.x, 0.0)
-        if gap_x >= nearest or abs(dot(point - get(triangle.a), get(triangle.normal))) >= nearest:
-            continue
-        gap_y = max(low.y - point.y, point.y - high.y, 0.0)
-        gap_z = max(low.z - point.z, point.z - high.z, 0.0)
-        if gap_x * gap_x + gap_y * gap_y + gap_z * gap_z < nearest * nearest:
-            offset = _from_triangle(triangle, point)
-            distance = length(offset)
-            if distance < nearest:
-                nearest, found = distance, ground.listings[i]
-                normal = offset * (side / distance) if distance > 1e-9 else get(triangle.normal)
-    return (side * nearest if found >= 0 else FAR), normal, found
 
 
 @kernel
@@ -175,8 +91,8 @@ def _blend(a: Touch, b: Touch) -> Touch:
 def touch_wheel(ground: Ground, hub: Vec, axle: Vec, wheel: Wheel) -> Touch:
     """A round wheel meets the nearest point of the plane and of each bump, so it bridges gaps and
     climbs kerbs early."""
-    cell, normal = _cell_at(ground, hub.x, hub.y), get(ground.site[0].normal)
-    surface = _plane_surface(ground, cell, hub.x, hub.y)
+    cell, normal = cell_at(ground, hub.x, hub.y), get(ground.site[0].normal)
+    surface = plane_surface(ground, cell, hub.x, hub.y)
     touch = wheel_on_plane(hub, axle, wheel, dot(hub, normal), normal, surface)
     if hub.z - _reach_of(wheel) > cell.top:
         return touch
@@ -186,7 +102,7 @@ def touch_wheel(ground: Ground, hub: Vec, axle: Vec, wheel: Wheel) -> Touch:
 @kernel
 def wheel_depth(ground: Ground, hub: Vec, axle: Vec, wheel: Wheel) -> float:
     """The depth of `touch_wheel`, sooner."""
-    if hub.z - _reach_of(wheel) <= _cell_at(ground, hub.x, hub.y).top:
+    if hub.z - _reach_of(wheel) <= cell_at(ground, hub.x, hub.y).top:
         return touch_wheel(ground, hub, axle, wheel).depth
     normal = get(ground.site[0].normal)
     return wheel_on_plane(hub, axle, wheel, dot(hub, normal), normal, 0).depth
@@ -208,7 +124,7 @@ def _with_relief(
             end = cell.first_zone
         while end < cell.first_zone and ground.listings[end] < patch_end:
             end += 1
-        distance, normal, found = _nearest_relief(ground, first, end, cell.top, hub, reach)
+        distance, normal, found = nearest_relief(ground, first, end, cell, hub, reach)
         if distance == FAR:
             continue
         triangle = ground.triangles[found]
@@ -225,12 +141,10 @@ def _with_relief(
 @kernel
 def touch_point(ground: Ground, point: Vec) -> tuple[float, Vec]:
     """How deep a point is in the ground (not positive if it is clear), and the way out."""
-    cell, normal = _cell_at(ground, point.x, point.y), get(ground.site[0].normal)
+    cell, normal = cell_at(ground, point.x, point.y), get(ground.site[0].normal)
     depth = -dot(point, normal)
-    if point.z < cell.top:
-        distance, outward, _ = _nearest_relief(
-            ground, cell.first, cell.first_zone, cell.top, point, 0.0
-        )
+    if may_be_buried(cell, point):
+        distance, outward, _ = nearest_relief(ground, cell.first, cell.first_zone, cell, point, 0.0)
         if -distance > depth:
             return -distance, outward
     return depth, normal
@@ -268,12 +182,12 @@ def is_box_clear(ground: Ground, middle: Vec, half: Axes) -> bool:
 @entry_point
 def measure_heights(ground: Ground, x: Floats, y: Floats, heights: Floats) -> None:
     for i in range(len(heights)):
-        cell = _cell_at(ground, x[i], y[i])
-        relief = _relief_height(ground, cell.first, cell.first_zone, x[i], y[i])
+        cell = cell_at(ground, x[i], y[i])
+        relief = relief_height(ground, cell.first, cell.first_zone, x[i], y[i])
         heights[i] = max(relief, ground.site[0].gradient * x[i])
 
 
 def height_at(ground: Ground, x: float, y: float) -> float:
-    cell = _cell_at(ground, x, y)
-    relief = _relief_height(ground, cell.first, cell.first_zone, x, y)
+    cell = cell_at(ground, x, y)
+    relief = relief_height(ground, cell.first, cell.first_zone, x, y)
     return float(max(relief, ground.site[0].gradient * x)) if math.isfinite(x + y) else 0.0

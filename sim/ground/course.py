@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from sim.errors import InputError
-from sim.ground.layout import EAST, SURFACE, items, keyed
+from sim.ground.map_parameters import EAST, SURFACE, items, keyed
 from sim.ground.route import build_route
-from sim.ground.section import build_section, rounded
+from sim.ground.section import MOST_CORNERS, build_section, rounded
 from sim.ground.surfaces import SURFACE_NAMES
 from sim.ground.terrain import Ground, build_ground
 from sim.parameters import Points, Series, Text, Values, number, whole_number
+from sim.records import Floats
 from sim.vectors import Vec
 
+_SHORTEST_CUT = 1e-3  # m
 _HEIGHT = number(0, "m", -9e3, 9e3, "Up")
 _FROM, _TO = replace(EAST, help="Where it starts"), replace(EAST, help="Where it ends")
 
@@ -50,13 +52,27 @@ COURSE_PARAMETERS = keyed(
 )
 
 
+def _cut_at(line: Floats, borders: list[float]) -> Floats:
+    """The same line, with a corner wherever it passes one of these x. An edge has one surface."""
+    for x in sorted(borders):
+        before, after = line[:-1, 0] - x, line[1:, 0] - x
+        clear = np.minimum(np.abs(before), np.abs(after)) > _SHORTEST_CUT
+        cut = np.flatnonzero((before * after < 0) & clear)
+        share = before[cut] / (before[cut] - after[cut])
+        line = np.insert(line, cut + 1, line[cut] + share[:, None] * (line[cut + 1] - line[cut]), 0)
+        if len(line) > MOST_CORNERS:
+            raise InputError(f"with its zones the line needs more than {MOST_CORNERS} edges")
+    return line
+
+
 def course_of(values: Values) -> Ground:
     surface, spawn = SURFACE_NAMES.index(values["surface"]), values["spawn.x"]
     try:
         points = np.array(values["ground.points"], float).reshape(-1, 3)
         if len(points) < 2 or points[-1, 0] <= points[0, 0]:
             raise InputError("the line needs two points or more, and must end east of its start")
-        section = build_section(rounded(points), 0.0, surface, spawn)
+        borders = [zone[end] for zone in values["zones"] for end in ("start", "end")]
+        section = build_section(_cut_at(rounded(points), borders), 0.0, surface, spawn)
     except InputError as error:
         raise InputError(f"ground.points: {error}") from None
     edges, columns = section.edges, section.columns

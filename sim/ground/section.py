@@ -15,7 +15,7 @@ from sim.vectors import Vector
 SECTION_REACH = 1.5  # m; a column lists every edge this near it
 ENDLESS = 1e9  # m
 _ARC_STEP = math.radians(3)
-_MOST_CORNERS, _MOST_WITH_OVERHANGS, _MOST_LISTINGS = 100_000, 5_000, 4_000_000
+MOST_CORNERS, _MOST_WITH_OVERHANGS, _MOST_LISTINGS = 100_000, 5_000, 4_000_000
 _CRUISE = 10.0  # m/s of the autopilot where a map gives no speed
 _SHARPEST = math.radians(170)
 
@@ -73,8 +73,8 @@ def rounded(points: Floats) -> Floats:
         angles = np.linspace(0, turn, math.ceil(abs(turn) / _ARC_STEP) + 1 if cut else 1)
         sideways = 1j * heading * math.copysign(radius, turn)
         line.extend(place - heading * cut + sideways * (1 - np.exp(1j * angles)))
-        if len(line) > _MOST_CORNERS:
-            raise InputError(f"the curves need more than {_MOST_CORNERS} edges")
+        if len(line) > MOST_CORNERS:
+            raise InputError(f"the curves need more than {MOST_CORNERS} edges")
     smooth = np.array(line)
     smooth = smooth[np.append(True, np.abs(np.diff(smooth)) > 1e-6)]
     return np.column_stack([smooth.real, smooth.imag])

@@ -15,6 +15,7 @@ from sim.vectors import Vec, Vector, put
 REACH = 0.65  # m; a cell lists every triangle this near, which covers the largest wheel
 _CELL, _FINE_CELL = 2.0, 0.5  # m
 _CROWDED = 50  # solid triangles in the average cell that has any
+_SLACK = 1e-5  # m by which a bound is widened, against rounding
 _MOST_CELLS = 1_000_000
 _MOST_LISTINGS = 4_000_000
 
@@ -48,6 +49,15 @@ class Triangle(Record):
     patch_end: int  # the index after the last triangle of its patch
 
 
+class Lid(Record):
+    """A tilted plane that no relief within a cell rises above. On a slope it lies much closer
+    than a level one."""
+
+    height: float  # m, at the world's origin
+    rise_x: float
+    rise_y: float
+
+
 class Cell(Record):
     """Its listings are the solid triangles from `first`, then the zones up to `end`."""
 
@@ -55,6 +65,7 @@ class Cell(Record):
     first_zone: int
     end: int
     top: float  # m; nothing solid here is higher
+    lid: Lid
 
 
 class Ground(NamedTuple):
@@ -159,4 +170,25 @@ def _index(site: Site, triangles: Records, solids: int, size: float) -> tuple[Re
     cells["first_zone"] = cells["first"] + np.bincount(cell[solid], minlength=len(cells))
     cells["top"] = -math.inf
     np.maximum.at(cells["top"], cell[solid], triangles["high"]["z"][owner[solid]])
+
+    # Within a patch the nearest come first, so that a search soon has a distance to beat.
+    relief, homes = owner[solid], cell[solid]
+    middles = origin + (np.column_stack(np.divmod(homes, site.columns)[::-1]) + 0.5) * size
+    apart = np.abs((low + high)[relief] / 2 - middles)
+    over = (apart <= (high - low)[relief] / 2 - REACH + size / 2 + _SLACK).all(axis=1)
+    _fit_lids(cells["lid"], homes[over], triangles, relief[over])
+    distance = np.hypot(*apart.T)
+    order = np.argsort(triangles["patch_end"][relief] + distance / (1 + distance), kind="stable")
+    owner[solid], cell[solid] = relief[order], homes[order]
     return cells, owner[np.argsort(cell, kind="stable")]
+
+
+def _fit_lids(lids: Records, cell: Records, triangles: Records, owner: Records) -> None:
+    """Triangle `owner[i]` lies over `cell[i]`. A lid takes their mean slope, and rests on the
+    corner that stands highest against it."""
+    x, y, z = (np.bincount(cell, triangles["normal"][axis][owner], len(lids)) for axis in "xyz")
+    rise_x, rise_y = -x[cell] / z[cell], -y[cell] / z[cell]
+    lids["rise_x"][cell], lids["rise_y"][cell], lids["height"] = rise_x, rise_y, -math.inf
+    for corner in "abc":
+        x, y, z = (triangles[corner][axis][owner] for axis in "xyz")
+        np.maximum.at(lids["height"], cell, z - rise_x * x - rise_y * y + _SLACK)

@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 
 import workbench as wb
+from sim.ground.circles import nearest_ground
 from sim.ground.contact import Wheel, height_at, is_box_clear, touch_point, touch_wheel, wheel_depth
 from sim.ground.route import build_route
+from sim.ground.surfaces import SURFACE_NAMES
 from sim.vectors import Axes, Vec, to_world
 
 AXLE, WHEEL = Vec(0.0, 1.0, 0.0), Wheel(0.33, 0.12, 0.3)
@@ -187,3 +189,26 @@ def test_a_fall_from_fifteen_metres_does_not_go_through_the_ground(coupe):
     run = wb.simulate(coupe, duration=3, start={"height": 15})
     assert run["z"].min() > 0.02
     assert np.abs(run["energy.residual"]).max() < 0.01 * coupe.total_mass * 9.81 * 15
+
+
+@pytest.mark.parametrize("name", ["bowl", "playground", "jumps"])
+def test_a_point_is_in_the_ground_just_under_its_surface_and_clear_just_over_it(name):
+    ground, random = wb.load_map(name).with_values({"slope": 0.1}).ground, np.random.default_rng(3)
+    for triangle in random.choice(ground.triangles, 40):
+        corners = [triangle[corner].tolist() for corner in "abc"]
+        x, y, _ = random.dirichlet((0.3, 0.3, 0.3)) @ corners
+        z = height_at(ground, x, y)
+        assert touch_point(ground, Vec(x, y, z - 1e-4))[0] > 0
+        assert touch_point(ground, Vec(x, y, z + 1e-4))[0] <= 0
+
+
+def test_a_zone_of_a_course_starts_and_ends_where_it_says_however_long_the_edge():
+    zones = [{"start": 20, "end": 30, "surface": "ice"}, {"start": 45, "end": 55, "surface": "wet"}]
+    course = wb.load_map("whoops").with_values(
+        {"ground.points": [(0, 0), (100, 0)], "zones": zones}
+    )
+    found = [
+        SURFACE_NAMES[nearest_ground(course.ground.section, Vec(x, 0, 0.1), x, math.inf).surface]
+        for x in (19.9, 20.1, 29.9, 30.1, 50, 90)
+    ]
+    assert found == ["dirt", "ice", "ice", "dirt", "wet", "dirt"]

@@ -9,7 +9,7 @@ from presets.checking import about, check_all, with_defaults
 from presets.library import Vehicle, check_suits, load_map
 from presets.units import pretty
 from sim.errors import InputError
-from sim.ground.layout import SURFACE
+from sim.ground.map_parameters import SURFACE
 from sim.parameters import Parameter, Text, Values, number
 from workbench.chart import Axis, Chart
 from workbench.manoeuvres.traits import Need
