@@ -72,5 +72,7 @@ def is_beyond_range(f: Formula, pressure: float, contact: Contact) -> bool:
         within &= f.presmin <= (pressure if pressure > 0.0 else f.inflpres) <= f.presmax
     if contact.speed >= f.vxlow:
         within &= f.kpumin - 1e-6 <= contact.slip_ratio <= f.kpumax + 1e-6
-        within &= f.alpmin <= mirror * arctan(contact.tan_slip_angle) <= f.alpmax
+        tangent = mirror * contact.tan_slip_angle  # the angle lies between this and 0
+        if not f.alpmin <= min(tangent, 0.0) <= max(tangent, 0.0) <= f.alpmax:
+            within &= f.alpmin <= arctan(tangent) <= f.alpmax
     return not within

@@ -35,11 +35,16 @@ def _cos_atan(x: float) -> float:
 
 
 @kernel
+def _cos_bend(x: float, c: float, e: float) -> float:
+    return _cos_atan(x) if c == 1.0 and e == 0.0 else cosine(bend(x, c, e))
+
+
+@kernel
 def _weight(b: float, c: float, e: float, slip: float, shift: float) -> float:
     e = min(e, 1.0)
-    weight = cosine(bend(b * (slip + shift), c, e))
+    weight = _cos_bend(b * (slip + shift), c, e)
     if shift != 0.0:
-        weight /= max(cosine(bend(b * shift, c, e)), _LEAST_WEIGHT)
+        weight /= max(_cos_bend(b * shift, c, e), _LEAST_WEIGHT)
     return max(weight, _LEAST_WEIGHT)
 
 
@@ -85,7 +90,9 @@ def _trail(
     d = (f.qdz1 + f.qdz2 * dfz) * (1.0 - f.ppz1 * at.dpi) * f.ltr * f.unloaded_radius
     d *= (1.0 + (f.qdz3 + f.qdz4 * camber) * camber) * at.load / f.fnomin
     e = f.qez1 + (f.qez2 + f.qez3 * dfz) * dfz
-    e *= 1.0 + (f.qez4 + f.qez5 * camber) * arctan(b * f.qcz1 * x) / (0.5 * math.pi)
+    skew = f.qez4 + f.qez5 * camber
+    if skew != 0.0:
+        e *= 1.0 + skew * arctan(b * f.qcz1 * x) / (0.5 * math.pi)
     return d * cosine(bend(b * _equivalent(x, slide), f.qcz1, min(e, 1.0)))
 
 

@@ -13,12 +13,16 @@ from sim.ground.surfaces import Surface
 from sim.trigonometry import arctan, sine
 from sim.tyres.tyre import SteadyForces, Tyre, centred
 
+_HALF_SLIDING = 5.0  # ρ at which the force has turned halfway to the slide's own direction
+_LEAST_FRICTION = 0.4  # share that is left under any load
+
 
 @kernel
 def grip_and_scale(tyre: Tyre, surface: Surface, load: float) -> tuple[float, float]:
     """Peak side friction at this load, and what turns stiffness times slip into ρ."""
     overload = load / tyre.nominal_load - 1.0
-    friction = tyre.friction * surface.grip * max(1.0 - tyre.load_sensitivity * overload, 0.4)
+    kept = max(1.0 - tyre.load_sensitivity * overload, _LEAST_FRICTION)
+    friction = tyre.friction * surface.grip * kept
     return friction, surface.stiffness / ((1.0 + tyre.stiffness_sensitivity * overload) * friction)
 
 
@@ -43,7 +47,7 @@ def steady_forces(
     angle = shape * arctan(stretched - curvature * (stretched - arctan(stretched)))
 
     # A gripping patch pulls by its stiffnesses; a sliding one pulls straight against the slide.
-    sliding = rho_squared / (rho_squared + 25.0)
+    sliding = rho_squared / (rho_squared + _HALF_SLIDING**2)
     stiffness = tyre.slip_stiffness + sliding * (tyre.cornering_stiffness - tyre.slip_stiffness)
     x, y = along * stiffness, across * tyre.cornering_stiffness
     used = sine(angle) / math.sqrt(x * x + y * y)

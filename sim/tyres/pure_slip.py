@@ -66,7 +66,10 @@ def cornering_stiffness(f: Formula, dfz: float, dpi: float, camber: float) -> fl
     """Ky over load, which is negative in ISO axes."""
     flattest = (f.pky2 + f.pky5 * camber * camber) * (1.0 + f.ppy2 * dpi)
     k = f.pky1 * (1.0 + f.ppy1 * dpi) * (1.0 - f.pky3 * abs(camber)) * f.lky
-    k *= sine(f.pky4 * arctan((1.0 + dfz) / flattest)) / (1.0 + dfz)
+    if f.pky4 == 2.0:  # as in nearly every file; sin(2·atan x) = 2x / (1 + x²)
+        k *= 2.0 * flattest / (flattest * flattest + (1.0 + dfz) ** 2)
+    else:
+        k *= sine(f.pky4 * arctan((1.0 + dfz) / flattest)) / (1.0 + dfz)
     return min(k, -_LEAST_STIFFNESS)
 
 
