@@ -10,6 +10,8 @@ from sim.trigonometry import arctan
 from sim.vectors import Axes, Vec, length, to_body
 
 CRAWL = 0.5  # m/s; slip is reported against at least this speed, as it has no meaning at rest
+_LOCKED_SLIP = 0.5  # slip ratio; ABS works past the peak, but well short of this
+_SKID_ABOVE = 1.5  # m/s; a wheel that locks at a walking pace is only coming to rest
 _FRIENDLY = {"rad": "deg", "N": "kN", "J": "kJ"}
 
 
@@ -108,7 +110,7 @@ class WheelChannels(Record):
     grip: float = channel("N", "The most side force that the tyre could give at this load")
     grip_along: float = channel("N", "The most traction or braking that it could give")
     sliding: float = channel("m/s", "Sliding speed of the patch beyond peak slip")
-    suspension_force: float = channel("N", "Spring, damper, bar and stops together")
+    suspension_force: float = channel("N", "Spring, damper, bar, stops and links together")
     surface: float = channel("", "0 asphalt, 1 wet, 2 gravel, 3 dirt, 4 snow, 5 ice")
     rotation: float = channel("rad", "Angle through which the wheel has spun")
     ground_speed: float = channel("m/s", "Speed of the patch over the ground, along the wheel")
@@ -120,16 +122,23 @@ class WheelChannels(Record):
 
 class FlagChannels(Record):
     wheelspin: float = channel("", "A driven tread outruns the road past peak slip")
-    lockup: float = channel("", "A tread lags the road past peak slip")
+    lockup: float = channel("", "A wheel skids, turning at under half the road's speed")
     slide: float = channel("", "Body sideslip is above its threshold")
     airborne: float = channel("", "No wheel touches the ground")
     handbrake: float = channel("", "The handbrake is pulled")
     tc: float = channel("", "Traction or wheelie control is trimming")
     abs: float = channel("", "ABS is releasing a brake")
-    esc: float = channel("", "Stability control is braking a wheel")
+    esc: float = channel("", "Stability control is braking a wheel or holding back the engine")
     wheelie: float = channel("", "Only the rear touches the ground")
     stoppie: float = channel("", "Only the front touches the ground")
     crashed: float = channel("", "The vehicle is down on its side or roof")
+
+
+@kernel
+def is_locking(slip_velocity: float, ground_speed: float) -> bool:
+    """`slip_velocity` is spin·radius - ground_speed."""
+    lags = slip_velocity * ground_speed < 0.0
+    return lags and abs(slip_velocity) > max(_LOCKED_SLIP * abs(ground_speed), _SKID_ABOVE)
 
 
 @kernel

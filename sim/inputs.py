@@ -47,8 +47,5 @@ class Start(Record):
 
 INPUTS = parameters_of(Inputs)
 START = parameters_of(Start)
-HELD_INPUTS = (
-    "gear",
-    "autopilot",
-    "grab",
-)  # whole numbers: a series holds them instead of interpolating
+# Whole numbers: a series holds them instead of interpolating.
+HELD_INPUTS = ("gear", "autopilot", "grab")

@@ -19,6 +19,7 @@ from sim.vectors import Vec, clamp, get, to_body, unit
 
 _CRUISE = 14.0  # m/s of the autopilot on a map with no route
 _YAW_DAMPING = 0.08  # rad of steer for each rad/s by which the autopilot's turn falls short
+_GEAR_HELD_SLIP, _GEAR_HELD_SPEED = 0.3, 2.0  # slip ratio and m/s; past both, the gear is held
 
 
 @kernel
@@ -55,12 +56,11 @@ def _drive(
 @kernel
 def set_rack(model: Model, car: Car, rack: float) -> None:
     """Ackermann: cot(outer) - cot(inner) = track / wheelbase, with their mean at the rack's angle.
-    That gives cos(difference) - (2·wheelbase / track)·sin(difference) = cos(2·rack)."""
-    chassis, half_difference = model.given.chassis, 0.0
+    That gives cos(difference + φ) = cos(2·rack)·cos φ, where tan φ = 2·wheelbase / track."""
+    half_difference = 0.0
     if rack != 0.0:
-        slope = 2.0 * chassis.wheelbase / chassis.track
-        turned = math.acos(math.cos(2.0 * rack) / math.sqrt(1.0 + slope * slope))
-        half_difference = 0.5 * model.given.steering.ackermann * (turned - math.atan(slope))
+        turned = math.acos(math.cos(2.0 * rack) * model.ackermann_cosine)
+        half_difference = 0.5 * model.given.steering.ackermann * (turned - model.ackermann_angle)
     car.rack = rack
     for i in range(2):
         corner, steer = car.corners[i], rack + side_of(i) * half_difference
@@ -91,7 +91,8 @@ def _brake(model: Model, car: Car, inputs: Inputs, h: float) -> None:
     for i in range(4):
         pressure = car.front_pressure if i < 2 else car.rear_pressure
         torque = pressure * model.mounts[i].brake_torque
-        torque += car.stability_torque * (i == car.stability_wheel)
+        if i == car.stability_wheel:
+            torque += car.stability_torque
         torque = released_brake(model, car, i, torque, h)
         if i >= 2:
             torque += 0.5 * brakes.handbrake_torque * inputs.handbrake
@@ -105,8 +106,8 @@ def _work_engine(model: Model, car: Car, inputs: Inputs, h: float) -> None:
     for i in range(4):
         corner = car.corners[i]
         if model.mounts[i].drive_share > 0.0:
-            off_road_speed = abs(corner.tread.along.slip_velocity)
-            slipping |= off_road_speed > max(0.3 * abs(corner.patch.speed), 2.0)
+            slip = abs(corner.tread.along.slip_velocity)
+            slipping |= slip > max(_GEAR_HELD_SLIP * abs(corner.patch.speed), _GEAR_HELD_SPEED)
             slipping |= corner.patch.load == 0.0
     finish_starting(given, car, inputs.gear, spin)
     select_gear(given.gearbox, given.engine, car.gearbox, inputs.gear, pedal, spin, slipping, h)

@@ -10,7 +10,7 @@ from sim.car.state import Car
 from sim.compiling import kernel
 from sim.ground.contact import touch_wheel, wheel_depth
 from sim.ground.terrain import Ground
-from sim.ledger import apply_force
+from sim.ledger import apply, apply_force
 from sim.parameters import look_up
 from sim.records import Records
 from sim.shell import Motion, velocity_at
@@ -38,20 +38,20 @@ def press_tyre(
     if touch.depth <= 0.0:  # the bottom of the tyre
         point = point - touch.normal * touch.depth
     stroke = corner.travel_rate + 0.5 * h * corner.travel_acceleration
-    scrub = scrub_of(model, car, motion.axes, wheel, point - hub, touch.normal)
+    lever = cross(point - hub, touch.normal) + touch.twist  # the load's moment about the hub, per N
+    scrub = scrub_of(model, car, motion.axes, wheel, lever, touch.normal)
     velocity = velocity_at(motion, point) + (motion.axes.up + scrub) * stroke
 
     load = 0.0
     if touch.depth > 0.0:
-        closing = -dot(velocity, touch.normal)
+        closing = -dot(velocity, touch.normal) - dot(motion.rotation, touch.twist)
         elastic = tyre.vertical_stiffness * touch.depth * touch.leverage
         damping = carcass_damping(tyre, touch.depth)
         load = max(elastic + damping * closing, 0.0)
         car.account.loss.tyres += h * (load - elastic) * closing
         # Steering a leaning wheel presses it into the ground, and the rack does that work.
-        pressed = -corner.steered * dot(cross(motion.axes.up, point - hub), touch.normal)
-        car.account.input += elastic * pressed
-    apply_force(ledger[LOAD + wheel], point, touch.normal * load)
+        car.account.input -= elastic * corner.steered * dot(motion.axes.up, lever)
+    apply(ledger[LOAD + wheel], point, touch.normal * load, touch.twist * load)
 
     patch = corner.patch
     heading = unit(cross(axle, touch.normal))

@@ -10,7 +10,7 @@ from sim.car.state import Car
 from sim.compiling import kernel
 from sim.parameters import CurveRecord, look_up
 from sim.trigonometry import cosine, sine
-from sim.vectors import Axes, Vec, cross, dot
+from sim.vectors import Axes, Vec, dot
 
 _NUDGE = 1e-4  # m of travel, over which a curve's slope is taken
 
@@ -50,13 +50,13 @@ def _slope(curve: CurveRecord, travel: float) -> float:
 
 
 @kernel
-def scrub_of(model: Model, car: Car, axes: Axes, wheel: int, spoke: Vec, normal: Vec) -> Vec:
-    """`spoke` runs from the hub to the patch."""
+def scrub_of(model: Model, car: Car, axes: Axes, wheel: int, lever: Vec, normal: Vec) -> Vec:
+    """`lever` is the moment about the hub of each newton of load."""
     mount, travel = model.mounts[wheel], car.corners[wheel].travel
     along_ground = axes.forward * mount.scrub_forward + axes.left * mount.scrub_left
     axle, sinking = model.given.suspension[wheel // 2], 0.0
     if mount.has_curves:
         turning = axes.forward * _slope(axle.camber_curve, travel)
         turning = (turning + axes.up * _slope(axle.toe_curve, travel)) * -side_of(wheel)
-        sinking = dot(cross(turning, spoke), normal)  # as the tread rolls onto its edge
+        sinking = dot(turning, lever)  # as the tread rolls onto its edge
     return along_ground + normal * (sinking - dot(along_ground, normal))

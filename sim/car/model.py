@@ -52,6 +52,8 @@ class Model(Record):
     sprung_centre: Vector
     sprung_inertia: Vector  # about its own centre; y includes the wheels' spin inertia
     aero_centre: Vector
+    ackermann_angle: float  # rad; φ in `set_rack`
+    ackermann_cosine: float
     clutch_capacity: float  # N·m
     longest_step: float  # s
 
@@ -75,6 +77,8 @@ def build(values: Values) -> Records:
     _share_out_torque(model)
     _aim_links(model)
     _choose_step(model)
+    model.ackermann_angle = math.atan(2 * given.chassis.wheelbase / given.chassis.track)
+    model.ackermann_cosine = math.cos(model.ackermann_angle)
     middle = (model.mounts[0].hub.x + model.mounts[2].hub.x) / 2
     ground_centre = Vec(middle, 0.0, -given.chassis.com_height)
     aero = Vec(given.aero.centre_forward, 0.0, given.aero.centre_height)

@@ -20,6 +20,7 @@ from sim.channels import (
     FlagChannels,
     WheelChannels,
     channel,
+    is_locking,
     record_inputs,
     record_velocity,
 )
@@ -108,7 +109,7 @@ def _record_flags(
         if corner.tread.past_peak > 0.0 and abs(slip) > max(peak, CRAWL):
             outruns = slip * corner.spin > 0.0
             spinning |= outruns and mount.drive_share > 0.0
-            locking |= not outruns
+            locking |= not outruns and is_locking(slip, corner.patch.speed)
         releasing |= corner.abs_release > 0.0
     front = row.wheels[0].contact + row.wheels[1].contact > 0.0
     rear = row.wheels[2].contact + row.wheels[3].contact > 0.0
@@ -121,7 +122,7 @@ def _record_flags(
     )
     flag.wheelspin, flag.lockup, flag.abs = spinning, locking, releasing
     flag.tc, flag.handbrake = car.traction_cut > 0.0, row.handbrake > 0.0
-    flag.esc = car.stability_torque > 0.0
+    flag.esc = car.stability_torque > 0.0 or car.stability_trim > 0.0
     flag.airborne = not (front or rear)
     car.tipped_for = (car.tipped_for + dt) * (front != rear)
     lasting = car.tipped_for > _LONGEST_HOP

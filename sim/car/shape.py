@@ -123,7 +123,7 @@ def _wing(values: Values) -> list[Mesh]:
     post = box(
         (x, 0.6 * width, (top + height) / 2 - 0.03), (0.16, 0.025, height - top + 0.06), _TRIM
     )
-    return [blade, post] * values["body.wing"]
+    return [blade, post] if values["body.wing"] else []
 
 
 def _tail_lamps(values: Values) -> Mesh:

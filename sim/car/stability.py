@@ -14,6 +14,9 @@ _RESPONSE_TIME = 0.1  # s by which any car's yaw lags its steering
 _GAIN = 12.0  # rad/s² of yaw asked for each rad/s of error
 _SLIDE_WEIGHT = 3.0  # rad/s of error for each rad that the tail is out
 _FULL_CUT = 0.15  # rad/s of error
+_TRIM_GAIN = 2.0  # share of combustion cut each second, for each rad/s of error
+_HOLD_ABOVE = 0.8  # share of the allowed error above which none is given back
+_CORNER_RELEASE, _STRAIGHT_RELEASE = 0.2, 3.0  # 1/s; at full cornering, and more with none
 _UNDERSTEER_SHARE = 0.25  # the inner rear wheel has little grip to spare
 
 
@@ -23,12 +26,25 @@ def _beyond(value: float, threshold: float) -> float:
 
 
 @kernel
+def _hold_engine_back(car: Car, error: float, used: float, spare: float, h: float) -> None:
+    """Cut by the error and its integral, and give the integral back only well clear of a slide:
+    or full power would return with each correction and start the next. `used` is the share of the
+    allowed error that is taken, and `spare` that of the grip which the steering leaves."""
+    trim = car.stability_trim + _TRIM_GAIN * error * h
+    if error > 0.0:  # only the greater of the two cuts acts, so go on from traction control's
+        trim = max(trim, car.traction_cut)
+    trim -= max(_HOLD_ABOVE - used, 0.0) * (_CORNER_RELEASE + _STRAIGHT_RELEASE * spare**4) * h
+    car.stability_trim = clamp(trim, 0.0, 1.0) if car.commands.throttle > 0.0 else 0.0
+    car.stability_cut = min(car.stability_trim + error / _FULL_CUT, 1.0)
+
+
+@kernel
 def control_stability(model: Model, car: Car, ground: Ground, velocity: Vec, h: float) -> None:
     """Brake the outer front wheel against oversteer, and the inner rear against understeer."""
     given, rate = model.given, car.rates.z
     car.stability_torque = car.stability_cut = 0.0
     if not given.assists.stability or velocity.x < _ABOVE or car.traction_pause > 0.0:
-        car.expected_yaw_rate = rate
+        car.expected_yaw_rate, car.stability_trim = rate, 0.0
         return
     assists, most = given.assists, 0.95 * cornering_limit(model, car, ground) / velocity.x
     wanted = velocity.x * math.tan(car.rack) / given.chassis.wheelbase
@@ -44,4 +60,9 @@ def control_stability(model: Model, car: Car, ground: Ground, velocity: Vec, h: 
     wheel = (0 if oversteer else 2) + (error > 0.0)
     torque = moment * given.tyres[wheel // 2].radius / (0.5 * given.chassis.track)
     car.stability_wheel, car.stability_torque = wheel, min(torque, model.mounts[wheel].brake_torque)
-    car.stability_cut = min(abs(error) / _FULL_CUT, 1.0)
+    used = max(
+        abs(rate - car.expected_yaw_rate) / assists.stability_yaw,
+        abs(tail) / assists.stability_slip,
+    )
+    spare = max(1.0 - abs(car.expected_yaw_rate) / most, 0.0)
+    _hold_engine_back(car, abs(error), used, spare, h)

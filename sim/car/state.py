@@ -84,7 +84,8 @@ class Car(Record):
     expected_yaw_rate: float
     stability_wheel: int
     stability_torque: float  # N·m of brake on that wheel
-    stability_cut: float
+    stability_trim: float  # the integral part of the cut
+    stability_cut: float  # share of combustion
     clutch_torque: float
     coupling_torques: Annotated[list[float], 3]
     fallen: bool

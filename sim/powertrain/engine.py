@@ -84,8 +84,9 @@ def full_combustion(engine: Engine, speed: float) -> float:
 
 @kernel
 def regeneration_torque(engine: Engine, speed: float) -> float:
-    share = clamp(speed / _REGENERATION_FADE, -1.0, 1.0)
-    return engine.regeneration * share * (engine.type == ELECTRIC)
+    if engine.type != ELECTRIC:
+        return 0.0
+    return engine.regeneration * clamp(speed / _REGENERATION_FADE, -1.0, 1.0)
 
 
 @kernel

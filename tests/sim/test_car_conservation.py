@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import workbench as wb
 from sim.drawing.mesh import placement
 from sim.parameters import Number
+from tests.sim.energy import exchanged
 
 NO_AIR = {"aero.drag_area": 0, "aero.lift_area": 0}
 WILD = {
@@ -34,10 +35,6 @@ def axes(run, tick):
 
 def velocity(run, tick):
     return axes(run, tick) @ [run[name][tick] for name in ("vx", "vy", "vz")]
-
-
-def exchanged(run):
-    return max(np.ptp(run[f"energy.{name}"]) for name in ("input", "lost", "kinetic", "potential"))
 
 
 @pytest.mark.parametrize("story", STORIES)

@@ -9,6 +9,7 @@ import pytest
 
 import workbench as wb
 from scripts.validation import car as commonroad
+from tests.sim.energy import exchanged
 
 ROOT = Path(__file__).parents[2]
 NO_TC, NO_AIR = {"assists.traction_control": False}, {"aero.drag_area": 0, "aero.lift_area": 0}
@@ -24,8 +25,7 @@ def entries(run, tick=-1):
 
 
 def closes(run):
-    exchanged = max(np.ptp(run[f"energy.{name}"]) for name in ("input", "lost", "kinetic"))
-    return np.abs(run["energy.residual"]).max() < 0.001 * exchanged
+    return np.abs(run["energy.residual"]).max() < 0.001 * exchanged(run)
 
 
 @pytest.fixture(scope="module")
@@ -140,6 +140,39 @@ def test_stability_control_brakes_one_wheel_at_a_time_and_stops_a_spin(coupe):
             == 1
         )
     assert not drive(coupe, {"assists.stability": True}, 5, 20, steer_angle=0.04)["flag.esc"].any()
+
+
+@pytest.mark.parametrize(
+    ("tyre", "surface", "speed", "steering"),
+    [("", "wet", 20, {"steer_angle": 0.12}), ("sport", "snow", 15, {"steer": 1})],
+)
+def test_stability_control_settles_against_full_throttle(coupe, tyre, surface, speed, steering):
+    changes = {"assists.stability": True, "tyres.front.file": tyre, "tyres.rear.file": tyre}
+    ground = wb.load_map("flat").with_values({"surface": surface})
+    run = drive(coupe, changes, 14, speed, ground, throttle=1, gear=3, **steering)
+    late = run["time"] > 5
+    assert run["flag.esc"][late].all()
+    braking = np.diff(run["loss.brakes"][late]) > 1e-6
+    assert np.count_nonzero(np.diff(braking)) <= 2
+    rate = run["yaw_rate"][late]
+    assert np.abs(np.diff(rate)).sum() - abs(rate[-1] - rate[0]) < 0.03  # rad/s to and fro
+
+
+def test_stability_control_gives_the_power_back_when_the_corner_ends(coupe):
+    wet = wb.load_map("flat").with_values({"surface": "wet"})
+    steering = {"time": [0, 7, 7.5], "steer_angle": [0.12, 0.12, 0]}
+    run = drive(coupe, {"assists.stability": True}, 9, 20, wet, throttle=1, gear=3, **steering)
+    assert run["flag.esc"][7 * 240] and run["engine_load"][7 * 240] < 0.7
+    assert not run["flag.esc"][-120:].any() and run["engine_load"][-120:].min() > 0.99
+
+
+@pytest.mark.parametrize("name", CARS)
+@pytest.mark.parametrize("surface", ["asphalt", "wet", "snow"])
+def test_an_abs_stop_is_no_lockup(name, surface):
+    car, ground = wb.load_vehicle(name), wb.load_map("flat").with_values({"surface": surface})
+    held, locked = (drive(car, {"assists.abs": on}, 9, 20, ground, brake=1) for on in (True, False))
+    assert held["flag.abs"].any() and held["speed"][-1] < 0.1 and not held["flag.lockup"].any()
+    assert locked["flag.lockup"][240]
 
 
 def test_traction_control_stands_down_for_the_handbrake_and_1_2_s_after(coupe):
