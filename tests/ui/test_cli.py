@@ -162,6 +162,7 @@ def test_a_plot_never_replaces_the_measurements(workbench, samples, tmp_path):
     [
         ("manoeuvre coupe braking --set surface=wet", "use --option"),
         ("manoeuvre coupe braking --option chassis.mass=1400", "use --set"),
+        ("open --stats mine.toml", "--stats saves JSON"),
         ("sweep coupe braking --vary chassis.mass=1200-1400", "LOW:HIGH:COUNT"),
     ],
 )

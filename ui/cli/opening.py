@@ -13,18 +13,14 @@ from presets.lesson import load_lesson
 from presets.library import Map, Vehicle, check_suits, load_map, load_vehicle
 from sim.errors import InputError
 from sim.parameters import number
-from ui.cli.common import (
-    Changes,
-    app,
-    changed,
-    check_folder,
-)
+from ui.cli.common import Changes, app, changed, check_folder
 from workbench.edits import shipped_like
 from workbench.files import READ
 from workbench.run import load_run
 from workbench.version import __version__
 
 _SECONDS = number(0, "s", 0, 1e6, "")
+_USERS_WORK = ".toml", ".tir", *READ
 
 
 @app.callback(invoke_without_command=True)
@@ -76,8 +72,10 @@ def open_window(
     edited = changed(saved, changes)
     with about("--quit-after"):
         seconds = None if quit_after is None else check_number(_SECONDS, quit_after)
-    check_folder(screenshot)
-    check_folder(stats)
+    for output in (screenshot, stats):
+        check_folder(output)
+        if output and output.suffix.lower() in _USERS_WORK:  # as in `open --stats mine.toml`
+            raise InputError(f"{output}: --stats saves JSON and --screenshot a PNG; name it so")
     _launch(
         saved,
         edited,
