@@ -8,7 +8,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, BinaryIO, TextIO, TypeAlias, cast
 
 from sim.errors import InputError, quoted
 
@@ -71,6 +71,12 @@ def replacing(path: Path) -> Iterator[IO[str]]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def replacing_bytes(path: Path) -> Iterator[BinaryIO]:
+    with replacing(path) as stream:
+        yield cast(TextIO, stream).buffer
 
 
 def write_text(path: Path, text: str) -> None:

@@ -14,7 +14,7 @@ from sim.kinds import KINDS
 from ui.analysis.energy_painting import colour_of as colour_of_loss
 from ui.analysis.import_dialog import ImportDialog
 from ui.analysis.layouts import Layouts, built_in
-from ui.analysis.svg import portable
+from ui.analysis.portable_svg import portable
 from ui.charts.painting import colour_of
 from ui.settings import Settings
 from ui.theme import DARK

@@ -9,9 +9,9 @@ from PySide6.QtGui import QAbstractTextDocumentLayout, QImage, QPainter, QTextDo
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsView, QLabel, QWidget
 
-from presets.files import replacing
+from presets.files import replacing_bytes
 from sim.errors import InputError
-from ui.analysis.svg import portable
+from ui.analysis.portable_svg import portable
 
 Paint = Callable[[QPainter], object]
 _SHARPNESS = 2  # pixels of a PNG for one of the screen
@@ -54,8 +54,8 @@ def save_picture(path: Path, size: QSize, paint: Paint, background: str, title: 
         device.save(buffer, "PNG")  # type: ignore[call-overload]
     data = bytes(buffer.data().data())
     data = data if isinstance(device, QImage) else portable(data)
-    with replacing(path) as stream:
-        stream.buffer.write(data)  # type: ignore[attr-defined]
+    with replacing_bytes(path) as stream:
+        stream.write(data)
 
 
 def _paint_label(painter: QPainter, label: QLabel, place: QRect) -> None:

@@ -28,8 +28,10 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
     try:
         try:
-            named = sys.argv[1:2] and sys.argv[1].lower().endswith((".toml", ".run"))
-            app(["open"] * bool(named) + sys.argv[1:], prog_name="workbench")
+            arguments = sys.argv[1:]
+            if arguments and arguments[0].lower().endswith((".toml", ".run")):
+                arguments.insert(0, "open")
+            app(arguments, prog_name="workbench")
         finally:
             sys.stdout.flush()
     except (InputError, SimulationError) as error:

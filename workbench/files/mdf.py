@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from presets.checking import about
-from presets.files import replacing
+from presets.files import replacing_bytes
 from presets.tables import check_time
 from sim.errors import InputError, quoted
 from sim.records import Floats
@@ -57,12 +57,12 @@ def write(run: Run, path: Path) -> None:
                     invalidation_bits=missing if missing.any() else None,
                 )
             )
-    with asammdf.MDF(version="4.10") as file, replacing(path) as stream:
+    with asammdf.MDF(version="4.10") as file, replacing_bytes(path) as stream:
         file.header.description = f"Vehicle Workbench {__version__}"
         if run.vehicle is not None:
             file.header.subject = run.vehicle.name
         file.append(signals, common_timebase=True)
-        file.save(stream.buffer, compression=2)  # type: ignore[attr-defined]
+        file.save(stream, compression=2)
 
 
 def _holds_numbers(group: Any, number: int) -> bool:

@@ -84,9 +84,8 @@ def _check_group(data: bytes, blocks: dict[int, Block], group: Block, stored: in
     for channel in _chain(blocks, group.links[1]):
         kind, bit, byte, bits, own, flag = struct.unpack_from("<B2xBIIII", data, channel.start)
         outside = kind not in _VIRTUAL and 8 * byte + bit + bits > 8 * size
-        if outside or (
-            own & 3 and invalid and flag >= 8 * invalid
-        ):  # the bit that marks it invalid
+        invalid_bit_outside = own & 3 and invalid and flag >= 8 * invalid
+        if outside or invalid_bit_outside:
             raise InputError("a channel lies outside its record")
 
 

@@ -7,12 +7,12 @@ import math
 import zipfile
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TextIO, cast
+from typing import Any
 
 import numpy as np
 
 from presets.checking import about
-from presets.files import replacing
+from presets.files import replacing_bytes
 from presets.library import Map, Vehicle, check_suits
 from presets.tables import check_time
 from sim.errors import InputError, quoted
@@ -46,7 +46,7 @@ def _check_size(samples: int, channels: int) -> None:
 def write(run: Run, path: Path) -> None:
     with about(f"{path}: cannot save"):
         _check_size(len(run), len(run.channels))
-    with replacing(path) as stream, zipfile.ZipFile(cast(TextIO, stream).buffer, "w") as archive:
+    with replacing_bytes(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         packer = Packer(archive)
         manifest: dict[str, Any] = {
             "format": FORMAT,

@@ -2,12 +2,11 @@
 
 import struct
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from presets.checking import about
-from presets.files import replacing
+from presets.files import replacing_bytes
 from workbench.run import Run
 from workbench.sound import SAMPLE_RATE, Samples, render_sound
 
@@ -30,8 +29,7 @@ def write_samples(samples: Samples, sample_rate: int, path: Path, loop: bool = F
         header = 0, 0, round(1e9 / sample_rate), _MIDDLE_C, 0, 0, 0, 1, 0
         chunks[b"smpl"] = struct.pack("<15I", *header, 0, 0, 0, len(samples) - 1, 0, 0)
     size = 4 + sum(8 + len(body) for body in chunks.values())
-    with replacing(path) as stream:
-        file: Any = stream
-        file.buffer.write(b"RIFF" + struct.pack("<I", size) + b"WAVE")
+    with replacing_bytes(path) as stream:
+        stream.write(b"RIFF" + struct.pack("<I", size) + b"WAVE")
         for name, body in chunks.items():
-            file.buffer.writelines((name, struct.pack("<I", len(body)), body))
+            stream.writelines((name, struct.pack("<I", len(body)), body))

@@ -15,6 +15,7 @@ from workbench.manoeuvres.gearing import steady
 from workbench.manoeuvres.steering import SPUN, first_guess, most_steering, steering_input
 from workbench.manoeuvres.traits import leans
 from workbench.manoeuvres.trial import Trial, grip_of, plane, ticks_in
+from workbench.simulation import RATE
 
 _LOOK = 1 / 20  # s between decisions
 _TICKS = ticks_in(_LOOK)
@@ -30,12 +31,12 @@ class LineDriver:
         probe = first_guess(vehicle, speed, 2.0 * grip)
         steering = probe * np.minimum(np.arange(2 * ahead * _TICKS + 2) / _TICKS, 1.0)
         inputs = {**steady(vehicle, speed), self._input: steering}
-        trial = Trial(vehicle, plane(surface), (len(steering) - 1) / 240, {"speed": speed}, inputs)
+        trial = Trial(vehicle, plane(surface), (len(steering) - 1) / RATE, {"speed": speed}, inputs)
         trial.finish()
         # The velocity across the path's first direction, as if the path did not turn away.
         east, north = np.diff(trial["x"]), np.diff(trial["y"])
         drift = np.unwrap(np.arctan2(north, east)) * speed / probe
-        answer, drift = np.append(0.0, np.cumsum(drift))[::_TICKS] / 240, drift[::_TICKS]
+        answer, drift = np.append(0.0, np.cumsum(drift))[::_TICKS] / RATE, drift[::_TICKS]
         later, ago = np.ogrid[1 : ahead + 1, 1 : ahead + 1]
         # What a change made some looks ago has still to add to straight-line motion.
         self._to_come = answer[later + ago] - answer[ago] - drift[ago] * later * _LOOK
@@ -62,8 +63,8 @@ class LineDriver:
             if trial.tick + _TICKS >= len(hands) or abs(trial.now("sideslip")) > SPUN:
                 return False
             (before, east), (beside, north) = trial["x"][-2:], trial["y"][-2:]
-            wanted = np.interp(east + (east - before) * 240 * times, x, y)
-            error = wanted - north - (north - beside) * 240 * times
+            wanted = np.interp(east + (east - before) * RATE * times, x, y)
+            error = wanted - north - (north - beside) * RATE * times
             change = self._weights @ error - memory @ recent - memory[-1] * older
             change = min(max(steering + change, -self._most), self._most) - steering
             hands[trial.tick + 1 : trial.tick + 1 + _TICKS] = steering + change * _RAMP

@@ -10,7 +10,7 @@ from workbench.manoeuvres.definition import Findings
 from workbench.manoeuvres.gearing import steady
 from workbench.manoeuvres.signals import level_turn
 from workbench.manoeuvres.traits import leans
-from workbench.manoeuvres.trial import Trial, UnfinishedError, plane
+from workbench.manoeuvres.trial import Trial, UnfinishedError, plane, ticks_in
 
 SPUN = math.radians(25)  # of sideslip
 _CLOSE, _TRIES = 0.01, 10
@@ -49,7 +49,7 @@ def steering_for(
         trial.hold(name, steering)
         trial.advance(dwell)
         check_control(trial)
-        reached = float(level_turn(trial)[1][-60:].mean())
+        reached = float(level_turn(trial)[1][-ticks_in(0.25) :].mean())
         most, gain = max(most, reached), (reached - before[1]) / (steering - before[0])
         if gain <= 0.0 or reached <= 0.0:
             break

@@ -72,7 +72,9 @@ class Crew:
         while done < len(cases) and cost < _REFUSAL:
             began = time.thread_time()
             rows = job.run(cases[done : done + 1])
-            cost = max(time.thread_time() - began, _REFUSAL * (not rows[0]["error"]))
+            cost = time.thread_time() - began
+            if not rows[0]["error"]:
+                cost = max(cost, _REFUSAL)
             yield done, rows
             done += 1
         shift, left = _Shift(job, cases, done), len(cases) - done
@@ -80,7 +82,9 @@ class Crew:
             return
         hands = min(self.size or cores(), left)
         shift.size = max(min(int(_BATCH_TIME / cost), left // (4 * hands)), 1)
-        apart = (hands - (not self.polite)) * (cost * left > _WORTH_A_PROCESS)
+        apart = 0  # the hands that are processes
+        if cost * left > _WORTH_A_PROCESS:
+            apart = hands if self.polite else hands - 1
         workers = [Worker(job, self.polite) for _ in range(apart)]
         threads = [threading.Thread(target=shift.supervise, args=[each]) for each in workers]
         threads += [

@@ -183,7 +183,8 @@ def run_of(
         if name in CHANNELS:  # a channel's name promises its unit and its meaning
             stem = "_".join([name, *(words_of(column.unit or "") or ["logged"])])
             name = unused(stem, [*CHANNELS, *(each.name for each in timed)])
-            misfits += [f"{quoted(column.heading)} is kept as {quoted(name)}"] * (not match)
+            if not match:
+                misfits.append(f"{quoted(column.heading)} is kept as {quoted(name)}")
         columns[name], units[name] = values, column.unit or ""
     notices += [f"{each}: it is not matched to our channel of that name" for each in misfits]
     if bridged:

@@ -100,7 +100,7 @@ def _assumed_unit(column: Column, channel: str) -> str:
     if ours:
         return kept_in
     larger = {"rad": ("deg", 1.6), "rad/s": ("deg/s", 3.0), "m": ("mm", 1.0)}
-    if kept_in in larger and peak > larger[kept_in][1] and channel not in "xy":
+    if kept_in in larger and peak > larger[kept_in][1] and channel not in ("x", "y"):
         return kept_in if channel.endswith(".spin") else larger[kept_in][0]
     return "g" if kept_in == "m/s^2" and "g" in words_of(column.heading) else kept_in
 
@@ -146,12 +146,14 @@ def _candidates(column: Column) -> list[tuple[int, Match]]:
         kept = [word for word in stem if word not in _FILLERS]
         rank, name = 1 + len(stem) - len(kept), "".join(kept)
         channels = [each for each, pattern in _PATTERNS.items() if pattern.fullmatch(name)]
-        channels += ["_".join(stem)] * ("_".join(stem) in CHANNELS)
-        channels += ["time"] * names_time(" ".join(stem))
+        if "_".join(stem) in CHANNELS:
+            channels.append("_".join(stem))
+        if names_time(" ".join(stem)):
+            channels.append("time")
         if "steer_angle" in channels and (column.unit or unit) in ("%", "pct", "percent"):
             channels = ["steer"]
         for channel in channels:
-            if (unit is None or unit_named(unit, CHANNELS[channel].unit)) and channel in CHANNELS:
+            if unit is None or unit_named(unit, CHANNELS[channel].unit):
                 found.append((rank, match_to(column, channel, unit)))
     return [(rank, match) for rank, match in found if match]
 
