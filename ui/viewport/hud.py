@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QRect, QRectF
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from sim.kind import Readout, Row
@@ -94,10 +94,17 @@ def paint_readout(painter: QPainter, rect: QRect, readout: Readout, theme: Theme
     top = rect.center().y() - (40 if readout.note else 26)
     for index, (label, value) in enumerate(readout.figures):
         cell = QRectF(rect.left() + 20 + index * width, top, width, 18)
+        if QFontMetricsF(font(12)).horizontalAdvance(label) > width - 6:
+            label = label.partition(" (")[0]  # without its keys
         write_in(painter, cell, label, font(12), theme.dim)
         write_in(painter, cell.translated(0, 26), value, font(size, True), theme.text)
-    line = QRectF(rect.left() + 20, top + 62, rect.width() - 24, 18)
-    write_in(painter, line, readout.note, font(13 if rect.width() > 600 else 11), theme.warning)
+    if readout.note:
+        room = QRectF(rect.left() + 20, top + 56, rect.width() - 24, 32)
+        painter.setFont(font(13 if rect.width() > 600 else 11))
+        painter.setPen(QColor(theme.warning))
+        painter.drawText(
+            room, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, readout.note
+        )
 
 
 class Flags:

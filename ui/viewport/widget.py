@@ -5,13 +5,14 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from presets.library import Map
 from sim.kind import View
 from sim.records import Floats
+from ui.lettering import zoom_for
 from ui.live.drive import Frame
 from ui.theme import Theme
 from ui.viewport import captions, hud
@@ -27,6 +28,7 @@ from ui.viewport.surroundings import Surroundings
 from ui.viewport.touch import Touch
 
 _HOOD_OPACITY = 0.6  # the road shows under the front tyres' arrows
+_LEAST_ROOM = 500, 340  # points that the cards need; a smaller view is magnified less
 _LONGEST_FRAME = 0.5  # s; more than this between two frames is a jump
 
 
@@ -88,7 +90,7 @@ class Viewport(QWidget):
         self.selected = slot
 
     def set_theme(self, theme: Theme) -> None:
-        self._theme, self.touch.zoom = theme, theme.scale
+        self._theme = theme
         if self._surroundings is not None:
             self._surroundings.set_theme(theme)
             self._cards = Cards(self._surroundings.ground, theme)
@@ -96,9 +98,13 @@ class Viewport(QWidget):
             self.staged = self._stage(self.staged.frame)
 
     @property
+    def _zoom(self) -> float:
+        return zoom_for(QRectF(self.rect()), self._theme, _LEAST_ROOM)
+
+    @property
     def _area(self) -> QRect:
         """As painters see it, which the theme may magnify."""
-        return QRect(QPoint(), self.size() / self._theme.scale)
+        return QRect(QPoint(), self.size() / self._zoom)
 
     @property
     def notice(self) -> str:
@@ -153,8 +159,9 @@ class Viewport(QWidget):
 
     def _stage(self, frame: Frame) -> Staged:
         assert self._surroundings is not None
+        self.touch.zoom = self._zoom
         self.director.steady = self.touch.pointer is not None
-        size, ratio = self._area.size(), self.devicePixelRatioF() * self._theme.scale
+        size, ratio = self._area.size(), self.devicePixelRatioF() * self._zoom
         staged = self._stager.stage(
             frame, self._clock, self._surroundings, self.company(frame), size, ratio
         )
@@ -163,9 +170,10 @@ class Viewport(QWidget):
         return staged
 
     def paintEvent(self, _event: QPaintEvent) -> None:
-        if self.staged is not None and self.staged.size != self._area.size():
+        fit = self._area.size(), self._zoom
+        if self.staged is not None and (self.staged.size, self.touch.zoom) != fit:
             self.staged = self._stage(self.staged.frame)
-        with magnified(self, self._theme.scale) as painter:
+        with magnified(self, self._zoom) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.staged is None:
                 waited = time.monotonic() - self._waiting_since
@@ -184,7 +192,7 @@ class Viewport(QWidget):
         """The present frame, without any notice, for an exported picture."""
         if self.staged is not None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(self._theme.scale, self._theme.scale)
+            painter.scale(self._zoom, self._zoom)
             self._paint_frame(painter, self.staged)
 
     def _paint_frame(self, painter: QPainter, staged: Staged) -> None:
