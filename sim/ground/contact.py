@@ -12,7 +12,7 @@ from sim.ground.relief import (
     plane_surface,
     relief_height,
 )
-from sim.ground.terrain import REACH, Cell, Ground, Triangle
+from sim.ground.terrain import CLOSE, REACH, Cell, Ground, Triangle
 from sim.records import Floats
 from sim.vectors import UP, ZERO, Axes, Vec, clamp, cross, dot, get, length, to_body, unit
 
@@ -124,7 +124,10 @@ def _with_relief(
             end = cell.first_zone
         while end < cell.first_zone and ground.listings[end] < patch_end:
             end += 1
-        distance, normal, found = nearest_relief(ground, first, end, cell, hub, reach)
+        buried = 0.0
+        if may_be_buried(cell, hub):
+            buried = relief_height(ground, first, end, hub.x, hub.y) - hub.z
+        distance, normal, found = nearest_relief(ground, first, end, hub, buried, reach)
         if distance == FAR:
             continue
         triangle = ground.triangles[found]
@@ -143,8 +146,14 @@ def touch_point(ground: Ground, point: Vec) -> tuple[float, Vec]:
     """How deep a point is in the ground (not positive if it is clear), and the way out."""
     cell, normal = cell_at(ground, point.x, point.y), get(ground.site[0].normal)
     depth = -dot(point, normal)
-    if may_be_buried(cell, point):
-        distance, outward, _ = nearest_relief(ground, cell.first, cell.first_zone, cell, point, 0.0)
+    if not may_be_buried(cell, point):
+        return depth, normal
+    first, end = cell.first_close, cell.end_close
+    buried = relief_height(ground, first, end, point.x, point.y) - point.z
+    if buried > 0.0:
+        if buried >= CLOSE:
+            first, end = cell.first, cell.first_zone
+        distance, outward, _ = nearest_relief(ground, first, end, point, buried, 0.0)
         if -distance > depth:
             return -distance, outward
     return depth, normal

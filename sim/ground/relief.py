@@ -79,14 +79,10 @@ def _from_triangle(triangle: Triangle, point: Vec) -> Vec:
 
 @kernel
 def nearest_relief(
-    ground: Ground, first: int, end: int, cell: Cell, point: Vec, reach: float
+    ground: Ground, first: int, end: int, point: Vec, buried: float, reach: float
 ) -> tuple[float, Vec, int]:
-    """Distance (negative inside), outward normal and triangle; FAR with nothing in reach."""
-    buried = 0.0
-    if may_be_buried(cell, point):
-        buried = relief_height(ground, first, end, point.x, point.y) - point.z
-    if buried <= 0.0 and reach == 0.0:
-        return FAR, UP, -1
+    """Distance (negative inside), outward normal and triangle; FAR with nothing in reach.
+    `buried` is how far these triangles lie straight above the point, if they do."""
     nearest, normal, found = (buried + 1e-9 if buried > 0.0 else reach), UP, -1
     side = -1.0 if buried > 0.0 else 1.0
     for i in range(first, end):

@@ -13,6 +13,7 @@ from sim.records import Floats, Record, Records, allocate
 from sim.vectors import Vec, Vector, put
 
 REACH = 0.65  # m; a cell lists every triangle this near, which covers the largest wheel
+CLOSE = 0.05  # m; and again the solid ones this near, which covers a point pressed in
 _CELL, _FINE_CELL = 2.0, 0.5  # m
 _CROWDED = 50  # solid triangles in the average cell that has any
 _SLACK = 1e-5  # m by which a bound is widened, against rounding
@@ -64,6 +65,8 @@ class Cell(Record):
     first: int
     first_zone: int
     end: int
+    first_close: int  # the solid ones within CLOSE of it
+    end_close: int
     top: float  # m; nothing solid here is higher
     lid: Lid
 
@@ -102,7 +105,7 @@ def build_ground(
     triangles, solids = _triangles(patches, here.gradient)
     cells, listings = _index(here, triangles, solids, _CELL)
     crowds = cells["first_zone"] - cells["first"]
-    affordable = len(listings) * (_CELL / _FINE_CELL) ** 2 < _MOST_LISTINGS
+    affordable = cells["end"][-1] * (_CELL / _FINE_CELL) ** 2 < _MOST_LISTINGS
     if crowds.sum() > _CROWDED * np.count_nonzero(crowds) and affordable:
         cells, listings = _index(here, triangles, solids, _FINE_CELL)
     section = build_section(np.zeros((1, 2)), slope, surface, spawn.x)
@@ -171,20 +174,23 @@ def _index(site: Site, triangles: Records, solids: int, size: float) -> tuple[Re
     cells["top"] = -math.inf
     np.maximum.at(cells["top"], cell[solid], triangles["high"]["z"][owner[solid]])
 
-    # Within a patch the nearest come first, so that a search soon has a distance to beat.
     relief, homes = owner[solid], cell[solid]
-    middles = origin + (np.column_stack(np.divmod(homes, site.columns)[::-1]) + 0.5) * size
-    apart = np.abs((low + high)[relief] / 2 - middles)
-    over = (apart <= (high - low)[relief] / 2 - REACH + size / 2 + _SLACK).all(axis=1)
-    _fit_lids(cells["lid"], homes[over], triangles, relief[over])
-    distance = np.hypot(*apart.T)
-    order = np.argsort(triangles["patch_end"][relief] + distance / (1 + distance), kind="stable")
-    owner[solid], cell[solid] = relief[order], homes[order]
-    return cells, owner[np.argsort(cell, kind="stable")]
+    close = np.ones(len(relief), bool)
+    for axis, place in enumerate((homes % site.columns, homes // site.columns)):
+        start = origin[axis] + place * size
+        close &= low[relief, axis] + REACH - CLOSE <= start + size
+        close &= high[relief, axis] - REACH + CLOSE >= start
+    relief, homes = relief[close], homes[close]
+    _fit_lids(cells["lid"], homes, triangles, relief)
+    listed = np.bincount(homes, minlength=len(cells))
+    cells["end_close"] = len(owner) + np.cumsum(listed)
+    cells["first_close"] = cells["end_close"] - listed
+    in_order = owner[np.argsort(cell, kind="stable")], relief[np.argsort(homes, kind="stable")]
+    return cells, np.concatenate(in_order)
 
 
 def _fit_lids(lids: Records, cell: Records, triangles: Records, owner: Records) -> None:
-    """Triangle `owner[i]` lies over `cell[i]`. A lid takes their mean slope, and rests on the
+    """Triangle `owner[i]` is close to `cell[i]`. A lid takes their mean slope, and rests on the
     corner that stands highest against it."""
     x, y, z = (np.bincount(cell, triangles["normal"][axis][owner], len(lids)) for axis in "xyz")
     rise_x, rise_y = -x[cell] / z[cell], -y[cell] / z[cell]
