@@ -165,9 +165,10 @@ class Window(QMainWindow):
             self.status.refresh(self.controller, self.counts(), frame.row["time"] if frame else 0.0)
 
     def _restarted(self) -> None:
-        self.viewport.restart(
-            self.controller.map, self.controller.vehicle.kind.presentation.views[0]
-        )
+        drive = self.controller.drive
+        assert drive is not None
+        view = drive.vehicle.kind.presentation.views[0]
+        self.viewport.restart(drive.map, view, since=drive.frame().row["time"])
 
     def _show_setup(self) -> None:
         setup, actions = self.setups.active, self.menus.actions

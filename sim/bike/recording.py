@@ -16,6 +16,7 @@ from sim.channels import (
     FlagChannels,
     WheelChannels,
     channel,
+    is_locking,
     record_inputs,
     record_velocity,
 )
@@ -52,8 +53,9 @@ class BikeChannels(BodyChannels, DriverChannels, RideChannels, BlowChannels):
 
 
 @kernel
-def _record_wheel(bike: Bike, index: int, ledger: Records, row: WheelChannels) -> None:
-    """With two contacts, forces are summed and slip is that of the more loaded one."""
+def _record_wheel(bike: Bike, index: int, ledger: Records, row: WheelChannels) -> bool:
+    """With two contacts, forces are summed and slip is that of the more loaded one. Returns
+    whether the wheel is locking."""
     wheel = bike.wheels[index]
     row.fx = row.fz = row.grip_along = 0.0
     for which in range(2):
@@ -69,6 +71,7 @@ def _record_wheel(bike: Bike, index: int, ledger: Records, row: WheelChannels) -
     record_tread(patch.tread, wheel.surface, row)
     row.spin, row.rotation, row.contact = wheel.spin, wheel.rotation, row.fz > 0.0
     row.travel, row.suspension_force = bike.slides[index].travel, bike.slides[index].strut_force
+    return row.sliding > CRAWL and is_locking(along.slip_velocity, patch.speed)
 
 
 @kernel
@@ -81,10 +84,6 @@ def _record_events(bike: Bike, section: Section, row: BikeChannels) -> None:
     flag.airborne, flag.tc = front.contact + rear.contact == 0.0, bike.commands.trimming
     flag.wheelie, flag.stoppie = rear.contact > front.contact, front.contact > rear.contact
     flag.wheelspin = rear.sliding > CRAWL and rear.slip_ratio * rear.spin > 0.0
-    flag.lockup = False
-    for i in range(2):
-        if row.wheels[i].sliding > CRAWL and row.wheels[i].slip_ratio * row.wheels[i].spin <= 0.0:
-            flag.lockup = True
 
 
 @kernel
@@ -115,8 +114,10 @@ def record(
     row.lean, row.hold_speed = commands.lean, commands.hold_speed
     row.rider_shift = bike.slides[RIDER].travel
     record_power(model.given, bike, bike.wheels[REAR].spin, row)
+    locking = False
     for i in range(2):
-        _record_wheel(bike, i, ledger, row.wheels[i])
+        locking |= _record_wheel(bike, i, ledger, row.wheels[i])
+    row.flag.lockup = locking
     _record_events(bike, section, row)
     potential = model.mass * GRAVITY * motion.centre.z
     potential += elastic_energy(model, bike, section, motion, with_shell)

@@ -12,6 +12,7 @@ from sim.channels import (
     FlagChannels,
     WheelChannels,
     channel,
+    is_locking,
     record_inputs,
     record_velocity,
 )
@@ -118,7 +119,8 @@ def _record_flags(bike: Moto, motion: Motion, dt: float, row: MotoChannels) -> N
         speed = abs(patch.speed)
         if patch.past_peak > 0.0 and abs(patch.slip_speed) > max(_SPIN_ABOVE * speed, CRAWL):
             if abs(patch.speed + patch.slip_speed) < speed:  # the tread is slower than the road
-                flag.lockup = 1.0
+                if is_locking(patch.slip_speed, patch.speed):
+                    flag.lockup = 1.0
             elif i == REAR:
                 flag.wheelspin = 1.0
     sliding = abs(row.wheels[REAR].slip_angle) > _SLIDE_ANGLE

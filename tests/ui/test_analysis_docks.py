@@ -14,8 +14,8 @@ from sim.kinds import KINDS
 from ui.analysis.energy_painting import colour_of as colour_of_loss
 from ui.analysis.import_dialog import ImportDialog
 from ui.analysis.layouts import Layouts, built_in
-from ui.analysis.portable_svg import portable
 from ui.charts.painting import colour_of
+from ui.charts.portable_svg import portable
 from ui.settings import Settings
 from ui.theme import DARK
 from workbench.analysis.charts import Spec

@@ -92,6 +92,23 @@ def test_the_recording_goes_through_a_reset_and_can_undo_a_divergence(user):
     assert not window.viewport.notice and 15 < user["speed"] < 20
 
 
+def test_rewinding_after_a_reset_hides_later_skid_marks_and_taking_over_keeps_the_rest(user):
+    window = user.window
+    drive(user, 1)
+    window.controller.reset(start={"speed": 20})
+    for _ in range(10):
+        drive(user, 0.1, handbrake=1.0)
+    marks = window.viewport._surroundings.ground.marks
+    laid = len(marks.shown)
+    window.bench.seek(len(window.bench.recording()) - 120)
+    earlier = len(marks.shown)
+    assert 0.3 * laid < earlier < 0.7 * laid
+    window.bench.transport.take_over()
+    window.controller.set_paused(True)
+    user.let_paint(2)
+    assert earlier <= len(marks.shown) < 0.8 * laid
+
+
 def test_the_cursors_measure_and_choose_the_stretch(user, qtbot):
     window, bench = user.window, user.window.bench
     window.plots.show_layout([["speed"], ["rpm"]])

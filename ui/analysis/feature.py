@@ -108,7 +108,8 @@ class Analysis(Feature):
             dialogs.show_error(window, "Cannot export the picture", error)
 
     def export(self, name: str, path: Path) -> None:
-        from ui.analysis.pictures import save_picture, sheet_of
+        from ui.analysis.plot_sheet import sheet_of
+        from ui.charts.pictures import save_picture
 
         window, theme = self.window, self.window.theme
         if name == "Viewport":

@@ -84,6 +84,10 @@ class Stage:
         window.menus.map.show_instead(None if own else map)
         self.invalidate()
         viewport.marking = showing is None or not own
+        viewport.marks_lag = 0.0
+        if showing and own and drive:  # a recording's time runs on over resets, and a drive's not
+            recorded = showing.playback.last / showing.playback.rate
+            viewport.marks_lag = recorded - drive.frame().row["time"]
         viewport.path = showing.path if showing else None
         plots.show_review(None)
         plots.set_look(vehicle.kind, window.theme)
@@ -110,8 +114,6 @@ class Stage:
         showing, window = self._bench.showing, self._window
         assert showing is not None
         playback, track = showing.playback, self.timeline.track
-        if frame.tick < self._last_tick and not self._own_ground:
-            window.viewport.clear_marks()
         self._last_tick = frame.tick
         if self._marked() is not playback.run:
             self._mark(playback.run)

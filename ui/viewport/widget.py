@@ -145,10 +145,6 @@ class Viewport(QWidget):
             self.staged, self._waiting_since = None, time.monotonic()
         self.update()
 
-    def clear_marks(self) -> None:
-        if self._surroundings is not None:
-            self._surroundings.forget_marks_after(0.0)
-
     def _keep_time(self, time: float) -> bool:
         """Cameras ease by a clock that runs forward whichever way a run is scrubbed. Returns
         whether this instant follows on from the last."""

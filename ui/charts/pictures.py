@@ -1,17 +1,16 @@
 """Whatever can be painted, as a PNG or an SVG file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QPoint, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QAbstractTextDocumentLayout, QImage, QPainter, QTextDocument
+from PySide6.QtCore import QBuffer, QPoint, QPointF, QRect, QRectF, QSize
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QGraphicsView, QLabel, QWidget
 
 from presets.files import replacing_bytes
 from sim.errors import InputError
-from ui.analysis.portable_svg import portable
+from ui.charts.portable_svg import portable
 
 Paint = Callable[[QPainter], object]
 _SHARPNESS = 2  # pixels of a PNG for one of the screen
@@ -56,38 +55,3 @@ def save_picture(path: Path, size: QSize, paint: Paint, background: str, title: 
     data = data if isinstance(device, QImage) else portable(data)
     with replacing_bytes(path) as stream:
         stream.write(data)
-
-
-def _paint_label(painter: QPainter, label: QLabel, place: QRect) -> None:
-    document, context = QTextDocument(), QAbstractTextDocumentLayout.PaintContext()
-    document.setDefaultFont(label.font())
-    document.setDocumentMargin(0)
-    if label.textFormat() == Qt.TextFormat.PlainText:
-        document.setPlainText(label.text())
-    else:
-        document.setHtml(label.text())
-    context.palette = label.palette()
-    painter.save()
-    painter.translate(place.x(), place.center().y() - document.size().height() / 2)
-    document.documentLayout().draw(painter, context)
-    painter.restore()
-
-
-def sheet_of(plots: Sequence[QWidget], margin: int = 10) -> tuple[QSize, Paint]:
-    """The graphs and labels of some plots, as they stand on the screen."""
-    bounds = QRect()
-    for plot in plots:
-        bounds |= plot.geometry()
-    bounds.adjust(-margin, -margin, margin, margin)
-
-    def paint(painter: QPainter) -> None:
-        for plot in plots:
-            for child in (each for each in plot.children() if isinstance(each, QWidget)):
-                place = child.geometry().translated(plot.pos() - bounds.topLeft())
-                if isinstance(child, QGraphicsView):
-                    painter.fillRect(place, child.backgroundBrush())
-                    child.render(painter, QRectF(place), child.viewport().rect())
-                elif isinstance(child, QLabel) and child.isVisibleTo(plot):
-                    _paint_label(painter, child, place)
-
-    return bounds.size(), paint
