@@ -116,6 +116,9 @@ def start(qtbot):
         ]
         user.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    for thread in set(threading.enumerate()) - threads:
+        if thread.name == "compiler":  # it cannot be stopped, but it must end
+            thread.join(COMPILING / 1000)
     assert not [each for each in set(threading.enumerate()) - threads if "Dummy" not in each.name]
 
 

@@ -69,7 +69,7 @@ class ForcesPanel(Panel):
         self.column.addWidget(label("Ledger: click a line to find it in the view", "heading"))
         self.column.addWidget(self._heading)
         self.column.addWidget(scroll, 1)
-        self.footnote = label("* authored: an assist with no physical source", "warning")
+        self.footnote = label("* authored: an assist with no physical source", "dim")
         self.column.addWidget(self.footnote)
         self.set_theme(theme)
 
