@@ -162,9 +162,16 @@ class Docks:
         for dock in fronts.values():
             dock.raise_()
         self._share_out(plan, fronts)
-        restored = stored and window.restoreState(unsealed(stored), _LAYOUT_VERSION)
-        if not restored and not window.isVisible():  # a first layout goes by the contents' wishes
-            QTimer.singleShot(0, window, lambda: self._share_out(plan, fronts))
+        restored = window.restoreState(unsealed(stored), _LAYOUT_VERSION)
+
+        def size_again() -> None:
+            if not restored:
+                self._share_out(plan, fronts)
+            elif not self.borrowed:
+                window.restoreState(unsealed(stored), _LAYOUT_VERSION)
+
+        if not window.isVisible():  # its first showing goes by the contents' wishes
+            QTimer.singleShot(0, window, size_again)
 
     def _share_out(self, plan: Plan, fronts: dict[Qt.DockWidgetArea, QDockWidget]) -> None:
         window = self._window

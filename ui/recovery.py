@@ -14,13 +14,12 @@ import platformdirs
 from PySide6.QtCore import QLockFile
 
 from presets.checking import check
-from presets.library import Vehicle, load_vehicle
-from presets.preset import Origin
+from presets.library import load_vehicle
 from presets.tyre_files import tyre_file_from
 from sim.errors import InputError
 from sim.parameters import File, Loaded
 from ui.settings import APPLICATION, read_json, write_json
-from ui.setups import Setup, Setups
+from ui.setups import Setup, Setups, blank_vehicle
 
 FORMAT = 1
 
@@ -47,7 +46,7 @@ def _setup_from(stored: dict[str, Any]) -> Setup:
     with suppress(InputError):
         saved = load_vehicle(stored["source"])
     if saved is None or saved.kind_name != stored["kind"]:
-        saved = Vehicle(stored["kind"], {}, Origin(Path(stored["source"]), "", "", None))
+        saved = blank_vehicle(stored["kind"], Path(stored["source"]))
     values = dict(stored["values"])
     for key, parameter in saved.parameters.items():
         if isinstance(parameter, File) and key in values:

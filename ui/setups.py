@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from presets.checking import about
 from presets.files import PathLike
 from presets.library import Vehicle, load_vehicle
+from presets.preset import Origin
 from sim.errors import InputError
 from sim.parameters import Choice, Value, Values
 
@@ -33,6 +34,16 @@ class Setup:
     def holds_work(self) -> bool:
         """Trying a shipped vehicle's switches from the driving keys is play, not work."""
         return self.unsaved and not (self.only_played and self.saved.shipped)
+
+
+def _as_kind(vehicle: Vehicle, kind_name: str) -> Vehicle:
+    """What its file holds for a set-up of this kind: nothing, if it is of another."""
+    return vehicle if vehicle.kind_name == kind_name else blank_vehicle(kind_name, vehicle.path)
+
+
+def blank_vehicle(kind_name: str, path: Path) -> Vehicle:
+    """Stands in for a file that is no longer what a set-up was read from."""
+    return Vehicle(kind_name, {}, Origin(path, "", "", None))
 
 
 class Setups(QObject):
@@ -129,8 +140,8 @@ class Setups(QObject):
                     changed = on_disk.differences(setup.saved)
                     theirs = {key: on_disk[key] for key in changed if key not in ours}
         setup.saved = setup.vehicle = setup.vehicle.with_values(theirs).save(path)
-        for other in self.all:
+        for other in self.all:  # its values are no longer in any file
             if other is not setup and other.saved.path == setup.saved.path:
-                other.saved = setup.saved  # its values are no longer in any file
+                other.saved = _as_kind(setup.saved, other.vehicle.kind_name)
         self._announce()
         return list(theirs)

@@ -97,7 +97,7 @@ class Window(QMainWindow):
         self.status = StatusBar(self.counts())
         self.setStatusBar(self.status)
         self.docks = Docks(self, [dock for each in self.features for dock in each.docks()])
-        self.menus.menus["View"].addActions(
+        self.menus.docks.addActions(
             [dock.toggleViewAction() for dock in self.docks.by_name.values()]
         )
         self.docks.place_window(settings.geometry)
@@ -186,7 +186,7 @@ class Window(QMainWindow):
         self._kind = kind
         self.controls.bind(hint=kind.name not in self.settings.hints_seen)
         self.plots.set_look(kind, self.theme)
-        self.forces.select(-1)
+        self.forces.clear()
         director, vehicle = self.viewport.director, self.setups.vehicle
         director.dead_zone = kind.presentation.dead_zone
         director.speed_zoom = kind.presentation.speed_zoom

@@ -371,6 +371,22 @@ def test_undo_saving_and_closing_look_after_a_what_ifs_changes(user, tmp_path, m
     assert "chassis.mass in What if" in asked[0] and window.setups.vehicle["chassis.mass"] == 1300
 
 
+def test_a_saved_preset_outlasts_a_take_over_and_a_stale_what_if_is_cleared(user, tmp_path):
+    window = user.window
+    window.setups.edit({"chassis.mass": 1500})
+    run = wb.simulate(window.setups.vehicle, duration=0.5)
+    window.setups.save(window.setups.active, tmp_path / "mine.toml")
+    window.bench.show_run(run, "Before it was saved")
+    window.bench.ask_what_if()
+    user.until(lambda: window.bench.what_if.study)
+    window.bench.transport.take_over()
+    user.until(lambda: window.bench.showing is None)
+    assert window.setups.vehicle.name == "mine" and not window.setups.active.unsaved
+    window.filing.open("hatchback")
+    dock = window.bench.what_if
+    assert dock.study is None and dock.setups.vehicle.name == "hatchback"
+
+
 def test_a_run_of_one_sample_can_be_shown(user, coupe):
     user.window.bench.show_run(wb.simulate(coupe, duration=0), "an instant")
     user.let_paint()

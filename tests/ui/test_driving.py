@@ -12,6 +12,7 @@ import workbench as wb
 from sim.inputs import INPUTS
 from sim.pacing import LONGEST_BACKLOG, Pace, claim_tick
 from sim.records import allocate
+from ui.manoeuvres.range_editor import RangeEditor
 
 Key = Qt.Key
 
@@ -118,6 +119,16 @@ def test_typing_a_search_does_not_drive(user, qtbot):
     qtbot.keyClicks(user.focus, "draw spr")
     assert user.window.parameters.search.text() == "draw spr"
     assert not user.window.controller.paused and user["gear"] == 1
+
+
+def test_typing_in_a_list_that_takes_text_does_not_drive(user, qtbot):
+    box = user.window.docks.show("Sweep").findChild(RangeEditor).box
+    user.let_paint(2)
+    box.setFocus()
+    box.lineEdit().selectAll()
+    qtbot.keyPress(box, Key.Key_S)
+    assert box.currentText() == "s" and not user.window.keyboard.held
+    box.completer().popup().hide()
 
 
 def test_the_autopilot_drives_until_a_key_takes_over(start):

@@ -108,6 +108,8 @@ def test_only_taking_the_controls_touches_the_set_up_and_it_asks_first(user):
     assert teaching.on_page and window.controller.paused
     click(user, teaching.examine)
     assert window.bench.recording() is teaching.room.outcome.runs["run"] and not teaching.on_page
+    window.lessons.close_lesson()
+    assert setups.vehicle == wb.load_vehicle("coupe") and window.controller.map.name == "flat"
 
 
 def test_a_copy_reloads_as_it_is_saved_and_survives_a_mistake(user, tmp_path):

@@ -165,6 +165,17 @@ def test_driving_keys_alone_are_no_reason_to_ask_unless_the_file_is_ones_own(cou
         assert setups.active.unsaved and setups.active.holds_work == asks
 
 
+def test_saving_another_kind_over_the_other_setups_file_leaves_it_whole(coupe, tmp_path):
+    car = coupe.with_values({"chassis.mass": 1500}).save(path := tmp_path / "both.toml")
+    bike = wb.load_vehicle("street-bike")
+    setups = Setups(first := Setup(car, car))
+    setups.restore([first, Setup(bike, bike)], 1)
+    setups.save(setups.active, path)
+    assert first.saved.kind is car.kind and first.holds_work and first.vehicle == car
+    setups.save(first, tmp_path / "car.toml")
+    assert wb.load_vehicle(tmp_path / "car.toml") == car
+
+
 def test_unsaved_edits_come_back_after_a_crash_but_not_from_a_living_window(start):
     first = start()
     enter(first, SPRING, "90")

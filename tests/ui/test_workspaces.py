@@ -121,6 +121,19 @@ def test_a_map_is_told_from_a_vehicle_and_a_log(tmp_path, name, text, expected):
     assert is_map(tmp_path / name) is expected
 
 
+def test_a_small_window_opens_with_its_docks_as_they_were_left(start):
+    first = start()
+    first.window.resize(1280, 700)
+    first.let_paint(3)
+    first.window.menus.actions["reset_layout"].trigger()
+    first.let_paint(3)
+    size = first.window.docks.by_name["Plots"].size()
+    first.leave()
+    second = start()
+    second.let_paint(3)
+    assert second.window.docks.by_name["Plots"].size() == size
+
+
 def test_a_dock_is_named_by_its_tab_or_else_by_its_title_bar(user):
     docks = user.window.docks.by_name
     user.until(lambda: docks["Forces"].property("tabbed"))

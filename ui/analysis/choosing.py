@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -20,6 +20,7 @@ from ui.panels.widgets import matches, tooltip
 from workbench.files.logs.columns import CHANNELS
 
 SPANS = {"Chosen stretch": 0, "Last 10 s": 10, "Last 30 s": 30, "Last 2 min": 120}
+_MARGIN, _LEAST_HEIGHT = 6, 180  # pixels, of the list of channels
 
 
 def span_chooser() -> ComboBox:
@@ -54,7 +55,7 @@ class ChannelList(QFrame):
         if present in names:
             self.list.setCurrentItem(self._items[names.index(present)])
         column = QVBoxLayout(self)
-        column.setContentsMargins(6, 6, 6, 6)
+        column.setContentsMargins(_MARGIN, _MARGIN, _MARGIN, _MARGIN)
         column.addWidget(self.search)
         column.addWidget(self.list)
         self.search.textChanged.connect(self._filter)
@@ -108,7 +109,9 @@ class ChannelButton(QPushButton):
     def _open(self) -> None:
         self.popup = popup = ChannelList(self._names(), self.name, self)
         popup.chosen.connect(self.chosen)
-        at, room = self.mapToGlobal(self.rect().bottomLeft()), self.screen().availableGeometry()
+        # Its search field lies over the button, which looks like one and may be clicked twice.
+        at, room = self.mapToGlobal(QPoint(-_MARGIN, -_MARGIN)), self.screen().availableGeometry()
+        popup.resize(popup.width(), max(min(popup.height(), room.bottom() - at.y()), _LEAST_HEIGHT))
         popup.move(
             max(min(at.x(), room.right() - popup.width()), room.left()),
             max(min(at.y(), room.bottom() - popup.height()), room.top()),

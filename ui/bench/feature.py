@@ -222,7 +222,7 @@ class Bench(Feature):
     def start(self) -> None:
         window = self.window
         self.timeline.add_commands(window.menus.actions)
-        window.menus.menus["View"].addAction(self.timeline.toggleViewAction())
+        window.menus.docks.addAction(self.timeline.toggleViewAction())
         window.controller.reviewed.connect(self._reviewed)
         window.controller.restarted.connect(self._reviewed)  # a run may be on show before it
         window.filing.saved.connect(self._mention_unkept)

@@ -40,9 +40,12 @@ class OutcomeView(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self.theme = theme
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.clear()
+
+    def clear(self) -> None:
         self.lines: list[tuple[str, list[str]]] = []
         self._paths: list[NDArray[Any]] = []
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._rows = 0
         self.setMaximumHeight(0)
 

@@ -153,6 +153,8 @@ class Transport:
     def adopt(self, vehicle: Vehicle) -> bool:
         """Make it the active set-up, as edits to a preset that exists. False if cancelled."""
         setups = self._window.setups
+        if vehicle == setups.vehicle:  # under whatever name it has been saved since
+            return True
         another = vehicle.path != setups.vehicle.path or vehicle.kind is not setups.vehicle.kind
         edited = setups.vehicle.differences(setups.active.saved)
         overwrites = another or any(vehicle[key] != setups.vehicle[key] for key in edited)

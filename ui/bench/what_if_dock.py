@@ -94,6 +94,7 @@ class WhatIfDock(Panel):
         self.source.activated.connect(self._choose)
         self._work.finished.connect(self._collect)
         bench.window.setups.changed.connect(self._list_sources)
+        bench.window.filing.filed.connect(self._forget_other_vehicle)
         self._list_sources()
         self._changed()
 
@@ -107,6 +108,18 @@ class WhatIfDock(Panel):
             self.source.clear()
             for name in names:
                 self.source.addItem(MANOEUVRES[name].title if name else "The chosen stretch", name)
+
+    def _forget_other_vehicle(self) -> None:
+        """Once another is opened, unless its study is in use or holds changes."""
+        driven = self._window.setups.vehicle
+        in_use = self._on_show or self._work.running is not None or self.unkept
+        if driven != self.setups.vehicle and not in_use:
+            self.study = self.outcome = self._showing = None
+            self.setups.open(driven)
+            self.parameters.setEnabled(False)
+            self.source.setCurrentIndex(-1)
+            self.view.clear()
+            self._say(_PROMPT)
 
     def _choose(self, index: int) -> None:
         if name := self.source.itemData(index):
@@ -206,7 +219,7 @@ class WhatIfDock(Panel):
         tried = outcome.run.vehicle.differences(study.vehicle) if outcome.run.vehicle else []
         remark = outcome.remark or ("" if tried else study.before.remark)
         hint = f"Changed: {', '.join(tried)}" if tried else "Drag any parameter below."
-        self._say(remark or f"{study.title}. {hint}", bool(remark))
+        self._say(remark or f"{study.vehicle.name}: {study.title}. {hint}", bool(remark))
         self._bench.replace_run(showing, outcome.run, outcome.path)
         self.shown.emit()
 

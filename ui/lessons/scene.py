@@ -73,7 +73,8 @@ class Scene:
     def _camera(self, frame: Frame, rect: QRect, ratio: float) -> Camera:
         """It stands still if the whole run fits, and otherwise follows."""
         axes = view_axes(self.view, frame.row["yaw"])
-        scale, target = min(rect.width(), 2.0 * rect.height()) / self._span, frame.centre
+        widest = 1.4 if self._circles else 2.0  # times its height; circles stick out at the sides
+        scale, target = min(rect.width(), widest * rect.height()) / self._span, frame.centre
         low, high = self._path.min(axis=0), self._path.max(axis=0)
         room = np.array([rect.width(), rect.height()]) / scale - self._length
         if isinstance(self._ground, Profile):

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 
 from presets.lesson import Lesson
-from presets.library import Map
+from presets.library import Map, Vehicle
 from ui.lessons.classroom import Classroom
 from ui.lessons.page import Page
 from ui.lessons.panel import CIRCLES, LessonPanel, RunButton
@@ -41,14 +41,17 @@ class Teaching(QObject):
         self._maps: tuple[Map, Map] | None = None  # the user's, and the one lent in its place
         self.on_page, self._was_paused = False, False
         self._lent: tuple[Setup, int] | None = None  # what the class drives, and which run it is
+        self._vehicles: tuple[Vehicle, Setup] | None = None  # the user's, and what is in its place
         self._keys: list[QShortcut] = []
         self.panel.took_controls.connect(self.take_controls)
         self.panel.came_back.connect(self.show_page)
         self.panel.slid.connect(self._slid)
         self.page.picture.painted.connect(self._count_frame)
         room.stepped.connect(self._forget_loan)
+        window.closing.connect(self._keep_vehicle)
         window.pages.currentChanged.connect(self._page_changed)
         window.filing.filed.connect(self.show_road)
+        window.filing.filed.connect(self._keep_vehicle)
         window.controller.reviewed.connect(self._reviewed)
         for name in _RESTARTS:
             window.menus.actions[name].triggered.connect(self._restart)
@@ -146,8 +149,7 @@ class Teaching(QObject):
             return
         own = self._own_map()
         self.show_road()
-        window.setups.open(trial.vehicle)
-        self._lent = window.setups.active, place
+        self._lend(trial.vehicle, place)
         self._maps = own, trial.map
         self._set_map(trial.map)
         window.controller.set_autopilot(False)
@@ -156,6 +158,21 @@ class Teaching(QObject):
         window.controls.bind(hint=True)
         self.panel.show_keys(window.viewport.hint)
         window.viewport.hint = ()
+
+    def _lend(self, vehicle: Vehicle, place: int) -> None:
+        setups, own = self._window.setups, self._own_vehicle()
+        setups.open(vehicle)
+        self._lent, self._vehicles = (setups.active, place), (own, setups.active)
+
+    def _own_vehicle(self) -> Vehicle:
+        """The last that the user chose or saved."""
+        active = self._window.setups.active
+        lent = self._vehicles is not None and self._vehicles[1] is active
+        return self._vehicles[0] if self._vehicles and lent else active.saved
+
+    def _keep_vehicle(self) -> None:
+        """What is being driven is the user's own from now on."""
+        self._vehicles = None
 
     def _own_map(self) -> Map:
         """The last that the user chose."""
@@ -188,8 +205,7 @@ class Teaching(QObject):
         elif key in trial.vehicle and (setups.active.unsaved or setups.active.undo):
             setups.edit({key: trial.vehicle[key]})
         elif key in trial.vehicle:
-            setups.open(trial.vehicle)
-            self._lent = setups.active, place
+            self._lend(trial.vehicle, place)
 
     def _examine(self, place: int) -> None:
         if (outcome := self.room.outcome) is not None:
@@ -205,7 +221,10 @@ class Teaching(QObject):
 
     def close(self) -> None:
         self.show_road()
-        own, controller = self._own_map(), self._window.controller
+        own, controller, setups = self._own_map(), self._window.controller, self._window.setups
+        vehicle, driven = self._own_vehicle(), setups.active
+        if vehicle is not driven.saved and not driven.holds_work:
+            setups.open(vehicle)
         if own is not controller.map and own.suits(controller.vehicle):
             self._set_map(own)
         for name in _RESTARTS:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLineEdit, QMainWindow, QWidget
 
 from sim.kind import Binding
 
@@ -16,6 +16,8 @@ _NO_SCAN_CODE = 1  # or 0, from a system that has none
 
 def is_typing(widget: QObject, event: QKeyEvent) -> bool:
     """Whether a key is text. A number field that was only clicked leaves letters to the window."""
+    if isinstance(widget, QComboBox):
+        widget = widget.lineEdit() or widget
     if not isinstance(widget, QLineEdit) or event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
         return False
     return not widget.property("numeric") or widget.isModified() or event.key() in _CURSOR_KEYS

@@ -31,6 +31,8 @@ class RangeEditor(QWidget):
         assert completer is not None and line is not None
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+        if (suggestions := completer.popup()) is not None:
+            suggestions.setStyleSheet("QListView { border: 1px solid palette(highlight); }")
         line.setPlaceholderText(prompt)
         line.setClearButtonEnabled(True)
         self.low, self.high, self.steps = NumberField(), NumberField(), NumberField()

@@ -81,6 +81,13 @@ class ForcesPanel(Panel):
         if self._kind is not None:
             self._colour(self._kind)
 
+    def clear(self) -> None:
+        """Until a frame of another kind of vehicle comes, which may have to be compiled."""
+        self.select(-1)
+        self.circles.clear()
+        self.ledger.show_lines([])
+        self.balance.show_lines([])
+
     def select(self, slot: int) -> None:
         """A second click lets go."""
         self.ledger.selected = -1 if slot == self.ledger.selected else slot

@@ -40,6 +40,10 @@ class WheelCircles(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(340, 2 * _CELL_HEIGHT)
 
+    def clear(self) -> None:
+        self._frame, self._trails = None, {}
+        self.update()
+
     def show_frame(self, frame: Frame) -> None:
         kind = frame.vehicle.kind
         wheels = kind.wheels if kind.presentation.has_tyres(frame.vehicle.values) else ()

@@ -20,6 +20,7 @@ _OPACITY = 0.45
 _MOST_FIGURES = 8
 _LABEL_HEIGHT, _LABEL_WIDTH = 20, 190  # pixels, the second at most
 _INSIDE = 70, 55, 70, 45  # pixels from the view's left, top, right and bottom
+_VEHICLE = QRectF(-45, -45, 90, 90)  # pixels round the one being driven
 _ABOVE_PADS = 60  # pixels; a label at either side keeps below the cards
 
 
@@ -133,7 +134,7 @@ def paint_labels(
     metrics, taken = QFontMetricsF(font(11, True)), list[QRectF]()
     for ghost, picture, radius in ghosts:
         text = metrics.elidedText(ghost.label, Qt.TextElideMode.ElideMiddle, _LABEL_WIDTH)
-        at = camera.point(ghost.centre)
+        at, avoided = camera.point(ghost.centre), taken
         if camera.sees(ghost.centre) and QRectF(camera.rect).contains(at):
             above = picture.place.top() if picture else at.y() - radius
             at.setY(max(above - 0.7 * _LABEL_HEIGHT, camera.rect.top() + _LABEL_HEIGHT))
@@ -147,10 +148,11 @@ def paint_labels(
             elif at.y() < room.bottom():
                 at.setY(max(at.y(), room.bottom() - _ABOVE_PADS))
             text += f"  ·  {np.linalg.norm(ghost.centre - own):.0f} m away"
+            avoided = [*taken, _VEHICLE.translated(camera.point(own))]
         box = QRectF(0, 0, metrics.horizontalAdvance(text) + 16, _LABEL_HEIGHT)
         box.moveCenter(at)
         box.moveLeft(max(min(box.left(), camera.rect.right() - 6 - box.width()), 6))
-        while any(box.intersects(other) for other in taken):
+        while any(box.intersects(other) for other in avoided):
             box.translate(0, _LABEL_HEIGHT + 2)
         taken.append(box)
         plate(painter, box, faded(theme.panel, 0.88), _LABEL_HEIGHT / 2)

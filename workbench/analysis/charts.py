@@ -130,7 +130,10 @@ def _histogram(traces: dict[int, Stretch], axis: Axis) -> Study:
         outline = np.concatenate([[0], np.repeat(time_shares(time, values, edges), 2), [0]])
         study.series.append(_line(key, np.repeat(edges, 2), outline))
     if len(columns[0]):
-        mean, deviation = columns[0].mean() * axis.factor, columns[0].std() * axis.factor
+        mean, deviation = (  # rounding noise reads as zero
+            each * axis.factor if abs(each) > 1e-6 * step else 0.0
+            for each in (columns[0].mean(), columns[0].std())
+        )
         study.caption = f"mean {mean:.4g}, σ {deviation:.3g}".replace("-", "−")
     top = _extent([each.y for each in study.series], study.y)[1]
     study.extent = (low - step, high + step), (0.0, top)
