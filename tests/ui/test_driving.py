@@ -129,6 +129,10 @@ def test_typing_in_a_list_that_takes_text_does_not_drive(user, qtbot):
     qtbot.keyPress(box, Key.Key_S)
     assert box.currentText() == "s" and not user.window.keyboard.held
     box.completer().popup().hide()
+    user.let_paint(2)
+    qtbot.keyClick(box, Key.Key_Escape)
+    user.hold(Key.Key_W)
+    user.until(lambda: user["throttle"] == 1)
 
 
 def test_the_autopilot_drives_until_a_key_takes_over(start):

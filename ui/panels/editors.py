@@ -20,7 +20,7 @@ from presets.tyre_files import shipped_names
 from presets.units import in_unit, parse_quantity, pretty, spelled
 from sim.parameters import Choice, Curve, File, Number, Parameter, Series, Switch, Value
 from ui import dialogs
-from ui.panels.widgets import give_up_focus, label, type_growth
+from ui.panels.widgets import FINISHING_KEYS, give_up_focus, label, type_growth
 
 # Takes a function that gives the value or raises InputError, and the gesture that it is part of.
 Propose = Callable[[Callable[[], Value], object], None]
@@ -77,7 +77,7 @@ class Field(QLineEdit):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+        if event.key() in FINISHING_KEYS:
             self._finish(keep=event.key() != Qt.Key.Key_Escape)
             give_up_focus(self)
         else:
@@ -97,6 +97,12 @@ class Slider(QSlider):
 class ComboBox(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        """On release, as its suggestions take the press."""
+        super().keyReleaseEvent(event)
+        if self.isEditable() and event.key() in FINISHING_KEYS:
+            give_up_focus(self)
 
 
 class Editor(QWidget):
