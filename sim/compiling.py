@@ -21,10 +21,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Without Numba's runtime a kernel cannot allocate, and passing an array costs no atomic count.
 OPTIONS = {"error_model": "numpy", "_nrt": False}
 PART_OPTIONS: dict[str, Any] = {**OPTIONS, "no_cfunc_wrapper": True}
+_STEP_OPTIONS: dict[str, Any] = {}
 if numba.__version__.startswith("0.68."):  # it uses private classes; others just compile slower
-    from sim.linking import PartCompiler
+    from sim.linking import PartCompiler, StepCompiler
 
     PART_OPTIONS["pipeline_class"] = PartCompiler
+    _STEP_OPTIONS["pipeline_class"] = StepCompiler
 FUSED_OPTIONS = {**PART_OPTIONS, "forceinline": True, "fastmath": {"contract"}}
 COMPILED = not numba.config.DISABLE_JIT
 
@@ -93,7 +95,7 @@ def stored_kernel(function: Function) -> Function:
     return cast(Function, _cached(function, forceinline=True))
 
 
-def _cached(function: Callable[..., Any], **options: bool) -> Any:
+def _cached(function: Callable[..., Any], **options: Any) -> Any:
     compiled = numba.njit(no_cfunc_wrapper=True, **OPTIONS, **options)(function)
     _keep_on_disk(compiled, function.__module__)
     return compiled
@@ -104,7 +106,7 @@ def rare_kernel(function: Function) -> Function:
     return cast(Function, register_jitable(**PART_OPTIONS)(function))
 
 
-def entry_point(function: Function) -> Function:
+def entry_point(function: Function, **options: Any) -> Function:
     """A kernel that Python calls: compiled on first use, cached on disk, free of the GIL.
 
     It must always be given the same types. They are worked out once, since for records that
@@ -112,7 +114,7 @@ def entry_point(function: Function) -> Function:
     """
     if not COMPILED:
         return function
-    compiled = _cached(function, nogil=True)
+    compiled = _cached(function, nogil=True, **options)
     machine_code = None
 
     @functools.wraps(function)
@@ -123,6 +125,12 @@ def entry_point(function: Function) -> Function:
         return machine_code(*arguments)
 
     return cast(Function, call)
+
+
+def step_entry_point(function: Function) -> Function:
+    """An entry point whose loop is too long for the processor's instruction cache, and so runs
+    faster when it is compiled into less code."""
+    return entry_point(function, **_STEP_OPTIONS)
 
 
 def c_callback(function: Callable[..., Any], signature: Any) -> Any:

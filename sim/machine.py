@@ -26,9 +26,11 @@ class Machine:
         self.state = kind.start(model, ground, {**start, **spawn})
         self.state["account"]["opening"] = self._stored_energy()
 
-    def new_tape(self, rate: float, rows: int, ledgers: int, inputs: Records) -> Tape:
+    def new_tape(
+        self, rate: float, rows: int, ledgers: int, inputs: Records, cleared: bool = True
+    ) -> Tape:
         """A tape whose tick 0 holds the present state."""
-        tape = new_tape(self.kind.row, len(self.kind.slots), rate, rows, ledgers, inputs)
+        tape = new_tape(self.kind.row, len(self.kind.slots), rate, rows, ledgers, inputs, cleared)
         now = self.look(inputs[:1])
         tape.numbers[0], tape.ledgers[0] = now.numbers[0], now.ledgers[0]
         return tape

@@ -61,9 +61,9 @@ def dtype_of(annotation: Any) -> np.dtype[Any]:
     return np.dtype((_Item, np.dtype(members, align=True)))
 
 
-def allocate(layout: type, count: int = 1) -> Records:
-    """Zeroed records. Entry points take such an array and work on its items."""
-    return np.zeros(count, dtype_of(layout))
+def allocate(layout: type, count: int = 1, cleared: bool = True) -> Records:
+    """Records, zeroed if `cleared`. Entry points take such an array and work on its items."""
+    return (np.zeros if cleared else np.empty)(count, dtype_of(layout))
 
 
 def as_numbers(records: Records) -> Floats:

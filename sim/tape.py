@@ -46,11 +46,18 @@ def idle_inputs(count: int) -> Records:
 
 
 def new_tape(
-    row: type[Record], slots: int, rate: float, rows: int, ledgers: int, inputs: Records
+    row: type[Record],
+    slots: int,
+    rate: float,
+    rows: int,
+    ledgers: int,
+    inputs: Records,
+    cleared: bool = True,
 ) -> Tape:
+    """Each tick clears its own row, so a tape that is read only when full need not be `cleared`."""
     head = allocate(Head)
     head["rate"] = rate
-    recorded = allocate(row, rows)
+    recorded = allocate(row, rows, cleared)
     return Tape(
         head,
         idle_inputs(1),
@@ -64,7 +71,7 @@ def new_tape(
 
 @kernel
 def begin_tick(tape: Tape) -> bool:
-    """Wait for the next tick and fix its inputs. False when the loop should return."""
+    """Wait for the next tick, fix its inputs and clear its row. False if the loop should end."""
     head = tape.head[0]
     if head.diverged or head.tick >= head.last_tick:
         return False
@@ -72,6 +79,9 @@ def begin_tick(tape: Tape) -> bool:
         return False
     if head.live:
         tape.inputs[place_in(tape, tape.inputs)] = tape.controls[0]
+    place = place_in(tape, tape.rows)
+    for column in range(tape.numbers.shape[1]):  # which also fetches it while the tick is worked
+        tape.numbers[place, column] = 0.0
     return True
 
 

@@ -5,7 +5,6 @@ relatively, but for `cosine`. Each is exactly odd or even, so a mirrored run sta
 """
 
 import math
-from fractions import Fraction
 
 import numpy as np
 
@@ -16,30 +15,35 @@ _QUARTER_TURN = 0.5 * math.pi
 _LOW, _HIGH = math.tan(math.pi / 8), math.tan(3 * math.pi / 8)
 
 
-def _gauss_fraction(levels: int) -> tuple[Floats, Floats]:
-    """atan(x)/x = 1/(1 + u/(3 + 4u/(5 + 9u/(7 + …)))) with u = x², as two polynomials in u."""
-    above, below = np.zeros((2, levels // 2 + 1), object)
-    above[0], below[0] = Fraction(1), Fraction(2 * levels + 1)
-    for n in range(levels, 0, -1):
-        above, below = below, (2 * n - 1) * below + n * n * np.roll(above, 1)
-    return (above / below[0]).astype(float), (below / below[0]).astype(float)
+def _economised(series: list[float], count: int, reach: float) -> Floats:
+    """A power series in u = x², cut to `count` terms that serve up to x = `reach`. Each term that
+    goes is traded for lower ones, by taking away a Chebyshev polynomial (Lanczos's method)."""
+    terms = np.array(series)
+    for n in range(len(terms) - 1, count - 1, -1):
+        chebyshev = np.poly(reach**2 * np.cos((np.arange(n) + 0.5) * _QUARTER_TURN / n) ** 2)
+        terms = terms[:n] - terms[n] * chebyshev[:0:-1]
+    return terms
 
 
-_ABOVE, _BELOW = _gauss_fraction(10)
-_SINE = np.array([(-1) ** n / math.factorial(2 * n + 1) for n in range(12)])
-_COSINE = np.array([(-1) ** n / math.factorial(2 * n) for n in range(12)])
+# What follows the first term: atan x = x + x³·P(x²), sin x the same, and cos x = 1 + x²·P(x²).
+_ARCTAN = _economised([(-1) ** n / (2 * n + 1) for n in range(1, 22)], 12, _LOW)
+_SINE, _COSINE = (
+    _economised([(-1) ** n / math.factorial(2 * n + odd) for n in range(1, 13)], 8, _QUARTER_TURN)
+    for odd in (1, 0)
+)
 
 
 @fused_kernel
 def _polynomial(terms: Floats, u: float) -> float:
-    """Of an even number of terms, lowest first. The even and the odd powers run side by side."""
-    even, odd = terms[-2], terms[-1]
-    for i in range(len(terms) - 4, -1, -2):
-        even, odd = even * (u * u) + terms[i], odd * (u * u) + terms[i + 1]
-    return float(even + odd * u)
+    """Lowest term first. They go in fours, which the processor works on side by side."""
+    square, total = u * u, 0.0
+    for i in range(len(terms) - 4, -1, -4):
+        four = (terms[i] + terms[i + 1] * u) + (terms[i + 2] + terms[i + 3] * u) * square
+        total = four if i == len(terms) - 4 else four + total * (square * square)
+    return total
 
 
-@kernel
+@fused_kernel
 def arctan(x: float) -> float:
     start, rest = 0.0, abs(x)
     if rest > _HIGH:
@@ -47,7 +51,7 @@ def arctan(x: float) -> float:
     elif rest > _LOW:
         start, rest = 0.5 * _QUARTER_TURN, (rest - 1.0) / (rest + 1.0)
     u = rest * rest
-    return math.copysign(start + rest * _polynomial(_ABOVE, u) / _polynomial(_BELOW, u), x)
+    return math.copysign(start + rest + rest * u * _polynomial(_ARCTAN, u), x)
 
 
 @kernel
@@ -55,11 +59,13 @@ def arctan2(y: float, x: float) -> float:
     return arctan(y / x) if x > 0.0 else math.atan2(y, x)
 
 
-@kernel
+@fused_kernel
 def sine(x: float) -> float:
-    return x * _polynomial(_SINE, x * x) if abs(x) < _QUARTER_TURN else math.sin(x)
+    u = x * x
+    return x + x * u * _polynomial(_SINE, u) if abs(x) < _QUARTER_TURN else math.sin(x)
 
 
-@kernel
+@fused_kernel
 def cosine(x: float) -> float:
-    return _polynomial(_COSINE, x * x) if abs(x) < _QUARTER_TURN else math.cos(x)
+    u = x * x
+    return 1.0 + u * _polynomial(_COSINE, u) if abs(x) < _QUARTER_TURN else math.cos(x)

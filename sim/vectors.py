@@ -133,11 +133,11 @@ def axes_of(q: Quaternion) -> Axes:
 @kernel
 def turn(q: Quaternion, angle: Vec) -> None:
     """Rotate by a small angle about the body's own axes: q·(1, tan(θ/2)·axis), normalised."""
-    half = angle * (0.5 + dot(angle, angle) / 24.0)  # tan(θ/2)/θ to third order
+    half = angle * (0.5 + dot(angle, angle) * (1.0 / 24.0))  # tan(θ/2)/θ to third order
     vector = Vec(q.x, q.y, q.z)
+    scale = 1.0 / math.sqrt((q.w * q.w + dot(vector, vector)) * (1.0 + dot(half, half)))
     w = q.w - dot(vector, half)
     vector = vector + half * q.w + cross(vector, half)
-    scale = 1.0 / math.sqrt(w * w + dot(vector, vector))
     q.w = w * scale
     q.x, q.y, q.z = vector * scale
 

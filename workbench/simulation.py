@@ -89,7 +89,7 @@ def record(
 ) -> Run:
     """Drive a machine on from where it is. `opening` is the first sample, if that is known."""
     replay, channels = Replay(rate, inputs), vehicle.kind.channels
-    replay.edits, tape = edits, machine.new_tape(rate, ticks + 1, 1, inputs)
+    replay.edits, tape = edits, machine.new_tape(rate, ticks + 1, 1, inputs, cleared=False)
     player = Player(machine, tape, (edit for edit in edits if edit.tick >= 0))
     for done in range(0, max(ticks, 1), STRETCH):
         replay.snapshots.append(player.machine.snapshot())

@@ -40,7 +40,7 @@ def _centre_rise(model: Model, car: Car, time: float) -> float:
     for i in range(4):
         corner = car.corners[i]
         moment += model.mounts[i].mass * (corner.travel + time * corner.travel_rate)
-    return moment / model.mass
+    return moment * (1.0 / model.mass)
 
 
 @kernel
@@ -57,7 +57,7 @@ def motion_of(model: Model, car: Car, ahead: float) -> Motion:
     for i in range(4):
         corner = car.corners[i]
         stroke = corner.travel_rate + ahead * corner.travel_acceleration
-        centre_rate += model.mounts[i].mass * stroke / model.mass
+        centre_rate += model.mounts[i].mass * stroke * (1.0 / model.mass)
     return Motion(
         get(car.position),
         axes,
@@ -100,7 +100,7 @@ def _body_rise(model: Model, car: Car) -> float:
     momentum = 0.0
     for i in range(4):
         momentum += model.mounts[i].mass * car.corners[i].rise
-    return -momentum / model.given.chassis.mass
+    return momentum * (-1.0 / model.given.chassis.mass)
 
 
 @kernel
@@ -204,4 +204,7 @@ def _solve_rates(model: Model, car: Car, axes: Axes, middle_rates: Vec, h: float
     for i in range(4):
         corner = car.corners[i]
         rate = corner.rise - body_rise - _mount_rise(model, i, rates)
-        corner.travel_acceleration, corner.travel_rate = (rate - corner.travel_rate) / h, rate
+        corner.travel_acceleration, corner.travel_rate = (
+            (rate - corner.travel_rate) * (1.0 / h),
+            rate,
+        )

@@ -54,6 +54,7 @@ class Model(Record):
     aero_centre: Vector
     ackermann_angle: float  # rad; φ in `set_rack`
     ackermann_cosine: float
+    slide_tangent: float  # of the sideslip that raises the slide flag
     clutch_capacity: float  # N·m
     longest_step: float  # s
 
@@ -79,6 +80,7 @@ def build(values: Values) -> Records:
     _choose_step(model)
     model.ackermann_angle = math.atan(2 * given.chassis.wheelbase / given.chassis.track)
     model.ackermann_cosine = math.cos(model.ackermann_angle)
+    model.slide_tangent = math.tan(given.warnings.slide_angle)
     middle = (model.mounts[0].hub.x + model.mounts[2].hub.x) / 2
     ground_centre = Vec(middle, 0.0, -given.chassis.com_height)
     aero = Vec(given.aero.centre_forward, 0.0, given.aero.centre_height)

@@ -115,7 +115,7 @@ def _record_flags(
     rear = row.wheels[2].contact + row.wheels[3].contact > 0.0
     # A clean tight turn has sideslip at the centre too, but not at the rear axle.
     tail = row.vy + row.yaw_rate * model.mounts[2].hub.x
-    least = math.tan(model.given.warnings.slide_angle) * abs(row.vx)
+    least = model.slide_tangent * abs(row.vx)
     flag = row.flag
     flag.slide = (
         min(abs(row.vy), abs(tail)) > least and row.speed > _SLIDE_ABOVE and (front or rear)

@@ -13,7 +13,7 @@ from sim.car.recording import record
 from sim.car.slots import PROPS, SHELL, WALLS
 from sim.car.state import Car
 from sim.car.wheels import turn_wheels
-from sim.compiling import entry_point, kernel
+from sim.compiling import kernel, step_entry_point
 from sim.ground.terrain import Ground
 from sim.inputs import Inputs
 from sim.ledger import add_to_mean, apply_force
@@ -89,7 +89,7 @@ def _near_impact(model: Model, car: Car, dt: float) -> bool:
     return False
 
 
-@entry_point
+@step_entry_point
 def advance(models: Records, cars: Records, ground: Ground, tape: Tape) -> None:
     model, car, dt = models[0], cars[0], 1.0 / tape.head[0].rate
     motion = motion_of(model, car, 0.0)

@@ -184,8 +184,11 @@ def is_box_clear(ground: Ground, middle: Vec, half: Axes) -> bool:
     normal = get(ground.site[0].normal)
     if not dot(middle, normal) > _half_width(half, normal):
         return False
+    bottom = middle.z - _half_width(half, UP)
+    if bottom > ground.site[0].top:
+        return True
     half_x, half_y = _half_width(half, Vec(1.0, 0.0, 0.0)), _half_width(half, Vec(0.0, 1.0, 0.0))
-    return middle.z - _half_width(half, UP) > relief_top(ground, middle.x, middle.y, half_x, half_y)
+    return bottom > relief_top(ground, middle.x, middle.y, half_x, half_y)
 
 
 @entry_point

@@ -35,6 +35,7 @@ class Site(Record):
     cells_per_metre: float
     columns: int
     rows: int
+    top: float  # m; no relief is higher
     timed: bool  # laps of the route are
     wall_grid: WallGrid
 
@@ -103,11 +104,11 @@ def build_ground(
     here.spawn_x, here.spawn_y, here.spawn_yaw = spawn
     here.barrier_x = here.barrier_y = math.inf
     triangles, solids = _triangles(patches, here.gradient)
-    cells, listings = _index(here, triangles, solids, _CELL)
+    cells, listings, tried = _index(here, triangles, solids, _CELL)
     crowds = cells["first_zone"] - cells["first"]
-    affordable = cells["end"][-1] * (_CELL / _FINE_CELL) ** 2 < _MOST_LISTINGS
+    affordable = tried * (_CELL / _FINE_CELL) ** 2 < _MOST_LISTINGS
     if crowds.sum() > _CROWDED * np.count_nonzero(crowds) and affordable:
-        cells, listings = _index(here, triangles, solids, _FINE_CELL)
+        cells, listings, _ = _index(here, triangles, solids, _FINE_CELL)
     section = build_section(np.zeros((1, 2)), slope, surface, spawn.x)
     return Ground(site, cells, listings, triangles, SURFACES, route, section)
 
@@ -139,11 +140,14 @@ def _triangles(patches: list[Patch], gradient: float) -> tuple[Records, int]:
     return triangles, int(np.repeat([patch.solid for patch in patches], counts)[keep].sum())
 
 
-def _index(site: Site, triangles: Records, solids: int, size: float) -> tuple[Records, Records]:
+def _index(
+    site: Site, triangles: Records, solids: int, size: float
+) -> tuple[Records, Records, int]:
+    """The cells, their listings, and how many listings were considered."""
     if len(triangles) == 0:
         nowhere = allocate(Cell)
-        nowhere["top"] = -math.inf
-        return nowhere, np.zeros(0, np.int64)
+        nowhere["top"] = site.top = -math.inf
+        return nowhere, np.zeros(0, np.int64), 0
     low = np.column_stack([triangles["low"]["x"], triangles["low"]["y"]]) - REACH
     high = np.column_stack([triangles["high"]["x"], triangles["high"]["y"]]) + REACH
     origin = low.min(axis=0)
@@ -156,15 +160,17 @@ def _index(site: Site, triangles: Records, solids: int, size: float) -> tuple[Re
     site.columns, site.rows = last.max(axis=0) + 1
     site.cells_per_metre = 1.0 / size
 
-    # One listing for each cell that a triangle's bounding box covers.
+    # One listing for each cell that a triangle's bounding box covers, but a zone only where it is.
     across, along = (last - first + 1).T
     covered = across * along
     if covered.sum() > _MOST_LISTINGS:
         raise InputError("too many large zones and bumps overlap; use fewer or smaller ones")
     owner = np.repeat(np.arange(len(triangles), dtype=np.int64), covered)
     nth = np.arange(len(owner)) - np.repeat(np.cumsum(covered) - covered, covered)
-    cell = (first[owner, 1] + nth // across[owner]) * site.columns
-    cell += first[owner, 0] + nth % across[owner]
+    column, row = first[owner, 0] + nth % across[owner], first[owner, 1] + nth // across[owner]
+    x, y = origin[0] + (column + 0.5) * size, origin[1] + (row + 0.5) * size
+    kept = (owner < solids) | _may_overlap(triangles, owner, x, y, 0.5 * size + _SLACK)
+    owner, cell = owner[kept], (row * site.columns + column)[kept]
 
     cells = allocate(Cell, site.columns * site.rows + 1)
     listed, solid = np.bincount(cell, minlength=len(cells)), owner < solids
@@ -173,6 +179,7 @@ def _index(site: Site, triangles: Records, solids: int, size: float) -> tuple[Re
     cells["first_zone"] = cells["first"] + np.bincount(cell[solid], minlength=len(cells))
     cells["top"] = -math.inf
     np.maximum.at(cells["top"], cell[solid], triangles["high"]["z"][owner[solid]])
+    site.top = cells["top"].max()
 
     relief, homes = owner[solid], cell[solid]
     close = np.ones(len(relief), bool)
@@ -186,7 +193,18 @@ def _index(site: Site, triangles: Records, solids: int, size: float) -> tuple[Re
     cells["end_close"] = len(owner) + np.cumsum(listed)
     cells["first_close"] = cells["end_close"] - listed
     in_order = owner[np.argsort(cell, kind="stable")], relief[np.argsort(homes, kind="stable")]
-    return cells, np.concatenate(in_order)
+    return cells, np.concatenate(in_order), len(kept)
+
+
+def _may_overlap(triangles: Records, owner: Records, x: Floats, y: Floats, half: float) -> Records:
+    """False where the square about (x, y) lies wholly outside an edge of triangle `owner`."""
+    overlaps = np.ones(len(owner), bool)
+    for start, end in ("ab", "bc", "ca"):
+        a, b = triangles[start], triangles[end]
+        east, north = b["x"] - a["x"], b["y"] - a["y"]
+        least = east * a["y"] - north * a["x"] - half * (abs(east) + abs(north))
+        overlaps &= east[owner] * y - north[owner] * x >= least[owner]
+    return overlaps
 
 
 def _fit_lids(lids: Records, cell: Records, triangles: Records, owner: Records) -> None:

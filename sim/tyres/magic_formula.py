@@ -33,13 +33,13 @@ def steady_forces(
     friction, scale = grip_and_scale(tyre, surface, load)
     peak_y = friction * load
     peak_x = peak_y * tyre.traction_ratio
-    along, across = slip_ratio / tyre.traction_ratio, -tan_slip_angle
-    x, y = along * tyre.slip_stiffness * scale, across * tyre.cornering_stiffness * scale
-    rho_squared = x * x + y * y
-    if rho_squared == 0.0:
+    along, across = slip_ratio * (1.0 / tyre.traction_ratio), -tan_slip_angle
+    x, y = along * tyre.slip_stiffness, across * tyre.cornering_stiffness
+    square = x * x + y * y
+    if square == 0.0:
         return centred(0.0, 0.0, tyre.pneumatic_trail, peak_x, peak_y, 0.0)
 
-    rho, lateral = math.sqrt(rho_squared), y * y / rho_squared
+    rho, lateral = math.sqrt(square) * scale, y * y / square
     shape = tyre.shape_x + lateral * (tyre.shape_y - tyre.shape_x)
     shape = 1.0 + (shape - 1.0) * surface.fall_off
     curvature = tyre.curvature_x + lateral * (tyre.curvature_y - tyre.curvature_x)
@@ -47,14 +47,15 @@ def steady_forces(
     angle = shape * arctan(stretched - curvature * (stretched - arctan(stretched)))
 
     # A gripping patch pulls by its stiffnesses; a sliding one pulls straight against the slide.
-    sliding = rho_squared / (rho_squared + _HALF_SLIDING**2)
+    sliding = rho * rho / (rho * rho + _HALF_SLIDING**2)
     stiffness = tyre.slip_stiffness + sliding * (tyre.cornering_stiffness - tyre.slip_stiffness)
-    x, y = along * stiffness, across * tyre.cornering_stiffness
-    used = sine(angle) / math.sqrt(x * x + y * y)
+    x = along * stiffness
+    size, used = 1.0 / math.sqrt(x * x + y * y), sine(angle)
+    fx, fy = peak_x * x * size * used, peak_y * y * size * used
 
     trail = tyre.pneumatic_trail * max(1.0 - rho / 3.0, 0.0)  # a brush slides wholly at ρ = 3
     past_peak = max(angle - 0.5 * math.pi, 0.0) / (0.5 * math.pi * (shape - 1.0))
-    return centred(peak_x * used * x, peak_y * used * y, trail, peak_x, peak_y, past_peak)
+    return centred(fx, fy, trail, peak_x, peak_y, past_peak)
 
 
 def peak_slip_ratio(tyre: Tyre) -> float:

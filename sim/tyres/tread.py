@@ -83,14 +83,15 @@ def _stiffen(strand: Strand, stiffness: float) -> None:
 
 @kernel
 def _linearise(
-    strand: Strand, mobility: float, offset: float, fade: float, give: float, h: float
+    strand: Strand, slip: float, steady: float, offset: float, fade: float, give: float, h: float
 ) -> None:
-    """`give` is the speed that the vehicle gains in a step for each newton of extra force."""
+    """The law gives the force `steady` at the slip velocity `slip`, and `offset` at none. `give`
+    is the speed that the vehicle gains in a step for each newton of extra force."""
     strand.damping = strand.stiffness * _DAMPING_TIME * fade
-    g = strand.stiffness * h + strand.damping
-    scale = 1.0 / (1.0 + g * (mobility + give))
-    pull = strand.stiffness * strand.stretch + g * give * strand.force + g * mobility * offset
-    strand.offset, strand.slope = pull * scale, g * scale
+    g, gained = strand.stiffness * h + strand.damping, steady - offset
+    scale = 1.0 / (gained * (1.0 + g * give) + g * slip)  # m = slip / gained, multiplied out
+    pull = strand.stiffness * strand.stretch + g * give * strand.force
+    strand.offset, strand.slope = (pull * gained + g * slip * offset) * scale, g * gained * scale
 
 
 @kernel
@@ -114,9 +115,8 @@ def prepare(
     stiffness_x, stiffness_y = tread_stiffness(tyre, load, speed, fade)
     _stiffen(along, stiffness_x)
     _stiffen(across, stiffness_y)
-    offset_x, offset_y = steady.offset_x, steady.offset_y
-    _linearise(along, speed * slip_x / (steady.fx - offset_x), offset_x, fade, give, h)
-    _linearise(across, speed * slip_y / (steady.fy - offset_y), offset_y, fade, give, h)
+    _linearise(along, speed * slip_x, steady.fx, steady.offset_x, fade, give, h)
+    _linearise(across, speed * slip_y, steady.fy, steady.offset_y, fade, give, h)
     along.peak, across.peak = steady.peak_x, steady.peak_y
     tread.trail, tread.twist = steady.trail * (1.0 - fade), steady.twist * (1.0 - fade)
     tread.past_peak, tread.uncapped = steady.past_peak, tyre.law == LINEAR

@@ -47,6 +47,25 @@ def test_a_kerb_taken_slowly_does_not_launch_the_car(coupe):
     assert np.abs(run["energy.residual"]).max() < 0.01 * run["energy.kinetic"][0]
 
 
+@pytest.mark.parametrize("heading", [1.2, 1.4])
+def test_wheels_that_climb_a_kerb_askew_conserve_energy(coupe, heading):
+    """The edge puts a couple on each wheel, which does over 1 J of work as the body rolls. The
+    ticks are short, so that the error of stepping does not hide it."""
+    kerb = with_bumps(block(15, 3, 0.16) | {"width": 30, "heading": heading})
+    run = wb.simulate(coupe, kerb, 4, {"speed": 3}, rate=4000, inputs={"gear": 0})
+    assert np.ptp(run["energy.potential"]) > 500
+    assert np.abs(run["energy.residual"]).max() < 0.2
+
+
+def test_a_slanting_zone_has_its_surface_right_up_to_its_edges():
+    zone = {"length": 30, "width": 7, "heading": 0.6, "surface": "ice"}
+    ground, ice = with_bumps(zones=[zone]).ground, SURFACE_NAMES.index("ice")
+    for along, aside in itertools.product(np.linspace(-14.99, 14.99, 60), (-3.51, -3.49, 0, 3.49)):
+        place = complex(along, aside) * np.exp(0.6j)
+        touch = touch_wheel(ground, Vec(place.real, place.imag, 0.3), AXLE, WHEEL)
+        assert (touch.surface == ice) == (abs(aside) < 3.5)
+
+
 def test_the_playground_has_two_humps_of_95_cm():
     ground = wb.load_map("playground").ground
     heights = np.array([height_at(ground, x, 0.0) for x in range(50, 150)])
