@@ -1,12 +1,10 @@
-"""The recording's memory, scrubbing, the what-if's delay, frame rates, and growth with duration.
+"""The recording's memory, scrubbing, the what-if's delay, and growth with duration.
 
 Run with `xvfb-run --server-args="-screen 0 1600x900x24" python benchmarks/bench.py` on an idle
 machine. It works the real window, with fresh settings. Name parts to run only those: memory,
-scrubbing, what-if, views, growth.
+scrubbing, what-if, growth.
 """
 
-import gc
-import os
 import sys
 import tempfile
 import time
@@ -14,29 +12,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from desk import driving_window, pause, until
 from process import resident_megabytes
-from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 import workbench as wb
-from ui.launch import Lifetime, Options
-from ui.settings import Settings
-from ui.setups import Setup
 from ui.window import Window
 
-RATE, DRAGS, SCRUB_SECONDS, VIEW_SECONDS = 240, 60, 8, 5
-
-
-def until(condition: Callable[[], object]) -> None:
-    while not condition():
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-
-
-def pause(seconds: float) -> None:
-    loop = QEventLoop()
-    QTimer.singleShot(round(seconds * 1000), loop.quit)
-    loop.exec()
+RATE, DRAGS, SCRUB_SECONDS = 240, 60, 8
 
 
 def drive(window: Window, minutes: float) -> None:
@@ -59,35 +43,6 @@ def driving(window: Window) -> None:
     ticks, late = np.subtract(window.controller.tick_counts(), (ticks, late))
     cost = f"{work / frames * 1000:.1f} ms of CPU each"
     print(f"driving alone               {frames / 3:.1f} fps ({cost}), {late / ticks:.2%} late")
-
-
-def views(window: Window) -> None:
-    """The frame rate under the autopilot, in each camera and workspace."""
-
-    def rate(what: str) -> None:
-        pause(2)
-        frames = window.viewport.frames_painted
-        pause(VIEW_SECONDS)
-        print(f"{what:27} {(window.viewport.frames_painted - frames) / VIEW_SECONDS:.1f} fps")
-
-    window.setups.open(wb.load_vehicle("coupe"))  # or it would ask about the edits
-    for vehicle, map in (
-        ("sport-bike", "bowl"),
-        ("sport-bike", "circuit"),
-        ("coupe", "playground"),
-    ):
-        window.filing.open(vehicle)
-        window.open_map(map)
-        until(lambda: window.controller.drive)
-        for camera in ("north-up", "chase", "hood", "orbit"):
-            rate(f"{vehicle}, {map}, {camera}")
-            window.controls.next_camera()
-    for dock in ("Tyres", "Sound", "Forces"):
-        window.docks.show(dock)
-        rate(f"{dock} dock")
-    for workspace in ("Analyse", "Tune", "Drive"):
-        window.workspaces.choose(workspace)
-        rate(f"{workspace} workspace")
 
 
 def memory(window: Window) -> None:
@@ -181,24 +136,15 @@ def growth(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {"memory": memory, "scrubbing": scrubbing, "what-if": what_if, "views": views}
+    parts = {"memory": memory, "scrubbing": scrubbing, "what-if": what_if}
     wanted = sys.argv[1:] or [*parts, "growth"]
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(XDG_CONFIG_HOME=folder, XDG_STATE_HOME=folder)
-        if parts.keys() & wanted:
-            _application, coupe = QApplication([]), wb.load_vehicle("coupe")
-            window = Window(Setup(coupe, coupe), wb.load_map("playground"), Settings(muted=True))
-            window.ask_on_close = False
-            window.controller.set_autopilot(True)
-            gc.disable()
-            Lifetime(window, Options())  # which collects garbage as at launch
-            window.show()
-            until(lambda: window.viewport.frames_painted)
+    if parts.keys() & wanted:
+        with driving_window() as window:
             driving(window)
             for name in (name for name in parts if name in wanted):
                 parts[name](window)
-            window.close()
-        if "growth" in wanted:
+    if "growth" in wanted:
+        with tempfile.TemporaryDirectory() as folder:
             growth(Path(folder))
 
 

@@ -1,31 +1,25 @@
-"""What a frame costs in each camera: its rate, and the CPU time of the window's thread and of all.
+"""What a frame costs in each camera, dock and workspace: its rate, and the CPU time of the window's
+thread and of all.
 
 Run with `xvfb-run --server-args="-screen 0 1600x900x24" python benchmarks/views.py`. The autopilot
-drives the real window, with fresh settings. Name drives as `vehicle:map` to run only those.
+drives the real window, with fresh settings. Name drives as `vehicle:map` to run only those. Docks
+and workspaces are measured on the last.
 """
 
-import gc
-import os
 import sys
-import tempfile
 import time
 
 import numpy as np
-from bench import pause, until
-from PySide6.QtWidgets import QApplication
+from desk import driving_window, pause, until
 
-import workbench as wb
-from ui.launch import Lifetime, Options
-from ui.settings import Settings
-from ui.setups import Setup
 from ui.viewport.rig import Mount
 from ui.window import Window
 
 DRIVES = ("sport-bike:circuit", "sport-bike:bowl", "coupe:playground")
-SETTLING, SECONDS = 1, 3
+SETTLING, SECONDS = 2, 5
 
 
-def measure(window: Window) -> str:
+def measure(window: Window, what: str) -> None:
     def counters() -> tuple[float, ...]:
         return window.viewport.frames_painted, time.thread_time(), time.process_time()
 
@@ -34,28 +28,26 @@ def measure(window: Window) -> str:
     pause(SECONDS)
     frames, own, whole = np.subtract(counters(), before)
     own, whole = 1000 * own / frames, 1000 * whole / frames
-    return f"{frames / SECONDS:.1f} fps, {own:.1f} ms on the window's thread, {whole:.1f} in all"
+    cost = f"{own:.1f} ms on the window's thread, {whole:.1f} in all"
+    print(f"{what:30} {frames / SECONDS:.1f} fps, {cost}", flush=True)
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(XDG_CONFIG_HOME=folder, XDG_STATE_HOME=folder)
-        _application, coupe = QApplication([]), wb.load_vehicle("coupe")
-        window = Window(Setup(coupe, coupe), wb.load_map("flat"), Settings(muted=True))
-        window.ask_on_close = False
-        window.controller.set_autopilot(True)
-        gc.disable()
-        Lifetime(window, Options())  # which collects garbage as at launch
-        window.show()
+    with driving_window() as window:
         for drive in sys.argv[1:] or DRIVES:
             vehicle, map = drive.split(":")
             window.filing.open(vehicle)
             window.open_map(map)
             until(lambda: window.controller.drive and window.viewport.staged)
             for mount in Mount:
-                print(f"{drive:20} {mount.value:9} {measure(window)}", flush=True)
+                measure(window, f"{drive}, {mount.value}")
                 window.controls.next_camera()
-        window.close()
+        for dock in ("Tyres", "Sound", "Forces"):
+            window.docks.show(dock)
+            measure(window, f"{dock} dock")
+        for workspace in ("Analyse", "Tune", "Drive"):
+            window.workspaces.choose(workspace)
+            measure(window, f"{workspace} workspace")
 
 
 if __name__ == "__main__":
