@@ -19,7 +19,7 @@ from presets.tables import has_column, read_table
 from presets.tyre import Tyre
 from sim.errors import InputError, unknown
 from sim.ground.course import COURSE_PARAMETERS, course_of
-from sim.ground.layout import ground_of
+from sim.ground.layout import ground_of, is_bare
 from sim.ground.map_parameters import MAP_PARAMETERS
 from sim.kinds import KINDS
 from sim.parameters import File, Value, overruled
@@ -94,27 +94,40 @@ class Vehicle(Preset):
         return self.kind.total_mass(self.values)
 
 
-class Map(Preset):
+class MapOutline(Preset):
+    """A map's values without its ground, which can take a third of a second to build."""
+
     NOUN, FOLDER = "map", SHIPPED / "maps"
     KINDS = {"map": MAP_PARAMETERS, "course": COURSE_PARAMETERS}
 
     def _build(self) -> None:
         self.is_course = self.kind_name == "course"
-        self.ground = course_of(self.values) if self.is_course else ground_of(self.values)
 
     def suits(self, vehicle: Vehicle) -> bool:
         """A course has only a side view. A plane has one too, if nothing lies on it."""
         if vehicle.kind.in_section:
-            ground = self.ground
-            return self.is_course or not any(
-                map(len, (ground.triangles, ground.walls, ground.props))
-            )
+            return self.is_course or is_bare(self.values)
         return not self.is_course
+
+
+class Map(MapOutline):
+    def _build(self) -> None:
+        super()._build()
+        self.ground = course_of(self.values) if self.is_course else ground_of(self.values)
+
+
+@functools.cache
+def shipped_maps() -> tuple[MapOutline, ...]:
+    return tuple(map(MapOutline.load, MapOutline.names()))
+
+
+def maps_that_suit(vehicle: Vehicle) -> list[MapOutline]:
+    return [each for each in shipped_maps() if each.suits(vehicle)]
 
 
 def check_suits(map: Map, vehicle: Vehicle) -> None:
     if not map.suits(vehicle):
-        fitting = ", ".join(name for name in Map.names() if Map.load(name).suits(vehicle))
+        fitting = ", ".join(each.name for each in maps_that_suit(vehicle))
         raise InputError(f"{map.title}: this map does not suit {vehicle.name}; allowed: {fitting}")
 
 
@@ -155,7 +168,7 @@ def is_map(path: Path) -> bool:
             return shaped and not has_column(path, MOST_CSV_BYTES, ["time"])
         if re.search(r"""(?im)^\s*kind\s*=\s*["'](map|course)""", read_text(path, MOST_BYTES)):
             return True
-        return bool(Map.load(path).kind_name)  # it inherits from one
+        return bool(MapOutline.load(path).kind_name)  # it inherits from one
     return False
 
 

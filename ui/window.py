@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
-from presets.library import Map, load_map
+from presets.library import Map, load_map, maps_that_suit
 from sim.errors import InputError
 from sim.kind import VehicleKind
 from ui import dialogs
@@ -190,7 +190,7 @@ class Window(QMainWindow):
         director, vehicle = self.viewport.director, self.setups.vehicle
         director.dead_zone = kind.presentation.dead_zone
         director.speed_zoom = kind.presentation.speed_zoom
-        fitting = [name for name in Map.names() if Map.load(name).suits(vehicle)]
+        fitting = [each.name for each in maps_that_suit(vehicle)]
         self.menus.map.show_choice(self.controller.map, fitting)
         self.show_switches()
 

@@ -19,6 +19,7 @@ from sim.vectors import Vec, unit
 
 _HUMP_STEPS = 32
 _SMALLEST_PEN = 15  # m
+_ON_THE_PLANE = ("track.points", "bumps", "bowls", "zones", "walls", "cones", "crates")
 
 
 def placed(item: Values, local: Floats) -> Floats:
@@ -112,6 +113,11 @@ def _with_fixtures(values: Values, ground: Ground) -> Ground:
         raise InputError(f"walls: {error}") from None
     site.timed = bool(values["track.points"])
     return ground._replace(walls=walls, wall_cells=cells, props=_props(values, ground))
+
+
+def is_bare(values: Values) -> bool:
+    """Whether a wheel would meet nothing but the plane."""
+    return not any(values[key] for key in _ON_THE_PLANE)
 
 
 def ground_of(values: Values) -> Ground:

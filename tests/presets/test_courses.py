@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import workbench as wb
+from presets import library
 from sim.ground.section import line_of, rounded
 
 
@@ -57,3 +58,21 @@ def test_the_samples_of_format_1_open_whole(samples):
     assert list(course.ground.section.checkpoints) == [2, 30] and course["finish"] == 60
     assert wb.load_vehicle(samples / "dirt-bike-1-every-key.toml").total_mass == 192
     assert wb.load_vehicle(samples / "lab-1-every-key.toml")["chassis.mode"] == "ship"
+
+
+def test_a_side_view_suits_just_those_planes_whose_ground_is_empty():
+    bike, flat = wb.load_vehicle("dirt-bike"), wb.load_map("flat")
+    planes = [each for each in map(wb.load_map, wb.Map.names()) if not each.is_course]
+    parts = {key: each[key] for each in planes for key in each if each[key] != flat[key]}
+    assert {"track.points", "bumps", "bowls", "zones", "walls", "cones", "crates"} < set(parts)
+    for key, value in parts.items():
+        plane = flat.with_values({key: value})
+        lying = len(plane.ground.triangles) + len(plane.ground.walls) + len(plane.ground.props)
+        assert plane.suits(bike) == (lying == 0), key
+
+
+def test_the_maps_on_offer_are_listed_without_building_any(monkeypatch):
+    library.shipped_maps.cache_clear()
+    monkeypatch.delattr(library, "ground_of")
+    offered = {each.name for each in library.maps_that_suit(wb.load_vehicle("coupe"))}
+    assert {"bowl", "flat"} < offered and "loop" not in offered

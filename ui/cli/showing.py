@@ -2,7 +2,7 @@
 
 import sys
 
-from presets.library import Map, Vehicle, load_vehicle
+from presets.library import Vehicle, load_vehicle, shipped_maps
 from presets.tyre import load_tyre
 from presets.tyre_files import shipped_names
 from ui.cli.common import Changes, VehicleName, app, changed
@@ -16,7 +16,7 @@ def list_shipped() -> None:
 
     for title, described in {
         "Vehicles": {name: Vehicle.load(name).description for name in Vehicle.names()},
-        "Maps": {name: Map.load(name).description for name in Map.names()},
+        "Maps": {each.name: each.description for each in shipped_maps()},
         "Tyres": {name: load_tyre(name).description for name in shipped_names()},
         "Manoeuvres": listing(),
         "Lessons": shipped_lessons(),

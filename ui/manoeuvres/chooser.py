@@ -1,6 +1,5 @@
 """The choice of a manoeuvre, among those that suit the vehicle, and of its options."""
 
-import functools
 import math
 from typing import Any
 
@@ -9,7 +8,7 @@ from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from presets.checking import about
-from presets.library import Map, Vehicle
+from presets.library import Vehicle, maps_that_suit
 from presets.units import in_unit, parse_quantity, pretty
 from sim.parameters import Choice, Number, Parameter
 from ui.panels.editors import ComboBox, Field
@@ -43,11 +42,6 @@ class NumberField(Field):
 
     def number(self, parameter: Number) -> float:
         return parse_quantity(self.text(), parameter.unit, parameter.shown_in)
-
-
-@functools.cache
-def _timed_maps() -> list[Map]:
-    return [each for each in map(Map.load, Map.names()) if has_a_finish(each)]
 
 
 class Chooser(QWidget):
@@ -108,7 +102,8 @@ class Chooser(QWidget):
         if isinstance(parameter, Choice):
             box.addItems(parameter.options)
         else:
-            box.addItems([_USUAL, *(m.name for m in _timed_maps() if m.suits(self._vehicle))])
+            timed = filter(has_a_finish, maps_that_suit(self._vehicle))
+            box.addItems([_USUAL, *(each.name for each in timed)])
         box.currentIndexChanged.connect(self.changed)
         return box
 

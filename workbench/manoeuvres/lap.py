@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from presets.library import Map, Vehicle, load_map
+from presets.library import Map, MapOutline, Vehicle, load_map
 from sim.errors import InputError
 from sim.ground.surfaces import SURFACE_NAMES
 from sim.parameters import Values
@@ -21,7 +21,7 @@ _STUCK = 10.0  # s without moving a metre
 _shipped = functools.cache(load_map)
 
 
-def has_a_finish(place: Map) -> bool:
+def has_a_finish(place: MapOutline) -> bool:
     return bool(place["finish"] > place["spawn.x"] if place.is_course else place["track.points"])
 
 
