@@ -24,6 +24,7 @@ _WITH_UNIT = re.compile(r"(.*?)\s*[\[(]([^\[(]*)[\])]")
 PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 NUMBER_START = re.compile(r"[+−-]?[.,]?\d")
 _MAY_BE_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_TELLING_UNITS = ("s", "ms", "sec", "min", "m", "n", "kn")
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def read_table(
         rows = list(_rows(lines, start, delimiter))
         names, stated = map(list, zip(*map(name_and_unit, header), strict=True))
         names = [aliases.get(name, name) for name in names]
-        if rows and _is_units_row(rows[0][1]):
+        if rows and _is_units_row(rows[0][1], names.index(key)):
             below = [cell.strip("[]() ") for cell in rows.pop(0)[1]] + [""] * len(names)
             stated = [own or unit or None for own, unit in zip(stated, below, strict=False)]
         if not rows:
@@ -141,10 +142,11 @@ def _rows(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, l
             yield number, cells
 
 
-def _is_units_row(cells: list[str]) -> bool:
-    return any(
-        cell.strip("[]() ").lower() in ("s", "ms", "sec", "min", "m", "n", "kn") for cell in cells
-    )
+def _is_units_row(cells: list[str], key: int) -> bool:
+    """Not if the `key` column holds a number, for then an `N` or an `S` is a remark."""
+    if any(map(NUMBER_START.match, cells[key : key + 1])):
+        return False
+    return any(cell.strip("[]() ").lower() in _TELLING_UNITS for cell in cells)
 
 
 def _check_widths(rows: list[tuple[int, list[str]]], names: list[str]) -> None:

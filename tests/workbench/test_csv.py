@@ -38,6 +38,8 @@ def test_an_unknown_suffix_is_refused(coupe, tmp_path):
     "text",
     [
         CLEAN,
+        "time [s],throttle,steer_angle [deg],towards\n0,0.5,0,N\n1.5,1,2.25,NW\n",
+        "time [s],throttle [%],steer_angle [deg],towards\n0,50,0,S\n1.5,100,2.25,SE\n",
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace(",", "\t"),
