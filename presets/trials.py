@@ -1,5 +1,6 @@
 """The runs of a lesson's experiment, and the sliders that change them."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -180,8 +181,8 @@ class TrialReader:
         if not isinstance(name, str) or not name.strip():
             raise InputError(f"expected a name or a file in quotes, not {quoted(name)}")
         path = self._folder / name.replace("\\", "/")
-        is_name = name.strip().lower() in shipped or not (path.suffix or "/" in name)
-        return name if is_name else str(path)
+        is_file = path.suffix or "/" in name or os.path.isfile(f"{path}.toml")
+        return str(path) if is_file and name.strip().lower() not in shipped else name
 
     def _vehicle(self, given: Mapping[str, Any]) -> Vehicle:
         with about("vehicle"):

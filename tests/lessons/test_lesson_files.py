@@ -62,9 +62,10 @@ def test_a_lesson_is_found_by_name_number_or_path(write):
         load_lesson(wb.load_vehicle("coupe").path)
 
 
-def test_a_vehicle_is_found_beside_its_lesson(write, tmp_path):
+@pytest.mark.parametrize("name", ['"light.toml"', '"light"'])
+def test_a_vehicle_is_found_beside_its_lesson(write, tmp_path, name):
     wb.load_vehicle("coupe").with_values({"chassis.mass": 999}).save(tmp_path / "light.toml")
-    lesson = load_lesson(write(SAMPLE.replace('"coupe"', '"light.toml"')))
+    lesson = load_lesson(write(SAMPLE.replace('"coupe"', name)))
     assert lesson.steps[0].trials[0].vehicle["chassis.mass"] == 999
 
 
