@@ -24,7 +24,8 @@ from sim.errors import InputError
 
 def read_pairs(path: Path, most_bytes: int, units: Sequence[tuple[str, str]]) -> Table:
     """Two columns, `x` and `y`, under any header or none. For each, `units` has the unit to
-    convert to, and the one to assume if the file gives none."""
+    convert to, and the one to assume if the file gives none. `x` is the first column, unless the
+    headings' units show that it is the second."""
     lines = read_text(path, most_bytes).split("\n")
     with about(path):
         start, delimiter = _find_numbers(lines)
@@ -46,12 +47,15 @@ def read_pairs(path: Path, most_bytes: int, units: Sequence[tuple[str, str]]) ->
                     f"line {number}: more than two columns of numbers; "
                     "with decimal commas, separate the columns by semicolons"
                 )
-        rows = [(number, _picked(cells, pair)) for number, cells in rows]
         headings = [_picked(split_line(line, delimiter), pair) for line in above]
+        columns = [[cells[index] for cells in headings if all(cells)] for index in (0, 1)]
+        if _units_that_fit(columns[::-1], units) > _units_that_fit(columns, units):
+            pair, columns = pair[::-1], columns[::-1]
+        rows = [(number, _picked(cells, pair)) for number, cells in rows]
         mark, table = decimal_mark(rows, delimiter), Table({}, {}, [line for line, _ in rows])
         for index, (name, (kept_in, assumed)) in enumerate(zip("xy", units, strict=True)):
             with about(f"the heading of {name}"):
-                unit = _stated_unit([cells[index] for cells in headings if all(cells)], kept_in)
+                unit = _stated_unit(columns[index], kept_in)
             table.units[name] = kept_in
             table.columns[name] = read_column(rows, index, name, unit or assumed, kept_in, mark)
     return table
@@ -79,6 +83,15 @@ def _find_numbers(lines: list[str]) -> tuple[int, str]:
                     return index, delimiter
                 break
     raise InputError(f"no row of two numbers in the first {HEADER_WITHIN} lines")
+
+
+def _units_that_fit(columns: list[list[str]], units: Sequence[tuple[str, str]]) -> int:
+    """How many columns' headings state a unit of their axis, or -1 if one states another."""
+    try:
+        stated = zip(columns, units, strict=True)
+        return sum(bool(_stated_unit(headings, kept_in)) for headings, (kept_in, _) in stated)
+    except InputError:
+        return -1
 
 
 def _stated_unit(headings: list[str], kept_in: str) -> str | None:

@@ -56,6 +56,10 @@ _SPELLINGS = {
 }
 
 
+class AmbiguousNumberError(InputError):
+    pass
+
+
 @functools.lru_cache(maxsize=1000)
 def _plain(unit: str) -> str:
     """One spelling for `N·m`, `Nm` and `n m`."""
@@ -101,7 +105,7 @@ def _decimal(digits: str, mark: str) -> Decimal:
         digits = digits.replace(grouped[1], "")
     elif grouped and grouped[1] != mark and (grouped[1] == "," or mark == ","):
         whole, part = digits.replace(grouped[1], ""), digits.replace(grouped[1], mark or ".")
-        raise InputError(f"{digits!r} is ambiguous; write {whole} or {part}")
+        raise AmbiguousNumberError(f"{digits!r} is ambiguous; write {whole} or {part}")
     try:
         return Decimal(digits.replace(",", "."))
     except DecimalException:

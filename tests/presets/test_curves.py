@@ -25,6 +25,8 @@ def read(tmp_path, text, encoding="utf-8"):
         'Travel (cm),Toe [°]\n"-5","0.5"\n# bump\n2,-1.25\n2,-1.25\n',
         "travel\ttoe\nm\tdeg\n-0.05\t0.5\n0.02\t-1.25\n",
         ",travel_m,toe_deg\n,-0.05,0.5\n,0.02,-1.25\n",
+        "toe (deg),travel (mm)\n0.5,-50\n-1.25,20\n",
+        "toe;travel_mm\n0,5;-50\n-1,25;20\n",
     ],
 )
 def test_files_as_people_save_them_read_alike(tmp_path, text, encoding):
@@ -43,7 +45,7 @@ def test_files_as_people_save_them_read_alike(tmp_path, text, encoding):
         ("1,2\n3,4\n1,5\n", "lines 1 and 3"),
         ("1,2\n3,90\n", "line 2: .* out of range"),
         ("1,2,5\n3,4,5\n", "line 1: more than two columns"),
-        ("toe (deg),travel (mm)\n1,2\n3,4\n", "wrong unit 'deg'"),
+        ("travel (mm),toe (N)\n1,2\n3,4\n", "wrong unit 'N'"),
     ],
 )
 def test_a_fault_names_the_file_and_the_line(tmp_path, text, message):

@@ -11,7 +11,7 @@ import numpy as np
 from presets.checking import about
 from presets.files import read_text
 from presets.tables import COMMENT, NUMBER_START, decimal_mark, name_and_unit, split_line
-from presets.units import is_unit, parse_quantity, unit_of
+from presets.units import AmbiguousNumberError, is_unit, parse_quantity, unit_of
 from sim.errors import InputError, quoted
 from sim.records import Floats
 from workbench.files.logs.columns import MOST_BYTES, Column, Log, names_time, unused, words_of
@@ -54,9 +54,10 @@ class _Cells:
         elif NUMBER_START.match(cell):
             try:
                 return self._quantity(cell)
-            except InputError as error:
-                if "ambiguous" in str(error):
-                    raise InputError(f"line {line}: {self.heading}: {error}") from None
+            except AmbiguousNumberError as error:
+                raise InputError(f"line {line}: {self.heading}: {error}") from None
+            except InputError:
+                pass  # so it is text
         self.first_text = self.first_text or (line, cell)
         return math.nan
 
