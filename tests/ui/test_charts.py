@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
+from ui.charts import painting
 from ui.charts.painting import paint_chart
 from ui.charts.view import ChartView
-from ui.theme import DARK, PROJECTOR
+from ui.theme import DARK, PROJECTOR, font
 from workbench.chart import Axis, Chart, Series
 
 SIZE = 600, 400
@@ -62,3 +63,18 @@ def test_a_handle_is_dragged_where_it_is_seen_on_a_projector(view, qtbot):
     qtbot.mouseMove(view, view.scale.pixel(0.5, 0.5).toPoint())
     qtbot.mouseRelease(view, Qt.MouseButton.LeftButton)
     assert moves[-1] == pytest.approx((0.5, 0.5), abs=0.01)
+
+
+@pytest.mark.parametrize("height", [1, -0.0006, -250_000])
+def test_no_number_on_an_axis_is_cut_short(qapp, monkeypatch, height):
+    written, text = {}, painting.text
+
+    def note(painter, rect, words, *look, **more):
+        written[words] = text(painter, rect, words, *look, **more)
+        return written[words]
+
+    monkeypatch.setattr(painting, "text", note)
+    painted(chart_of(height), DARK)
+    in_full = QFontMetricsF(font(11)).horizontalAdvance
+    numbers = [words for words in written if words[-1:].isdigit()]
+    assert len(numbers) > 6 and all(written[each] == in_full(each) for each in numbers)

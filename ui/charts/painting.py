@@ -15,7 +15,8 @@ from workbench.chart import Chart, Series, Style
 
 _Align = Qt.AlignmentFlag
 DASHES = {Style.DASHED: Qt.PenStyle.DashLine, Style.DOTTED: Qt.PenStyle.DotLine}
-_LEGEND = 18  # pixels
+_LEGEND, _DIGIT = 18, 7  # pixels
+_USUAL_DIGITS = 4  # of a tick's number; a longer one widens the margin
 _LEAST_SMALL = 125, 70  # pixels that a small chart needs for its title
 
 
@@ -60,7 +61,16 @@ def scale_for(chart: Chart, rect: QRectF, theme: Theme, small: bool = False) -> 
     zoom = zoom_for(rect, theme, _LEAST_SMALL) if small else zoom_for(rect, theme)
     legend = _LEGEND if any(series.listed for series in chart.series) else 0
     left, top, right, foot = (8, 26, 8, 8) if small else (58, 32 + legend, 16, 38)
-    area = rect.adjusted(left * zoom, top * zoom, -right * zoom, -foot * zoom)
+    scale = _scale_in(
+        rect.adjusted(left * zoom, top * zoom, -right * zoom, -foot * zoom), chart, zoom
+    )
+    longest = 0 if small else max((len(words) for _, words in _y_ticks(chart, scale)), default=0)
+    if (more := (longest - _USUAL_DIGITS) * _DIGIT * zoom) > 0:
+        return _scale_in(scale.area.adjusted(more, 0, 0, 0), chart, zoom)
+    return scale
+
+
+def _scale_in(area: QRectF, chart: Chart, zoom: float) -> Scale:
     return Scale(area, *chart.spans(max(area.width(), 1.0) / max(area.height(), 1.0)), zoom)
 
 
@@ -71,7 +81,11 @@ def _ticks(span: tuple[float, float], factor: float, count: float) -> list[tuple
     return [(i * step / factor, f"{i * step:g}".replace("-", "−")) for i in steps]
 
 
-def _paint_axes(painter: QPainter, chart: Chart, scale: Scale, theme: Theme) -> None:
+def _y_ticks(chart: Chart, scale: Scale) -> list[tuple[float, str]]:
+    return _ticks(scale.y, chart.y.factor, scale.plain.area.height() / 85)
+
+
+def _paint_axes(painter: QPainter, left: float, chart: Chart, scale: Scale, theme: Theme) -> None:
     grid, zero = QPen(faded(theme.line, 0.7)), QPen(faded(theme.dim, 0.6))
     for pen in (grid, zero):
         pen.setCosmetic(scale.zoom != 1)  # or enlarged lines would differ in width
@@ -82,22 +96,16 @@ def _paint_axes(painter: QPainter, chart: Chart, scale: Scale, theme: Theme) -> 
         painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
         place = QRectF(x - 30, area.bottom() + 2, 60, 15)
         text(painter, place, words, theme.dim, 11, _Align.AlignHCenter)
-    for value, words in _ticks(scale.y, chart.y.factor, area.height() / 85):
+    for value, words in _y_ticks(chart, scale):
         y = round(scale.pixel(0, value).y())
         painter.setPen(grid if value else zero)
         painter.drawLine(QLineF(area.left(), y, area.right(), y))
-        text(
-            painter,
-            QRectF(area.left() - 44, y - 8, 39, 16),
-            words,
-            theme.dim,
-            11,
-            _Align.AlignRight,
-        )
+        place = QRectF(left + 14, y - 8, area.left() - left - 19, 16)
+        text(painter, place, words, theme.dim, 11, _Align.AlignRight)
     below = QRectF(area.left(), area.bottom() + 17, area.width(), 16)
     text(painter, below, chart.x.label, theme.dim, 11, _Align.AlignHCenter)
     painter.save()
-    painter.translate(area.left() - 51, area.bottom())
+    painter.translate(left + 7, area.bottom())
     painter.rotate(-90)
     text(
         painter, QRectF(0, 0, area.height(), 16), chart.y.label, theme.dim, 11, _Align.AlignHCenter
@@ -147,7 +155,7 @@ def paint_backdrop(
         used = text(painter, heading, chart.title, theme.text, 11 if small else 13, bold=not small)
         if not small:
             text(painter, heading.adjusted(used + 10, 1, 0, 1), chart.caption, theme.dim)
-            _paint_axes(painter, chart, scale, theme)
+            _paint_axes(painter, plain.left(), chart, scale, theme)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             _paint_legend(painter, heading.translated(0, 21), chart, theme)
 
