@@ -1,10 +1,12 @@
 """Maps, props, walls and the lap clock, in the window."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+import pytest
+from PySide6.QtCore import QPointF, QRect, Qt
 
 import workbench as wb
-from ui.viewport.laps import clock
+from ui.viewport.laps import clock, place_laps
+from ui.viewport.pads import place_pads
 
 
 def test_b_cycles_the_cars_maps(start):
@@ -41,3 +43,14 @@ def test_a_crate_is_drawn_where_it_was_pushed_and_r_puts_it_back(start):
 
 def test_the_clock_rounds_up_into_the_next_minute():
     assert [clock(time) for time in (0, 59.996, 78.773)] == ["–", "1:00.00", "1:18.77"]
+
+
+@pytest.mark.parametrize("hint_width", [0, 135])
+@pytest.mark.parametrize("size", [(584, 320), (618, 230), (1000, 540), (1600, 200)])
+def test_the_clock_covers_neither_the_vehicle_nor_a_pad(coupe, size, hint_width):
+    view = QRect(0, 0, *size)
+    card, pads = place_laps(view, hint_width), place_pads(coupe.kind.presentation.bindings, view)
+    assert card or (hint_width and view.width() < 1000)
+    if card:
+        assert not card.adjusted(0, 0, 100, 100).contains(QPointF(view.center()))
+        assert pads and not any(card.intersects(pad) for pad in pads.values())

@@ -18,6 +18,7 @@ from ui.viewport.scenery import EVERYWHERE, Shape
 
 MARGIN, LEGEND_WIDTH = 10, 146
 _TITLED_FROM = 110  # pixels of an inset's width; in less, its title would run into its angle
+_ONE_LINE_FROM = 205  # the scale fits between those two, where it is clear of the vehicle
 
 
 class Card(QImage):
@@ -164,7 +165,7 @@ def paint_inset_caption(
         write_in(painter, line, view.value, font(11, True), theme.dim)
     if pixels_per_newton and view is View.SIDE:  # the insets share one scale
         length, force = force_scale(pixels_per_newton, 40)
-        line.translate(0, 16)
+        line.translate(*((36, 0) if rect.width() >= _ONE_LINE_FROM else (0, 16)))
         arrow = QLineF(line.left(), line.center().y(), line.left() + length, line.center().y())
         paint_arrow(painter, arrow, theme.dim, 2, theme.field)
         write_in(painter, line.translated(length + 5, 0), force, font(10), theme.dim)

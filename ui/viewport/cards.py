@@ -10,7 +10,7 @@ from ui.viewport import captions, hud
 from ui.viewport.camera import Camera
 from ui.viewport.captions import LEGEND_WIDTH, MARGIN
 from ui.viewport.ground import GroundLayer
-from ui.viewport.laps import paint_laps
+from ui.viewport.laps import paint_laps, place_laps
 from ui.viewport.loads import paint_loads, place_loads
 
 _GAP = 6  # pixels between two cards
@@ -29,13 +29,14 @@ class Cards:
         self, painter: QPainter, camera: Camera, frame: Frame, keys: tuple[tuple[str, str], ...]
     ) -> None:
         """A hint of the `keys`, if there are any, takes the small map's place."""
-        ground, left = self._ground, float(MARGIN)
-        if keys:
-            left += self._paint_hint(painter, camera, frame, keys) + _GAP
-        elif ground.view is View.TOP and ground.shapes:
+        ground = self._ground
+        hint_width = self._paint_hint(painter, camera, frame, keys) if keys else 0.0
+        timed = ground.map.ground.site[0].timed and "lap.time" in frame.row
+        if laps := place_laps(camera.rect, hint_width) if timed else None:
+            paint_laps(painter, laps, frame.row, self._theme)
+        corner_is_taken = keys or (laps and laps.top() == MARGIN)
+        if not corner_is_taken and ground.view is View.TOP and ground.shapes:
             self._paint_locator(painter, camera, frame)
-        if ground.map.ground.site[0].timed and "lap.time" in frame.row:
-            paint_laps(painter, left, frame.row, self._theme)
         if camera.eye is None:
             captions.paint_scale_bar(painter, camera.rect, camera.scale, self._theme)
 

@@ -1,13 +1,17 @@
 """The lap clock, on a map with a track."""
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QPainter
 
 from sim.kind import Row
 from ui.painting import RIGHT, plate, write_in
 from ui.theme import Theme, faded, font
+from ui.viewport.captions import MARGIN
+from ui.viewport.pads import top_of_pads
 
-_WIDTH, _LINE, _TOP = 128, 20, 122  # points; it sits below the locator
+_WIDTH, _LINE = 128, 20  # pixels
+_HEIGHT = 3 * _LINE + 10
+_BELOW_LOCATOR = 122
 
 
 def clock(seconds: float) -> str:
@@ -15,11 +19,23 @@ def clock(seconds: float) -> str:
     return f"{minutes}:{hundredths / 100:05.2f}" if seconds > 0 else "–"
 
 
-def paint_laps(painter: QPainter, left: float, row: Row, theme: Theme) -> None:
-    plate(painter, QRectF(left, _TOP, _WIDTH, 3 * _LINE + 10), faded(theme.panel, 0.88))
+def place_laps(view: QRect, hint_width: float) -> QRectF | None:
+    """Below the small map, or in its place in a low view. It goes beside a hint only if that
+    leaves the middle of the view to the vehicle."""
+    card = QRectF(MARGIN, _BELOW_LOCATOR, _WIDTH, _HEIGHT)
+    if hint_width:
+        card.moveTo(2 * MARGIN + hint_width, MARGIN)
+        return card if card.right() < view.width() / 3 else None
+    if card.bottom() > top_of_pads(view):
+        card.moveTop(MARGIN)
+    return card
+
+
+def paint_laps(painter: QPainter, card: QRectF, row: Row, theme: Theme) -> None:
+    plate(painter, card, faded(theme.panel, 0.88))
     labels = {"time": f"Lap {row['lap.count'] + 1:.0f}", "last": "Last", "best": "Best"}
     for index, (name, label) in enumerate(labels.items()):
-        line = QRectF(left + 10, _TOP + 5 + index * _LINE, _WIDTH - 20, _LINE)
+        line = QRectF(card.left() + 10, card.top() + 5 + index * _LINE, _WIDTH - 20, _LINE)
         colour = theme.accent if name == "best" else theme.text
         write_in(painter, line, label, font(11), theme.dim)
         write_in(painter, line, clock(row[f"lap.{name}"]), font(14, True), colour, RIGHT)

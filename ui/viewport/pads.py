@@ -15,11 +15,15 @@ _WIDTH, _HEIGHT, _GAP = 48, 40, 5
 _ABOVE_SCALE = 34
 
 
+def top_of_pads(rect: QRect) -> int:
+    return rect.bottom() - _ABOVE_SCALE - _HEIGHT
+
+
 def place_pads(bindings: Sequence[Binding], rect: QRect) -> dict[Binding, QRectF]:
     """Arrows under the left hand and the rest under the right, with the first outermost."""
     arrows = [each for each in bindings if each.pad and not each.pad.isalpha()]
     others = [each for each in bindings if each.pad.isalpha()]
-    top, step = rect.bottom() - _ABOVE_SCALE - _HEIGHT, _WIDTH + _GAP
+    top, step = top_of_pads(rect), _WIDTH + _GAP
     lefts = {each: MARGIN + i * step for i, each in enumerate(arrows)}
     lefts |= {each: rect.width() - MARGIN - _WIDTH - i * step for i, each in enumerate(others)}
     return {binding: QRectF(left, top, _WIDTH, _HEIGHT) for binding, left in lefts.items()}
