@@ -10,6 +10,7 @@ import numpy as np
 
 from sim.core.records import Floats
 from sim.jit.decorators import fused_kernel, kernel
+from sim.jit.lanes import anywhere, where
 
 _QUARTER_TURN = 0.5 * math.pi
 _LOW, _HIGH = math.tan(math.pi / 8), math.tan(3 * math.pi / 8)
@@ -46,10 +47,12 @@ def _polynomial(terms: Floats, u: float) -> float:
 @fused_kernel
 def arctan(x: float) -> float:
     start, rest = 0.0, abs(x)
-    if rest > _HIGH:
-        start, rest = _QUARTER_TURN, -1.0 / rest
-    elif rest > _LOW:
-        start, rest = 0.5 * _QUARTER_TURN, (rest - 1.0) / (rest + 1.0)
+    if anywhere(rest > _LOW):
+        reduced = where(
+            rest > _LOW, (0.5 * _QUARTER_TURN, rest - 1.0, rest + 1.0), (0.0, rest, 1.0)
+        )
+        start, above, below = where(rest > _HIGH, (_QUARTER_TURN, -1.0, rest), reduced)
+        rest = above / below
     u = rest * rest
     return math.copysign(start + rest + rest * u * _polynomial(_ARCTAN, u), x)
 
@@ -61,11 +64,13 @@ def arctan2(y: float, x: float) -> float:
 
 @fused_kernel
 def sine(x: float) -> float:
-    u = x * x
-    return x + x * u * _polynomial(_SINE, u) if abs(x) < _QUARTER_TURN else math.sin(x)
+    u, beyond = x * x, abs(x) >= _QUARTER_TURN
+    within = x + x * u * _polynomial(_SINE, u)
+    return where(beyond, math.sin(x), within) if anywhere(beyond) else within
 
 
 @fused_kernel
 def cosine(x: float) -> float:
-    u = x * x
-    return 1.0 + u * _polynomial(_COSINE, u) if abs(x) < _QUARTER_TURN else math.cos(x)
+    u, beyond = x * x, abs(x) >= _QUARTER_TURN
+    within = 1.0 + u * _polynomial(_COSINE, u)
+    return where(beyond, math.cos(x), within) if anywhere(beyond) else within

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sim.core.records import Record
 from sim.core.trigonometry import arctan2
 from sim.jit.decorators import fused_kernel, fused_operator, kernel
+from sim.jit.lanes import where
 
 GRAVITY = 9.81  # m/s²
 RPM = math.pi / 30  # rad/s in one rpm
@@ -102,7 +103,7 @@ def clamp(value: float, low: float, high: float) -> float:
 @kernel
 def flush(value: float) -> float:
     """End an exponential decay before it reaches subnormal numbers, which are slow."""
-    return 0.0 if abs(value) < 1e-30 else value
+    return where(abs(value) < 1e-30, 0.0, value)
 
 
 @kernel

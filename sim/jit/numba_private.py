@@ -20,6 +20,7 @@ import llvmlite
 import numba
 
 from sim.jit.cache import FunctionCache
+from sim.jit.lane_type import Lanes
 
 TESTED = ("0.62", "0.68")  # pyproject.toml allows only these
 IS_TESTED = ".".join(numba.__version__.split(".")[:2]) in TESTED
@@ -32,6 +33,7 @@ _ARITHMETIC = (
     *(operator.iadd, operator.isub, operator.imul, operator.floordiv, operator.mod),
     *(operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne),
 )
+_NUMBERS = (numba.types.Number, Lanes)
 
 # Options for `numba.njit`: of a kernel that is only linked into its callers, and of a whole step.
 LINKED_OPTIONS: dict[str, Any] = {}
@@ -155,7 +157,7 @@ def _remembered_arithmetic() -> Iterator[None]:
 
         def remembered(function: Any, arguments: Any, keywords: Any) -> Any:
             plain = getattr(function, "typing_key", None) in _ARITHMETIC and not keywords
-            if not (plain and all(isinstance(each, numba.types.Number) for each in arguments)):
+            if not (plain and all(isinstance(each, _NUMBERS) for each in arguments)):
                 return resolve(function, arguments, keywords)
             if (key := (function, tuple(arguments))) not in known:
                 known[key] = resolve(function, arguments, keywords)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sim.core.records import Floats
 from sim.core.vectors import UP, ZERO, Axes, Vec, clamp, cross, dot, get, length, to_body, unit
 from sim.jit.decorators import entry_point, kernel, rare_kernel
+from sim.jit.lanes import anywhere, in_lanes, lane_by_lane
 from sim.world.relief import (
     FAR,
     cell_at,
@@ -37,7 +38,7 @@ class GroundContact(NamedTuple):
 @kernel
 def _tread_section(wheel: Wheel) -> tuple[float, float]:
     """It is an ellipse, a across and b deep, whose crown has the radius a²/b."""
-    a = min(wheel.half_width, wheel.crown, math.sqrt(wheel.crown * wheel.radius))
+    a = min(min(wheel.half_width, wheel.crown), math.sqrt(wheel.crown * wheel.radius))
     return a, a * a / max(wheel.crown, 1e-12)
 
 
@@ -136,23 +137,23 @@ def _wheel_on_uneven(
 def wheel_contact(ground: Ground, hub: Vec, axle: Vec, wheel: Wheel) -> GroundContact:
     """A round wheel meets the nearest point of the plane and of each bump, so it bridges gaps and
     climbs kerbs early."""
-    cell, normal = cell_at(ground, hub.x, hub.y), get(ground.site[0].normal)
-    surface = plane_surface(ground, cell, hub.x, hub.y)
-    contact = wheel_on_plane(hub, axle, wheel, dot(hub, normal), normal, surface)
+    site, cell = ground.site[0], lane_by_lane(cell_at, (ground, hub.x, hub.y))
+    surface, normal = lane_by_lane(plane_surface, (ground, cell, hub.x, hub.y)), get(site.normal)
+    contact = in_lanes(wheel_on_plane(hub, axle, wheel, dot(hub, normal), normal, surface), hub.x)
     if _is_uneven(ground):
-        contact = _wheel_on_uneven(ground.site[0], ground.profiles, hub, axle, wheel, surface)
-        if ground.site[0].hosted:
-            return contact
-    if hub.z - _reach_of(wheel) > cell.top:
+        contact = lane_by_lane(_wheel_on_uneven, (site, ground.profiles, hub, axle, wheel, surface))
+    if site.hosted or not anywhere(hub.z - _reach_of(wheel) <= cell.top):
         return contact
-    return _with_relief(contact, ground, cell, hub, axle, wheel)
+    return lane_by_lane(_with_relief, (contact, ground, cell, hub, axle, wheel))
 
 
 @kernel
 def wheel_depth(ground: Ground, hub: Vec, axle: Vec, wheel: Wheel) -> float:
     """Only the depth of `wheel_contact`, which is quicker."""
     low = hub.z - _reach_of(wheel)
-    near_relief = low <= ground.site[0].top and low <= cell_at(ground, hub.x, hub.y).top
+    near_relief = anywhere(low <= ground.site[0].top) and anywhere(
+        low <= lane_by_lane(cell_at, (ground, hub.x, hub.y)).top
+    )
     if near_relief or _is_uneven(ground):
         return wheel_contact(ground, hub, axle, wheel).depth
     normal = get(ground.site[0].normal)
@@ -169,6 +170,8 @@ def _with_relief(
     contact: GroundContact, ground: Ground, cell: Cell, hub: Vec, axle: Vec, wheel: Wheel
 ) -> GroundContact:
     reach, end = _reach_of(wheel), cell.first
+    if hub.z - reach > cell.top:
+        return contact
     while end < cell.first_zone:
         first, mesh_end = end, ground.triangles[ground.listings[end]].mesh_end
         if ground.listings[cell.first_zone - 1] < mesh_end:

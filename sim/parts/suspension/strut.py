@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sim.core.parameters import number
 from sim.core.records import Record
 from sim.jit.decorators import kernel
+from sim.jit.lanes import where
 
 _STOP_LOSS = 0.25  # s/m; a stop's force grows by this share for each m/s (Hunt and Crossley)
 
@@ -69,12 +70,11 @@ def strut_forces(
 ) -> StrutForces:
     """Damping is implicit: stroke rate = free_rate - compliance·drag. `share` scales it."""
     elastic = strut.stop_rate * overtravel(strut, travel)
-    damping = share * (strut.bump_damping if free_rate > 0.0 else strut.rebound_damping)
+    damping = share * where(free_rate > 0.0, strut.bump_damping, strut.rebound_damping)
     stop_damping = abs(elastic) * _STOP_LOSS
     rate = free_rate / (1.0 + compliance * (damping + stop_damping))
     stop = elastic + stop_damping * rate
-    if stop * elastic < 0.0:  # a stop does not stick
-        stop = 0.0
+    stop = where(stop * elastic < 0.0, 0.0, stop)  # a stop does not stick
     drag = damping * rate + stop - elastic
     spring = spring_force(strut, preload, travel)
     return StrutForces(spring, damping * rate, stop, drag, drag * rate)

@@ -11,6 +11,7 @@ where a is half the patch's length.
 import math
 
 from sim.jit.decorators import kernel
+from sim.jit.lanes import anywhere
 from sim.parts.tyres.magic_formula import grip_and_scale
 from sim.parts.tyres.tyre import SteadyForces, Tyre, centred
 from sim.world.surfaces import Footing
@@ -26,7 +27,7 @@ def brush_forces(
     along, y = slip_ratio / tyre.traction_ratio, -tan_slip_angle * tyre.cornering_stiffness
     x = along * tyre.slip_stiffness
     rho = scale * math.sqrt(x * x + y * y)
-    if rho == 0.0:
+    if not anywhere(rho != 0.0):
         return centred(0.0, 0.0, tyre.pneumatic_trail, peak_x, peak_y, 0.0)
 
     z = min(rho / 3.0, 1.0)

@@ -5,6 +5,7 @@ import math
 from sim.core.trigonometry import arctan
 from sim.core.vectors import clamp
 from sim.jit.decorators import kernel
+from sim.jit.lanes import anywhere, where
 from sim.parts.tyres.coefficients import Formula
 from sim.parts.tyres.pure_slip import cornering_stiffness, slip_stiffness
 from sim.parts.tyres.tyre import Contact
@@ -35,18 +36,21 @@ def carcass_stiffness(f: Formula, dpi: float, load: float) -> tuple[float, float
     load = clamp(load, _LIGHTEST * nominal, f.fzmax)
     dfz = load / nominal - 1.0
     kx, ky = slip_stiffness(f, dfz, dpi) * load, -cornering_stiffness(f, dfz, dpi, 0.0) * load
-    if f.longitudinal_stiffness > 0.0:
-        change = (1.0 + (f.pcfx1 + f.pcfx2 * dfz) * dfz) * (1.0 + f.pcfx3 * dpi)
-        along = kx / (f.longitudinal_stiffness * max(change, 0.1))
-    else:
+    along = across = 0.0  # the relaxation lengths
+    if anywhere(f.longitudinal_stiffness <= 0.0):
         along = (f.ptx1 + f.ptx2 * dfz) * math.exp(-f.ptx3 * dfz) * load / f.fnomin
         along *= f.unloaded_radius * f.lsgkp
-    if f.lateral_stiffness > 0.0:
-        change = (1.0 + (f.pcfy1 + f.pcfy2 * dfz) * dfz) * (1.0 + f.pcfy3 * dpi)
-        across = ky / (f.lateral_stiffness * max(change, 0.1))
-    else:
+    stated = f.longitudinal_stiffness > 0.0
+    if anywhere(stated):
+        change = (1.0 + (f.pcfx1 + f.pcfx2 * dfz) * dfz) * (1.0 + f.pcfx3 * dpi)
+        along = where(stated, kx / (f.longitudinal_stiffness * max(change, 0.1)), along)
+    if anywhere(f.lateral_stiffness <= 0.0):
         x = (1.0 + dfz) / f.pty2  # sin(2·atan x) = 2x / (1 + x²)
         across = f.pty1 * 2.0 * x / (1.0 + x * x) * f.unloaded_radius * f.lfzo * f.lsgal
+    stated = f.lateral_stiffness > 0.0
+    if anywhere(stated):
+        change = (1.0 + (f.pcfy1 + f.pcfy2 * dfz) * dfz) * (1.0 + f.pcfy3 * dpi)
+        across = where(stated, ky / (f.lateral_stiffness * max(change, 0.1)), across)
     return kx / clamp(along, _SHORTEST, _LONGEST), ky / clamp(across, _SHORTEST, _LONGEST)
 
 
@@ -56,23 +60,29 @@ def rolling_loss(f: Formula, dpi: float, contact: Contact, fx: float) -> float:
     speed_ratio, share = contact.speed / f.longvl, contact.load / f.fnomin
     loss = f.qsy1 + f.qsy2 * fx / f.fnomin + f.qsy3 * speed_ratio + f.qsy4 * speed_ratio**4
     loss += (f.qsy5 + f.qsy6 * share) * contact.camber**2
-    if f.version != 52 or f.qsy7 != 0.0:
-        share = share**f.qsy7
-    if dpi != 0.0:
+    power = where((f.version == 52) & (f.qsy7 == 0.0), 1.0, f.qsy7)
+    if anywhere(power != 1.0):
+        share = share**power
+    if anywhere(dpi != 0.0):
         loss *= (1.0 + dpi) ** f.qsy8
     return max(loss * share * f.fnomin * f.unloaded_radius * f.lmy, 0.0)
 
 
 @kernel
+def _outside(value: float, low: float, high: float) -> bool:
+    return (value < low) | (value > high)
+
+
+@kernel
 def is_beyond_range(f: Formula, pressure: float, contact: Contact) -> bool:
     """Slip has no meaning below VXLOW, and is not judged there."""
-    mirror = -1.0 if contact.side * f.side < 0.0 else 1.0
-    within = f.fzmin <= contact.load <= f.fzmax and f.cammin <= mirror * contact.camber <= f.cammax
-    if f.nompres > 0.0:
-        within &= f.presmin <= (pressure if pressure > 0.0 else f.inflpres) <= f.presmax
-    if contact.speed >= f.vxlow:
-        within &= f.kpumin - 1e-6 <= contact.slip_ratio <= f.kpumax + 1e-6
-        tangent = mirror * contact.tan_slip_angle  # the angle lies between this and 0
-        if not f.alpmin <= min(tangent, 0.0) <= max(tangent, 0.0) <= f.alpmax:
-            within &= f.alpmin <= arctan(tangent) <= f.alpmax
-    return not within
+    mirror = where(contact.side * f.side < 0.0, -1.0, 1.0)
+    beyond = _outside(contact.load, f.fzmin, f.fzmax)
+    beyond |= _outside(mirror * contact.camber, f.cammin, f.cammax)
+    pressure = where(pressure > 0.0, pressure, f.inflpres)
+    beyond |= (f.nompres > 0.0) & _outside(pressure, f.presmin, f.presmax)
+    slipping = _outside(contact.slip_ratio, f.kpumin - 1e-6, f.kpumax + 1e-6)
+    tangent = mirror * contact.tan_slip_angle  # the angle lies between this and 0
+    if anywhere((min(tangent, 0.0) < f.alpmin) | (max(tangent, 0.0) > f.alpmax)):
+        slipping |= _outside(arctan(tangent), f.alpmin, f.alpmax)
+    return beyond | (slipping & (contact.speed >= f.vxlow))

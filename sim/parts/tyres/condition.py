@@ -14,6 +14,7 @@ from typing import NamedTuple
 from sim.core.records import Record
 from sim.core.vectors import clamp
 from sim.jit.decorators import kernel
+from sim.jit.lanes import anywhere, in_lanes, where
 from sim.parts.tyres.tyre import Tyre
 
 ATMOSPHERE = 101_325.0  # Pa
@@ -48,13 +49,13 @@ class Condition(NamedTuple):
 
 @kernel
 def _rated_pressure(tyre: Tyre) -> float:
-    return tyre.file.inflpres if tyre.file.inflpres > 0.0 else _USUAL_PRESSURE
+    return where(tyre.file.inflpres > 0.0, tyre.file.inflpres, _USUAL_PRESSURE)
 
 
 @kernel
 def gauge_pressure(tyre: Tyre, gas_warming: float) -> float:
     """The volume is fixed, so the absolute pressure goes as the absolute temperature."""
-    cold = tyre.pressure if tyre.pressure > 0.0 else _rated_pressure(tyre)
+    cold = where(tyre.pressure > 0.0, tyre.pressure, _rated_pressure(tyre))
     temperature = tyre.heat.start_temperature + gas_warming
     return max((cold + ATMOSPHERE) * temperature * (1.0 / INFLATED_AT) - ATMOSPHERE, 1e3)
 
@@ -72,8 +73,9 @@ def _kept(loss: float, x: float) -> float:
 @kernel
 def condition_of(tyre: Tyre, tread: float, carcass: float, gas: float, worn: float) -> Condition:
     """The arguments are the fields of a `Warming`."""
-    if not tyre.thermal:
-        return Condition(1.0, 1.0, 1.0, tyre.pressure)
+    unchanging = in_lanes(Condition(1.0, 1.0, 1.0, tyre.pressure), tyre.pressure)
+    if not anywhere(tyre.thermal):
+        return unchanging
     heat, f = tyre.heat, tyre.file
     start, wear = heat.start_temperature - heat.best_temperature, wear_of(tyre, worn)
     grip = _kept(heat.temperature_loss, (start + tread) * (1.0 / TEMPERATURE_SPAN))
@@ -82,15 +84,15 @@ def condition_of(tyre: Tyre, tread: float, carcass: float, gas: float, worn: flo
     stiffness *= 1.0 + _WORN_STIFFENING * wear
 
     pressure, best = gauge_pressure(tyre, gas), heat.best_pressure
-    excess = pressure / (best if best > 0.0 else _HOT_OVER_COLD * _rated_pressure(tyre)) - 1.0
-    rolling, in_file = 1.0, f.nompres > 0.0  # a file's own pressure terms come first
-    if not (in_file and (f.ppy3 != 0.0 or f.ppy4 != 0.0)):
-        grip *= _kept(heat.pressure_loss, excess * (1.0 / _PRESSURE_SPAN))
-    if not (in_file and (f.ppy1 != 0.0 or f.ppy2 != 0.0)):
-        stiffness *= 1.0 + _PRESSURE_STIFFENING * min(excess, 1.0)
-    if not (in_file and f.qsy8 != 0.0):
-        rolling = 1.0 / math.sqrt(max(1.0 + excess, 0.1))
-    return Condition(max(grip, _LEAST_GRIP), stiffness, rolling, pressure)
+    excess = pressure / where(best > 0.0, best, _HOT_OVER_COLD * _rated_pressure(tyre)) - 1.0
+    in_file = f.nompres > 0.0  # a file's own pressure terms come first
+    kept = _kept(heat.pressure_loss, excess * (1.0 / _PRESSURE_SPAN))
+    grip *= where(in_file & ((f.ppy3 != 0.0) | (f.ppy4 != 0.0)), 1.0, kept)
+    stiffening = 1.0 + _PRESSURE_STIFFENING * min(excess, 1.0)
+    stiffness *= where(in_file & ((f.ppy1 != 0.0) | (f.ppy2 != 0.0)), 1.0, stiffening)
+    rolling = where(in_file & (f.qsy8 != 0.0), 1.0, 1.0 / math.sqrt(max(1.0 + excess, 0.1)))
+    changed = Condition(max(grip, _LEAST_GRIP), stiffness, rolling, pressure)
+    return where(tyre.thermal, changed, unchanging)
 
 
 @kernel

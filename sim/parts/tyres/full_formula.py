@@ -10,6 +10,7 @@ import math
 from sim.core.trigonometry import arctan, cosine, sine
 from sim.core.vectors import clamp
 from sim.jit.decorators import kernel, stored_kernel
+from sim.jit.lanes import anywhere, where
 from sim.parts.tyres.coefficients import Formula
 from sim.parts.tyres.pure_slip import Conditions, Shape, angle_at, bend, shape_across, shape_along
 from sim.parts.tyres.tyre import Contact, SteadyForces
@@ -23,10 +24,10 @@ _NO_SLIP = 1e-12
 @kernel
 def pressure_change(f: Formula, pressure: float) -> float:
     """dpi, held within the file's range. A pressure of 0 is the file's own."""
-    if f.nompres == 0.0:
+    if not anywhere(f.nompres != 0.0):
         return 0.0
-    held = clamp(pressure if pressure > 0.0 else f.inflpres, f.presmin, f.presmax)
-    return held / (f.nompres * f.lip) - 1.0
+    held = clamp(where(pressure > 0.0, pressure, f.inflpres), f.presmin, f.presmax)
+    return where(f.nompres != 0.0, held / (f.nompres * f.lip) - 1.0, 0.0)
 
 
 @kernel
@@ -36,14 +37,14 @@ def _cos_atan(x: float) -> float:
 
 @kernel
 def _cos_bend(x: float, c: float, e: float) -> float:
-    return _cos_atan(x) if c == 1.0 and e == 0.0 else cosine(bend(x, c, e))
+    return cosine(bend(x, c, e)) if anywhere((c != 1.0) | (e != 0.0)) else _cos_atan(x)
 
 
 @kernel
 def _weight(b: float, c: float, e: float, slip: float, shift: float) -> float:
     e = min(e, 1.0)
     weight = _cos_bend(b * (slip + shift), c, e)
-    if shift != 0.0:
+    if anywhere(shift != 0.0):
         weight /= max(_cos_bend(b * shift, c, e), _LEAST_WEIGHT)
     return max(weight, _LEAST_WEIGHT)
 
@@ -51,7 +52,7 @@ def _weight(b: float, c: float, e: float, slip: float, shift: float) -> float:
 @kernel
 def _ellipse_weight(shape: Shape, slip: float, rho: float) -> float:
     """The curve's secant at the combined slip ρ, over its secant at this slip alone."""
-    alone = slip if abs(slip) > _NO_SLIP else _NO_SLIP
+    alone = where(abs(slip) > _NO_SLIP, slip, _NO_SLIP)
     combined = math.copysign(max(rho * shape.d / abs(shape.k), _NO_SLIP), alone)
     secant = sine(angle_at(shape, combined)) / combined
     return clamp(secant * alone / sine(angle_at(shape, alone)), 0.0, 1.0)
@@ -60,9 +61,9 @@ def _ellipse_weight(shape: Shape, slip: float, rho: float) -> float:
 @kernel
 def _secant(shape: Shape, force: float, x: float) -> float:
     """Force over slip for a curve without its offsets, as a size."""
-    if abs(x) < _NO_SLIP:
-        return abs(shape.k)
-    return max(math.copysign(1.0, shape.k) * force / x, _LEAST_WEIGHT * shape.d / (1.0 + abs(x)))
+    gripping, least = abs(x) < _NO_SLIP, _LEAST_WEIGHT * shape.d / (1.0 + abs(x))
+    secant = math.copysign(1.0, shape.k) * force / where(gripping, 1.0, x)
+    return where(gripping, abs(shape.k), max(secant, least))
 
 
 @kernel
@@ -73,7 +74,7 @@ def _past_peak(shape: Shape, angle: float) -> float:
 @kernel
 def _equivalent(alpha: float, slide: float) -> float:
     """The slip angle that does as much as this one and a slip ratio together."""
-    if slide == 0.0:
+    if not anywhere(slide != 0.0):
         return alpha
     return arctan(math.sqrt((sine(alpha) / cosine(alpha)) ** 2 + slide * slide))
 
@@ -91,7 +92,7 @@ def _trail(
     d *= (1.0 + (f.qdz3 + f.qdz4 * camber) * camber) * at.load / f.fnomin
     e = f.qez1 + (f.qez2 + f.qez3 * dfz) * dfz
     skew = f.qez4 + f.qez5 * camber
-    if skew != 0.0:
+    if anywhere(skew != 0.0):
         e *= 1.0 + skew * arctan(b * f.qcz1 * x) / (0.5 * math.pi)
     return d * cosine(bend(b * _equivalent(x, slide), f.qcz1, min(e, 1.0)))
 
@@ -112,7 +113,7 @@ def _residual_moment(
 @stored_kernel
 def full_forces(f: Formula, pressure: float, surface: Footing, contact: Contact) -> SteadyForces:
     """Load, camber and pressure are held within the file's ranges; the slip curves run on."""
-    mirror = -1.0 if contact.side * f.side < 0.0 else 1.0
+    mirror = where(contact.side * f.side < 0.0, -1.0, 1.0)
     kappa, tangent = contact.slip_ratio, mirror * contact.tan_slip_angle
     alpha, sliding = arctan(tangent), math.sqrt(kappa * kappa + tangent * tangent)
     camber = clamp(mirror * contact.camber, f.cammin, f.cammax)
@@ -131,22 +132,22 @@ def full_forces(f: Formula, pressure: float, surface: Footing, contact: Contact)
     b = (f.rby1 + f.rby4 * camber * camber) * _cos_atan(f.rby2 * (alpha - f.rby3)) * f.lyka
     weight_y = _weight(b, f.rcy1, f.rey1 + f.rey2 * dfz, kappa, (f.rhy1 + f.rhy2 * dfz) * moving)
     far = clamp((sliding - _ELLIPSE_FROM) / (_ELLIPSE_BY - _ELLIPSE_FROM), 0.0, 1.0)
-    if far > 0.0 or f.ellipse_x or f.ellipse_y:
+    if anywhere((far > 0.0) | f.ellipse_x | f.ellipse_y):
         rho = math.hypot(kappa * x.k / x.d, tangent * y.k / y.d)
         weight_x += max(far, f.ellipse_x) * (_ellipse_weight(x, kappa, rho) - weight_x)
         weight_y += max(far, f.ellipse_y) * (_ellipse_weight(y, tangent, rho) - weight_y)
     induced = math.copysign(y.d, f.pdy1) * (f.rvy1 + f.rvy2 * dfz + f.rvy3 * camber) * f.lvyka
-    if induced != 0.0 and kappa != 0.0:
+    if anywhere((induced != 0.0) & (kappa != 0.0)):
         induced *= _cos_atan(f.rvy4 * alpha) * sine(f.rvy5 * arctan(f.rvy6 * kappa)) * moving
     else:
         induced = 0.0
     fx, fy = weight_x * (pure_x + x.sv), weight_y * (pure_y + y.sv) + induced
 
-    trailed = fy - induced
-    if f.version != 52 and camber != 0.0:  # 6.1 gives the camber's share of Fy no trail
+    trailed, leaning = fy - induced, (f.version != 52) & (camber != 0.0)
+    if anywhere(leaning):  # 6.1 gives the camber's share of Fy no trail
         upright = shape_across(f, surface, at, 0.0)
-        trailed = upright.d * sine(angle_at(upright, alpha + upright.sh)) + upright.sv
-        trailed *= weight_y
+        side_force = upright.d * sine(angle_at(upright, alpha + upright.sh)) + upright.sv
+        trailed = where(leaning, side_force * weight_y, trailed)
     lean, slide, forward = camber * f.lgaz, kappa * x.k / y.k, _cos_atan(tangent)
     sharpness = f.lky * surface.stiffness / (f.lmuy * grip)
     trail = _trail(f, at, lean, alpha, slide, sharpness) * forward

@@ -2,6 +2,7 @@
 
 from sim.core.vectors import clamp
 from sim.jit.decorators import kernel
+from sim.jit.lanes import anywhere, in_lanes, where
 from sim.parts.tyres.brush import brush_forces
 from sim.parts.tyres.carcass import (
     carcass_stiffness,
@@ -18,39 +19,50 @@ from sim.world.surfaces import Footing, Surface
 
 _MOST_CAMBER = 0.5  # rad, past which thrust grows no more
 _LEAST_SLIP = 1e-12
+_NO_FORCES = SteadyForces(*[0.0] * len(SteadyForces._fields))
 
 
 @kernel
 def _with_camber_thrust(steady: SteadyForces, share: float) -> SteadyForces:
     """`share` of the side force comes from camber. It needs no slip, and has no trail."""
     fx, fy, trail, peak_x, peak_y, past_peak = steady[:6]
-    return SteadyForces(
-        fx, fy, trail, peak_x, peak_y, past_peak, 0.0, share * fy, trail * share * fy
-    )
+    offsets = 0.0, share * fy, trail * share * fy
+    return in_lanes(SteadyForces(fx, fy, trail, peak_x, peak_y, past_peak, *offsets), fy)
+
+
+@kernel
+def _chosen_law(tyre: Tyre, footing: Footing, contact: Contact) -> SteadyForces:
+    """Camber thrust enters as the slip angle that would give the same force, so it draws on the
+    same grip."""
+    load, along, across, shift = contact.load, contact.slip_ratio, contact.tan_slip_angle, 0.0
+    if anywhere(tyre.camber_stiffness > 0.0):
+        camber = clamp(contact.camber, -_MOST_CAMBER, _MOST_CAMBER)
+        shift = camber * tyre.camber_stiffness / tyre.cornering_stiffness
+        across = where(abs(across + shift) > _LEAST_SLIP, across + shift, _LEAST_SLIP)
+    steady = in_lanes(_NO_FORCES, load)
+    if anywhere(tyre.law == COMPACT):
+        steady = steady_forces(tyre, footing, load, along, across)
+    if anywhere(tyre.law == BRUSH):
+        steady = where(tyre.law == BRUSH, brush_forces(tyre, footing, load, along, across), steady)
+    if anywhere(shift != 0.0):
+        steady = _with_camber_thrust(steady, shift / across)
+    if anywhere(tyre.law >= CLAMPED):
+        steady = where(tyre.law >= CLAMPED, linear_forces(tyre, footing, contact), steady)
+    return steady
 
 
 @kernel
 def conditioned_forces(
     tyre: Tyre, surface: Surface, contact: Contact, condition: Condition
 ) -> SteadyForces:
-    """Camber thrust enters as the slip angle that would give the same force, so it draws on the
-    same grip."""
     grip, stiffness = surface.grip * condition.grip, surface.stiffness * condition.stiffness
     footing = Footing(grip, stiffness, surface.fall_off, surface.rolling)
-    if tyre.file.version:
-        return full_forces(tyre.file, condition.pressure, footing, contact)
-    if tyre.law >= CLAMPED:
-        return linear_forces(tyre, footing, contact)
-    load, along, across, shift = contact.load, contact.slip_ratio, contact.tan_slip_angle, 0.0
-    if tyre.camber_stiffness > 0.0:
-        camber = clamp(contact.camber, -_MOST_CAMBER, _MOST_CAMBER)
-        shift = camber * tyre.camber_stiffness / tyre.cornering_stiffness
-        across = across + shift if abs(across + shift) > _LEAST_SLIP else _LEAST_SLIP
-    if tyre.law == COMPACT:
-        steady = steady_forces(tyre, footing, load, along, across)
-    else:
-        steady = brush_forces(tyre, footing, load, along, across)
-    return steady if shift == 0.0 else _with_camber_thrust(steady, shift / across)
+    steady = in_lanes(_NO_FORCES, contact.load)
+    if anywhere(tyre.file.version):
+        steady = full_forces(tyre.file, condition.pressure, footing, contact)
+    if anywhere(not tyre.file.version):
+        steady = where(tyre.file.version, steady, _chosen_law(tyre, footing, contact))
+    return steady
 
 
 @kernel
@@ -63,21 +75,25 @@ def law_forces(tyre: Tyre, surface: Surface, contact: Contact) -> SteadyForces:
 def tread_stiffness(tyre: Tyre, load: float, speed: float, resting: float) -> tuple[float, float]:
     """N/m along and across: slip stiffness over relaxation length. `resting` is 1 at a standstill,
     where a damper law has no stiffness to speak of, and 0 at speed."""
-    if tyre.file.version:
-        return carcass_stiffness(tyre.file, pressure_change(tyre.file, tyre.pressure), load)
     along = tyre.slip_stiffness * tyre.nominal_load
     across = tyre.cornering_stiffness * tyre.nominal_load
-    if tyre.law >= CLAMPED:
+    if anywhere(tyre.law >= CLAMPED):
         rolling = linear_stiffness(tyre, speed) * (1.0 - resting)
-        along, across = rolling + along * resting, rolling + across * resting
-    return along / tyre.relaxation_x, across / tyre.relaxation_y
+        damper = rolling + along * resting, rolling + across * resting
+        along, across = where(tyre.law >= CLAMPED, damper, (along, across))
+    stiffness = along / tyre.relaxation_x, across / tyre.relaxation_y
+    if anywhere(tyre.file.version):
+        stated = carcass_stiffness(tyre.file, pressure_change(tyre.file, tyre.pressure), load)
+        stiffness = where(tyre.file.version, stated, stiffness)
+    return stiffness
 
 
 @kernel
 def rolling_radius(tyre: Tyre, load: float, speed: float) -> float:
     """Ground speed over spin, for a wheel that does not slip."""
-    if tyre.file.version:
-        return effective_radius(tyre.file, pressure_change(tyre.file, tyre.pressure), load, speed)
+    if anywhere(tyre.file.version):
+        radius = effective_radius(tyre.file, pressure_change(tyre.file, tyre.pressure), load, speed)
+        return where(tyre.file.version, radius, tyre.radius)
     return tyre.radius
 
 
@@ -87,10 +103,11 @@ def conditioned_rolling(
 ) -> float:
     """N·m against the spin."""
     factor = surface.rolling * condition.rolling
-    if tyre.file.version:
-        dpi = pressure_change(tyre.file, condition.pressure)
-        return rolling_loss(tyre.file, dpi, contact, fx) * factor
-    return tyre.rolling_resistance * factor * contact.load * tyre.radius
+    moment = tyre.rolling_resistance * factor * contact.load * tyre.radius
+    if anywhere(tyre.file.version):
+        loss = rolling_loss(tyre.file, pressure_change(tyre.file, condition.pressure), contact, fx)
+        moment = where(tyre.file.version, loss * factor, moment)
+    return moment
 
 
 @kernel
@@ -101,7 +118,8 @@ def rolling_moment(tyre: Tyre, surface: Surface, contact: Contact, fx: float) ->
 
 @kernel
 def is_out_of_range(tyre: Tyre, contact: Contact) -> bool:
-    return tyre.file.version != 0 and is_beyond_range(tyre.file, tyre.pressure, contact)
+    has_file = tyre.file.version != 0
+    return anywhere(has_file) and has_file & is_beyond_range(tyre.file, tyre.pressure, contact)
 
 
 def slip_at_peak(tyre: Tyre) -> float:

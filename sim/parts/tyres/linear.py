@@ -3,6 +3,7 @@
 import math
 
 from sim.jit.decorators import kernel
+from sim.jit.lanes import where
 from sim.parts.tyres.tyre import CLAMPED, Contact, SteadyForces, Tyre, centred
 from sim.world.surfaces import Footing
 
@@ -20,7 +21,5 @@ def linear_forces(tyre: Tyre, surface: Footing, contact: Contact) -> SteadyForce
     peak = tyre.friction * surface.grip * contact.load
     stiffness = linear_stiffness(tyre, contact.speed) * surface.stiffness
     fx, fy = stiffness * contact.slip_ratio, -stiffness * contact.tan_slip_angle
-    kept = 1.0
-    if tyre.law == CLAMPED:
-        kept = peak / max(math.sqrt(fx * fx + fy * fy), peak)
+    kept = where(tyre.law == CLAMPED, peak / max(math.sqrt(fx * fx + fy * fy), peak), 1.0)
     return centred(fx * kept, fy * kept, 0.0, peak, peak, 1.0 - kept)

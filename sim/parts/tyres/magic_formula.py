@@ -10,6 +10,7 @@ import math
 
 from sim.core.trigonometry import arctan, sine
 from sim.jit.decorators import kernel
+from sim.jit.lanes import anywhere
 from sim.parts.tyres.tyre import SteadyForces, Tyre, centred
 from sim.world.surfaces import Footing
 
@@ -36,7 +37,7 @@ def steady_forces(
     along, across = slip_ratio * (1.0 / tyre.traction_ratio), -tan_slip_angle
     x, y = along * tyre.slip_stiffness, across * tyre.cornering_stiffness
     square = x * x + y * y
-    if square == 0.0:
+    if not anywhere(square != 0.0):
         return centred(0.0, 0.0, tyre.pneumatic_trail, peak_x, peak_y, 0.0)
 
     rho, lateral = math.sqrt(square) * scale, y * y / square

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from sim.core.trigonometry import arctan, sine
 from sim.jit.decorators import kernel
+from sim.jit.lanes import anywhere, where
 from sim.parts.tyres.coefficients import Formula
 from sim.world.surfaces import Footing
 
@@ -41,12 +42,12 @@ class Shape(NamedTuple):
 @kernel
 def bend(x: float, c: float, e: float) -> float:
     """The formula's angle, C·atan(x - E·(x - atan x))."""
-    return c * arctan(x if e == 0.0 else x - e * (x - arctan(x)))
+    return c * arctan(x - e * (x - arctan(x)) if anywhere(e != 0.0) else x)
 
 
 @kernel
 def angle_at(shape: Shape, x: float) -> float:
-    return bend(shape.b * x, shape.c, shape.e_above if x > 0.0 else shape.e_below)
+    return bend(shape.b * x, shape.c, where(x > 0.0, shape.e_above, shape.e_below))
 
 
 @kernel
@@ -66,10 +67,10 @@ def cornering_stiffness(f: Formula, dfz: float, dpi: float, camber: float) -> fl
     """Ky over load, which is negative in ISO axes."""
     flattest = (f.pky2 + f.pky5 * camber * camber) * (1.0 + f.ppy2 * dpi)
     k = f.pky1 * (1.0 + f.ppy1 * dpi) * (1.0 - f.pky3 * abs(camber)) * f.lky
-    if f.pky4 == 2.0:  # as in nearly every file; sin(2·atan x) = 2x / (1 + x²)
-        k *= 2.0 * flattest / (flattest * flattest + (1.0 + dfz) ** 2)
-    else:
+    if anywhere(f.pky4 != 2.0):
         k *= sine(f.pky4 * arctan((1.0 + dfz) / flattest)) / (1.0 + dfz)
+    else:  # as in nearly every file; sin(2·atan x) = 2x / (1 + x²)
+        k *= 2.0 * flattest / (flattest * flattest + (1.0 + dfz) ** 2)
     return min(k, -_LEAST_STIFFNESS)
 
 
@@ -102,11 +103,9 @@ def shape_across(f: Formula, surface: Footing, at: Conditions, camber: float) ->
     odd = f.pey3 + f.pey4 * camber
     thrust = load * (f.pvy3 + f.pvy4 * dfz) * camber * f.lkyc * f.lmuy * grip
     sh = (f.phy1 + f.phy2 * dfz) * f.lhy
-    if f.version == 52:
-        sh += f.phy3 * camber * f.lkyc
-    else:
-        camber_stiffness = load * (f.pky6 + f.pky7 * dfz) * (1.0 + f.ppy5 * dpi) * f.lkyc
-        sh += (camber_stiffness * surface.stiffness * camber - thrust) / k
+    camber_stiffness = load * (f.pky6 + f.pky7 * dfz) * (1.0 + f.ppy5 * dpi) * f.lkyc
+    leaning = (camber_stiffness * surface.stiffness * camber - thrust) / k
+    sh += where(f.version == 52, f.phy3 * camber * f.lkyc, leaning)
     sv = load * (f.pvy1 + f.pvy2 * dfz) * f.lvy * f.lmuy * grip + thrust
     above, below = min(e * (even - odd), 1.0), min(e * (even + odd), 1.0)
     return Shape(k / (c * d), c, d, above, below, k, sh * moving, sv * moving)

@@ -18,11 +18,13 @@ import math
 
 from sim.core.vectors import flush
 from sim.jit.decorators import kernel
+from sim.jit.lanes import anywhere, where
 from sim.parts.tyres.laws import rolling_radius, tread_stiffness
 from sim.parts.tyres.tread import (
     Tread,
     TreadDirection,
     begin_rolling,
+    clear_grip,
     evaluate_law,
     grip_used,
     set_rolling,
@@ -37,7 +39,7 @@ _DAMPED_BELOW = 3.0  # m/s; by this speed slip does the damping, and d has faded
 @kernel
 def _set_stiffness(direction: TreadDirection, stiffness: float) -> None:
     """The spring keeps its energy when load or speed changes its rate."""
-    if stiffness != direction.stiffness:
+    if anywhere(stiffness != direction.stiffness):
         direction.stretch *= math.sqrt(direction.stiffness / stiffness)
         direction.stiffness = stiffness
 
@@ -63,20 +65,10 @@ def _linearise(
 
 
 @kernel
-def linearise_tread(
-    tread: Tread,
-    tyre: Tyre,
-    surface: Surface,
-    load: float,
-    speed: float,
-    compliance: float,
-    h: float,
+def _linearise_both(
+    tread: Tread, tyre: Tyre, surface: Surface, load: float, compliance: float, h: float
 ) -> None:
-    """Turn the tyre law into this step's straight lines, from the slip velocities now held."""
     along, across = tread.along, tread.across
-    if not begin_rolling(tread, surface, load, speed, rolling_radius(tyre, load, speed)):
-        along.offset = along.slope = across.offset = across.slope = tread.trail = tread.twist = 0.0
-        return
     contact, steady = evaluate_law(tread, tyre, surface, load, tread.camber, 0.0)
     speed, fade = contact.speed, max(1.0 - contact.speed / _DAMPED_BELOW, 0.0)
     stiffness_x, stiffness_y = tread_stiffness(tyre, load, speed, fade)
@@ -88,15 +80,37 @@ def linearise_tread(
     tread.trail, tread.twist = steady.trail * (1.0 - fade), steady.twist * (1.0 - fade)
     set_rolling(tread, tyre, surface, contact, along.force)
     tread.uncapped, tread.bulge = tyre.law == LINEAR, 0.0
-    if tyre.file.version:
-        tread.bulge = max(grip_used(tread, steady.fx, steady.fy) - 1.0, 0.0)
+    if anywhere(tyre.file.version):
+        bulge = max(grip_used(tread, steady.fx, steady.fy) - 1.0, 0.0)
+        tread.bulge = where(tyre.file.version, bulge, 0.0)
+
+
+@kernel
+def linearise_tread(
+    tread: Tread,
+    tyre: Tyre,
+    surface: Surface,
+    load: float,
+    speed: float,
+    compliance: float,
+    h: float,
+) -> None:
+    """Turn the tyre law into this step's straight lines, from the slip velocities now held."""
+    loaded = begin_rolling(tread, surface, load, speed, rolling_radius(tyre, load, speed))
+    if anywhere(loaded):  # one in the air beside them is given a load, and then cleared
+        _linearise_both(tread, tyre, surface, where(loaded, load, tyre.nominal_load), compliance, h)
+    if anywhere(not loaded):
+        clear_grip(tread, loaded)
+        for each in (tread.along, tread.across):
+            each.offset, each.slope = where(loaded, (each.offset, each.slope), (0.0, 0.0))
+        tread.trail, tread.twist = where(loaded, (tread.trail, tread.twist), (0.0, 0.0))
 
 
 @kernel
 def aligning_moment(tread: Tread) -> float:
     """About the ground's normal. In reverse the trail lies ahead of the patch's centre."""
     moment = tread.twist - tread.trail * tread.across.force
-    return moment if tread.speed >= 0.0 else -moment
+    return where(tread.speed >= 0.0, moment, -moment)
 
 
 @kernel
@@ -129,10 +143,10 @@ def advance_tread(direction: TreadDirection, h: float) -> float:
     """Take the step. Returns the heat: the force's work on the slip, less what the spring kept."""
     before = stored_energy(direction)
     direction.force = force_of(direction)
-    if direction.peak == 0.0:
-        direction.stretch = 0.0
-    else:
-        pull = direction.force - direction.stiffness * direction.stretch
-        change = h * pull / (direction.stiffness * h + direction.damping)
-        direction.stretch = flush(direction.stretch + change)
+    gripping, pull = (
+        direction.peak != 0.0,
+        direction.force - direction.stiffness * direction.stretch,
+    )
+    change = h * pull / where(gripping, direction.stiffness * h + direction.damping, 1.0)
+    direction.stretch = where(gripping, flush(direction.stretch + change), 0.0)
     return h * direction.force * direction.slip_velocity - (stored_energy(direction) - before)

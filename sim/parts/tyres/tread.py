@@ -6,6 +6,7 @@ import math
 from sim.core.energy import Losses
 from sim.core.records import Record
 from sim.jit.decorators import kernel
+from sim.jit.lanes import anywhere, summed, where
 from sim.parts.tyres.condition import Condition, Warming, condition_of
 from sim.parts.tyres.laws import conditioned_forces, conditioned_rolling, is_out_of_range
 from sim.parts.tyres.tyre import Contact, SteadyForces, Tyre
@@ -53,18 +54,26 @@ class Tread(Record):
 
 @kernel
 def _off_zero(slip: float) -> float:
-    return slip if abs(slip) > _LEAST_SLIP else _LEAST_SLIP
+    return where(abs(slip) > _LEAST_SLIP, slip, _LEAST_SLIP)
+
+
+@kernel
+def clear_grip(tread: Tread, loaded: bool) -> None:
+    """Unless it is loaded."""
+    grip = tread.along.peak, tread.across.peak, tread.past_peak, tread.rolling
+    grip = where(loaded, grip, (0.0, 0.0, 0.0, 0.0))
+    tread.along.peak, tread.across.peak, tread.past_peak, tread.rolling = grip
+    tread.out_of_range &= loaded
 
 
 @kernel
 def begin_rolling(tread: Tread, surface: Surface, load: float, speed: float, radius: float) -> bool:
     """False if it carries no load, and so has no grip."""
     tread.speed, tread.radius, tread.surface_grip = speed, radius, surface.grip
-    if load <= _LEAST_LOAD:
-        tread.along.peak = tread.across.peak = tread.past_peak = tread.rolling = 0.0
-        tread.out_of_range = False
-        return False
-    return True
+    loaded = load > _LEAST_LOAD
+    if not anywhere(loaded):
+        clear_grip(tread, loaded)
+    return loaded
 
 
 @kernel
@@ -102,26 +111,28 @@ def set_rolling(tread: Tread, tyre: Tyre, surface: Surface, contact: Contact, fx
 
 @kernel
 def grip_used(tread: Tread, fx: float, fy: float) -> float:
-    if tread.along.peak == 0.0:
+    gripping = tread.along.peak != 0.0
+    if not anywhere(gripping):
         return 0.0
     x, y = fx / tread.along.peak, fy / tread.across.peak
-    return max(math.sqrt(x**2 + y**2) / (1.0 + tread.bulge), abs(x), abs(y))
+    used = max(math.sqrt(x**2 + y**2) / (1.0 + tread.bulge), max(abs(x), abs(y)))
+    return where(gripping, used, 0.0)
 
 
 @kernel
 def add_tyre_heat(tread: Tread, loss: Losses, heat: float) -> None:
     """From slip."""
     tread.slip_heat += heat
-    loss.tyres += heat
+    loss.tyres += summed(heat)
 
 
 @kernel
 def add_damping_heat(tread: Tread, loss: Losses, heat: float) -> None:
     tread.flexing_heat += heat
-    loss.tyres += heat
+    loss.tyres += summed(heat)
 
 
 @kernel
 def add_rolling_heat(tread: Tread, loss: Losses, heat: float) -> None:
     tread.flexing_heat += heat
-    loss.rolling += heat
+    loss.rolling += summed(heat)

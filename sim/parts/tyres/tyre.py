@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sim.core.parameters import choice, file, number, switch
 from sim.core.records import Record
 from sim.jit.decorators import kernel
+from sim.jit.lanes import in_lanes
 from sim.parts.tyres.coefficients import Formula
 
 LAWS = ("compact", "brush", "clamped", "linear")
@@ -165,4 +166,4 @@ def centred(
     fx: float, fy: float, trail: float, peak_x: float, peak_y: float, past_peak: float
 ) -> SteadyForces:
     """The result of a law that gives no force without slip."""
-    return SteadyForces(fx, fy, trail, peak_x, peak_y, past_peak, 0.0, 0.0, 0.0)
+    return in_lanes(SteadyForces(fx, fy, trail, peak_x, peak_y, past_peak, 0.0, 0.0, 0.0), peak_x)

@@ -35,7 +35,7 @@ class Patch(Record):
 def patch_point(contact: GroundContact, centre: Vec) -> Vec:
     """From the centre of mass. In the air it is the bottom of the tyre."""
     point = contact.point - centre
-    return point if contact.depth > 0.0 else point - contact.normal * contact.depth
+    return point - contact.normal * min(contact.depth, 0.0)
 
 
 @kernel
@@ -65,7 +65,7 @@ def damped_load(
 
 @kernel
 def elastic_load(tyre: Tyre, contact: GroundContact) -> float:
-    return tyre.vertical_stiffness * contact.depth * contact.leverage
+    return tyre.vertical_stiffness * max(contact.depth, 0.0) * contact.leverage
 
 
 @kernel
@@ -84,11 +84,10 @@ def apply_tyre_load(
 ) -> None:
     """Place the patch of a wheel that moves in three dimensions, and write its load in `entry`.
     `velocity` is that of `point`, and `rotation` that of the body which it belongs to."""
-    normal, load = contact.normal, 0.0
-    if contact.depth > 0.0:
-        closing = -dot(velocity, normal) - dot(rotation, contact.twist)
-        elastic, damping = elastic_load(tyre, contact), carcass_damping(tyre, contact.depth)
-        load = damped_load(patch.tread, elastic, damping, closing, loss, h)
+    normal = contact.normal
+    closing = -dot(velocity, normal) - dot(rotation, contact.twist)
+    elastic, damping = elastic_load(tyre, contact), carcass_damping(tyre, max(contact.depth, 0.0))
+    load = damped_load(patch.tread, elastic, damping, closing, loss, h)
     apply(entry, point, normal * load, contact.twist * load)
     place_patch(patch, hub, axle, point, normal, unit(cross(axle, normal)), velocity)
     patch.load, patch.surface = load, contact.surface

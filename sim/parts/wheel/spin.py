@@ -12,6 +12,7 @@ from sim.core.energy import Losses
 from sim.core.ledger import Entry, apply
 from sim.core.vectors import ZERO, Vec, cross, dot, get
 from sim.jit.decorators import kernel
+from sim.jit.lanes import summed
 from sim.parts.powertrain.driveline import Shaft
 from sim.parts.tyres.relaxation import advance_tread, cap_to_grip, force_of
 from sim.parts.tyres.tread import add_rolling_heat, add_tyre_heat
@@ -88,5 +89,5 @@ def apply_brake_and_rolling(
     apply(rolling_entry, get(patch.point), ZERO, axle * rolling)
     apply(brake_entry, get(patch.hub), ZERO, axle * braking)
     add_rolling_heat(patch.tread, loss, -h * rolling * spin_in_space)
-    loss.brakes -= h * braking * spin
+    loss.brakes -= summed(h * braking * spin)
     patch.disc.heat -= h * braking * spin

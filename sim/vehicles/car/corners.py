@@ -8,6 +8,7 @@ from sim.core.parameters import look_up
 from sim.core.records import Records
 from sim.core.vectors import Vec, cross, dot, get, put, to_world
 from sim.jit.decorators import kernel, rare_kernel
+from sim.jit.lanes import anywhere, lane_by_lane, summed
 from sim.parts.suspension.strut import overtravel, spring_force, strut_energy, strut_forces
 from sim.parts.tyres.outline import wheel_of
 from sim.parts.tyres.relaxation import linearise_tread, stored_energy
@@ -52,7 +53,8 @@ def apply_corner_load(
     stroke = corner.travel_rate + 0.5 * h * corner.travel_acceleration
     velocity = velocity_at(motion, point)
     if model.has_linkage:
-        axle = trace_patch(model, car, motion.axes, wheel, axle, point - hub, contact)
+        traced = model, car, motion.axes, wheel, axle, point - hub, contact
+        axle = lane_by_lane(trace_patch, traced)
         velocity = velocity + get(corner.sweep) * car.rack_rate
     else:
         put(corner.scrub, plain_scrub(model, motion.axes, wheel, contact.normal, 0.0))
@@ -63,9 +65,9 @@ def apply_corner_load(
     apply_tyre_load(
         patch, tyre, contact, hub, axle, point, velocity, motion.rotation, entry, loss, h
     )
-    if contact.depth > 0.0:  # steering presses a leaning wheel into the ground, by the rack's work
+    if anywhere(corner.steered != 0.0):  # the rack presses a leaning wheel into the ground
         lever = cross(point - hub, contact.normal) + contact.twist  # about the hub, per N of load
-        car.account.input -= elastic_load(tyre, contact) * corner.steered * dot(up, lever)
+        car.account.input -= summed(elastic_load(tyre, contact) * corner.steered * dot(up, lever))
 
 
 @kernel
@@ -125,8 +127,8 @@ def strut_loads(model: Model, car: Car, up: Vec, wheel: int, h: float) -> StrutL
     free_rate = corner.travel_rate + 0.5 * h * corner.travel_acceleration
     free_rate += compliance * (push - corner.push) - mount.twist_lever * car.twist_rate
 
-    share = look_up(axle.damper_curve, axle.motion_ratio * abs(leverage * corner.travel_rate))
-    share *= leverage**2
+    speed = axle.motion_ratio * abs(leverage * corner.travel_rate)
+    share = lane_by_lane(look_up, (axle.damper_curve, speed)) * leverage**2
     strut = strut_forces(mount.strut, preload, travel, free_rate, compliance, share)
     return StrutLoads(spring, bar, leverage, strut.damper, strut.stop, strut.heat)
 
@@ -143,7 +145,7 @@ def apply_strut_forces(
     apply_force(ledger[BAR + wheel], hub, up * bar)
     apply_force(ledger[STOP + wheel], hub, up * loads.stop)
     corner.suspension_force = spring + loads.damper + bar + loads.stop
-    car.account.loss.dampers += h * loads.heat
+    car.account.loss.dampers += h * summed(loads.heat)
 
 
 @rare_kernel

@@ -12,6 +12,7 @@ from sim.core.parameters import CurveRecord, look_up
 from sim.core.trigonometry import cosine, sine
 from sim.core.vectors import ZERO, Axes, Vec, clamp, cross, dot, put, unit
 from sim.jit.decorators import kernel, rare_kernel
+from sim.jit.lanes import anywhere
 from sim.parts.suspension.splines import Reading
 from sim.parts.suspension.tables import read_tables, spline_at
 from sim.vehicles.car.model import Model
@@ -61,10 +62,8 @@ def drawn_lean(model: Model, wheel: int, travel: float, rack: float) -> float:
 
 @kernel
 def _axle_at(axes: Axes, steer: float, lean: float) -> Vec:
-    level = axes.left
-    if steer != 0.0:
-        level = axes.left * cosine(steer) - axes.forward * sine(steer)
-    return level if lean == 0.0 else level * cosine(lean) + axes.up * sine(lean)
+    level = axes.left * cosine(steer) - axes.forward * sine(steer)
+    return level * cosine(lean) + axes.up * sine(lean) if anywhere(lean != 0.0) else level
 
 
 @kernel

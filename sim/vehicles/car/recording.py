@@ -20,6 +20,7 @@ from sim.core.motion import Motion, record_acceleration, record_position
 from sim.core.records import Each, Records
 from sim.core.vectors import GRAVITY, angles_of, dot, get
 from sim.jit.decorators import kernel
+from sim.jit.lanes import four_lanes, summed
 from sim.parts.aero.wind import WindChannels, record_wind
 from sim.parts.obstacles.shell import shell_energy
 from sim.parts.powertrain.power import record_power
@@ -92,14 +93,24 @@ def _record_driver(model: Model, car: Car, inputs: Inputs, row: CarChannels) -> 
 
 @kernel
 def _record_wheel(
-    model: Model, car: Car, wheel: int, inputs: Inputs, ledger: Records, row: CarWheelChannels
+    model: Model, car: Car, wheel: int, ledger: Records, row: CarWheelChannels
 ) -> None:
     corner, grip = car.corners[wheel], ledger[GRIP + wheel]
     record_patch(corner.patch, ledger[LOAD + wheel], get(grip.force), get(grip.moment), row)
     row.spin, row.rotation = corner.spin, corner.rotation
     row.steer = steer_of(model, car, wheel) + corner.yielded_steer
     row.travel, row.suspension_force = strut_travel(model, car, wheel), corner.suspension_force
-    parameters, asked = model.parameters, car_drive_torques(inputs)[wheel]
+
+
+@kernel
+def _record_brake_and_heat(
+    model: Model, car: Car, wheel: int, inputs: Inputs, row: CarWheelChannels
+) -> None:
+    parameters, corner, asked = (
+        model.parameters,
+        car.corners[wheel],
+        car_drive_torques(inputs)[wheel],
+    )
     record_heat(
         corner.patch, parameters.tyres[wheel // 2], parameters.brakes, parameters.ambient, row
     )
@@ -151,8 +162,10 @@ def record(
     row.knocked = car.props.knocked
     potential = model.mass * GRAVITY * motion.centre.z
     for i in range(4):
-        _record_wheel(model, car, i, inputs, ledger, row.wheels[i])
-        potential += corner_energy(model, car, ground, motion, i)
+        _record_brake_and_heat(model, car, i, inputs, row.wheels[i])
+    for wheel in four_lanes():
+        _record_wheel(model, car, wheel, ledger, row.wheels[wheel])
+        potential += summed(corner_energy(model, car, ground, motion, wheel))
     row.steering_torque = row.wheels[0].mz + row.wheels[1].mz + car.added_steering_torque
     potential += 0.5 * model.parameters.chassis.torsional_stiffness * car.twist**2
     if near_shell:

@@ -9,6 +9,7 @@ from sim.core.records import Records
 from sim.core.tick_buffers import TickBuffers, begin_tick, end_tick, fetch_later_row, place_in
 from sim.core.vectors import ZERO
 from sim.jit.decorators import kernel, step_entry_point
+from sim.jit.lanes import four_lanes
 from sim.parts.aero.wind import blow
 from sim.parts.obstacles.collisions import (
     IMPACT_SUB_STEPS,
@@ -59,14 +60,14 @@ def _step(
     car.account.input += apply_push(ledger[PUSH], force, moment, motion, h)
     clear_obstacles(ledger, SHELL)
     apply_obstacles(model, car, ground, motion, near, ledger, SHELL, h)
-    for wheel in range(4):
+    for wheel in four_lanes():
         apply_corner_load(model, car, ground, motion, wheel, ledger, h)
     apply_air(model, car, motion, ledger, h)
-    for wheel in range(4):  # in short loops the processor overlaps one wheel with the next
+    for wheel in four_lanes():
         prepare_tread(model, car, ground, motion.axes.up, wheel, h)
     if model.parameters.chassis.torsional_stiffness > 0.0:
         twist_chassis(model, car, motion.axes.up, h)
-    for wheel in range(4):
+    for wheel in four_lanes():
         apply_strut_forces(model, car, motion.axes.up, wheel, ledger, h)
     turn_wheels(model, car, motion, inputs.clutch, ledger, h)
     if model.has_linkage:

@@ -5,6 +5,7 @@ from sim.core.motion import Motion
 from sim.core.records import Records
 from sim.core.vectors import ZERO, dot, get, to_world
 from sim.jit.decorators import kernel
+from sim.jit.lanes import four_lanes, summed
 from sim.parts.powertrain.differential import solve_coupled
 from sim.parts.powertrain.driveline import Gearing
 from sim.parts.powertrain.power import advance_engine, gearing_of
@@ -37,13 +38,14 @@ def _solve(model: Model, car: Car, motion: Motion, gearing: Gearing, h: float) -
     """False if another solve is needed."""
     linear, pitching = get(car.acceleration), car.angular_acceleration.y
     angular = to_world(motion.axes, get(car.angular_acceleration))
-    for i in range(4):
+    for i in four_lanes():
         corner, shaft = car.corners[i], car.shafts[i]
         inertia, brake = model.parameters.tyres[i // 2].spin_inertia, corner.brake_limit
         shaft.share, patches = model.mounts[i].drive_share, (corner.patch,)
         set_up_shaft(shaft, patches, corner.spin, inertia, brake, linear, angular, pitching, h)
-        if model.hub_motors:
-            add_motor(model, car, i, h)
+    if model.hub_motors:
+        for wheel in range(4):
+            add_motor(model, car, wheel, h)
     car.clutch_torque = solve_coupled(
         model.couplings, car.coupling_torques, car.shafts, gearing, car.clutch_torque
     )
@@ -92,7 +94,7 @@ def turn_wheels(
     if model.hub_motors:
         advance_motors(model, car, h)
     delivered = 0.0
-    for i in range(4):
-        delivered += _apply_wheel(car, motion, i, ledger, h)
+    for i in four_lanes():
+        delivered += summed(_apply_wheel(car, motion, i, ledger, h))
     if not model.hub_motors:
         advance_engine(car, gearing, delivered, h)
