@@ -41,12 +41,13 @@ def ten_parameters(paths: list[str | Path]) -> None:
 
 
 def setting_up_a_case() -> None:
-    car, building, starting = wb.load_vehicle("coupe"), [], []
+    """As a study does it: the map is already read, and `simulate` returns a run of no ticks."""
+    car, flat, building, starting = wb.load_vehicle("coupe"), wb.load_map("flat"), [], []
     for mass in range(1200, 1400):
         began = time.process_time()
         changed = car.with_values({"chassis.mass": mass, "tyres.front.friction": mass / 1300})
         built = time.process_time()
-        wb.Simulation(changed)
+        wb.simulate(changed, flat, 0)
         building.append(built - began)
         starting.append(time.process_time() - built)
     build, start = (1e3 * statistics.median(each) for each in (building, starting))

@@ -68,6 +68,8 @@ def check_all(
 def with_defaults(
     parameters: Mapping[str, Parameter], values: Mapping[str, Value]
 ) -> dict[str, Value]:
+    if list(values) == list(parameters):
+        return dict(values)
     return {key: values.get(key, parameter.default) for key, parameter in parameters.items()}
 
 

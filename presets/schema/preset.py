@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,15 +42,14 @@ class Preset:
 
     def __init__(self, kind_name: str, values: Values, origin: Origin) -> None:
         self.kind_name, self.origin = kind_name, origin
-        declared = self.declared
-        self._parameters = {key: declared[key] for key in self._keys_in_use(values)}
+        self._parameters = self._parameters_in_use(values)
         self._values = ReadOnlyDict(with_defaults(self.parameters, values))
         self._build()
 
     def _build(self) -> None:
         raise NotImplementedError
 
-    def _keys_in_use(self, values: Values) -> Iterable[str]:
+    def _parameters_in_use(self, values: Values) -> Mapping[str, Parameter]:
         return self.declared
 
     def _check_in_use(self, given: Values) -> None:

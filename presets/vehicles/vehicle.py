@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from presets.schema.checking import check
 from presets.schema.preset import SHIPPED, Preset
+from presets.schema.read_only import ReadOnlyDict
 from presets.suspension.mounting import file_key, files_in, is_move, misfits, with_moves
 from presets.suspension.suspension import Suspension
 from presets.text.documents import flatten
@@ -15,7 +16,7 @@ from presets.tyres.files import HEAT_KEYS
 from presets.tyres.tyre import Tyre
 from presets.vehicles.files import with_readers
 from sim.core.errors import InputError, about, unknown
-from sim.core.parameters import Loaded, Value, Values, overruled
+from sim.core.parameters import Loaded, Parameter, Value, Values, loaded_keys, overruled
 from sim.core.vectors import GRAVITY
 from sim.vehicles.kinds import KINDS
 
@@ -26,10 +27,12 @@ class Vehicle(Preset):
     NOUN, FOLDER = "vehicle", SHIPPED / "vehicles"
     KINDS = {name: with_moves(with_readers(kind.parameters)) for name, kind in KINDS.items()}
 
-    def _keys_in_use(self, values: Values) -> Iterable[str]:
+    def _parameters_in_use(self, values: Values) -> Mapping[str, Parameter]:
         """A hardpoint has parameters only while its axle's file has that point."""
         moves = {key for axle, file in files_in(values).items() for key in file.move_keys(axle)}
-        return [key for key in self.declared if key in moves or not is_move(key)]
+        if not moves:
+            return _without_moves(self.kind_name)
+        return {k: each for k, each in self.declared.items() if k in moves or not is_move(k)}
 
     def _check_in_use(self, given: Values) -> None:
         for key, value in given.items():
@@ -41,8 +44,7 @@ class Vehicle(Preset):
     def _build(self) -> None:
         self.kind = KINDS[self.kind_name]
         self.overruled = overruled(self.values)
-        files = [key for key, value in self.values.items() if isinstance(value, Loaded)]
-        file_of_group = {key.rpartition(".")[0]: key for key in files}
+        file_of_group = {key.rpartition(".")[0]: key for key in loaded_keys(self.values)}
         self._overruled_by = {key: file_of_group[key.rpartition(".")[0]] for key in self.overruled}
         for axle, file in files_in(self.values).items():
             covered = file.overrules({**self.values, **self.overruled}, axle)
@@ -126,6 +128,12 @@ class Vehicle(Preset):
     def total_mass(self) -> float:
         """With wheels and rider, kg."""
         return self.kind.total_mass(self.values)
+
+
+@functools.cache
+def _without_moves(kind_name: str) -> Mapping[str, Parameter]:
+    declared = Vehicle.KINDS[kind_name]
+    return ReadOnlyDict({key: each for key, each in declared.items() if not is_move(key)})
 
 
 @functools.cache

@@ -111,14 +111,19 @@ class Loaded(str):
     __hash__ = str.__hash__
 
 
+def loaded_keys(values: Values) -> list[str]:
+    if not any(issubclass(each, Loaded) for each in set(map(type, values.values()))):
+        return []  # sooner than by asking of each value
+    return [key for key, value in values.items() if isinstance(value, Loaded)]
+
+
 def overruled(values: Values) -> dict[str, Value]:
     """What the files among these values put in place of others."""
     replaced: dict[str, Value] = {}
-    for key, value in values.items():
-        if isinstance(value, Loaded):
-            stem = key[: key.rfind(".") + 1]
-            siblings = {k.removeprefix(stem): v for k, v in values.items()}
-            replaced |= {stem + name: new for name, new in value.replaces(siblings).items()}
+    for key in loaded_keys(values):
+        stem = key[: key.rfind(".") + 1]
+        siblings = {k.removeprefix(stem): v for k, v in values.items()}
+        replaced |= {stem + name: new for name, new in values[key].replaces(siblings).items()}
     return replaced
 
 
@@ -191,24 +196,38 @@ def adapted(
     return result
 
 
+class _PackingPlan:
+    """Nearly all parameters are plain numbers, which are written together."""
+
+    def __init__(self, parameters: Mapping[str, Parameter]) -> None:
+        self.parameters = parameters  # kept, so that no other takes its id
+        self.plain = [k for k, p in parameters.items() if type(p) is Number and not p.whole]
+        self.positions = np.array([parameters[key].position for key in self.plain], int)
+        others = {k: p for k, p in parameters.items() if k not in self.plain}
+        self.files = [key for key, each in others.items() if isinstance(each, File)]
+        self.others = [(key, each) for key, each in others.items() if not isinstance(each, Paint)]
+
+
+_PLANS: dict[int, _PackingPlan] = {}
+
+
 def pack(layout: type[Record], parameters: Mapping[str, Parameter], values: Values) -> Records:
-    """A record that holds checked values."""
+    """A record that holds checked values. Its layout may go on after the parameters."""
+    plan = _PLANS.get(id(parameters)) or _PLANS.setdefault(id(parameters), _PackingPlan(parameters))
     record = allocate(layout)
     floats, integers = record.view(np.float64), record.view(np.int64)
-    values = {**values, **overruled(values)}
-    for key, parameter in parameters.items():
+    if any(values[key] for key in plan.files):
+        values = {**values, **overruled(values)}
+    floats[plan.positions] = list(map(values.__getitem__, plan.plain))
+    for key, parameter in plan.others:
         value, at = values[key], parameter.position
-        if type(parameter) is Number and not parameter.whole:  # first, as nearly all are
-            floats[at] = value
-        elif isinstance(parameter, Paint):
-            continue
+        if isinstance(parameter, Choice):
+            integers[at] = parameter.options.index(value)
         elif isinstance(parameter, File):
             if value:
                 contents = value.record.view(np.int64)
                 integers[at : at + len(contents)] = contents
-        elif isinstance(parameter, Choice):
-            integers[at] = parameter.options.index(value)
-        elif isinstance(parameter, Series | Curve):
+        elif isinstance(parameter, (Series, Curve)):
             integers[at] = len(value)
             columns = zip(*value, strict=True) if isinstance(parameter, Curve) else [value]
             for index, column in enumerate(columns):

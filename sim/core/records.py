@@ -8,7 +8,7 @@ import functools
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, TypeAlias, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,7 @@ class Record:
 
 
 Layout = TypeVar("Layout", bound=type[Record])
+Item = TypeVar("Item", bound=Record)
 
 
 def with_numbers(declared: Mapping[str, Any]) -> Callable[[Layout], Layout]:
@@ -81,7 +82,30 @@ def dtype_of(annotation: Any) -> np.dtype[Any]:
 
 def allocate(layout: type, count: int = 1, cleared: bool = True) -> Records:
     """Records, zeroed if `cleared`. Entry points take such an array and work on its items."""
-    return (np.zeros if cleared else np.empty)(count, dtype_of(layout))
+    dtype = dtype_of(layout)  # given it, NumPy would go through every field, looking for objects
+    numbers = (np.zeros if cleared else np.empty)(count * dtype.itemsize // 8)
+    return np.ndarray(count, dtype, numbers)
+
+
+def copy_of(records: Records) -> Records:
+    """NumPy's own copy goes field by field, which takes fifty times as long."""
+    return np.ndarray(records.shape, records.dtype, records.view(np.float64).copy())
+
+
+@functools.cache
+def _structure_of(layout: type) -> Any:
+    return np.ctypeslib.as_ctypes_type(dtype_of(layout))
+
+
+def numbers_in(field: Any) -> Floats:
+    """The memory of a list field, as one flat row."""
+    return np.frombuffer(field)
+
+
+def quick_view(layout: type[Item], records: Records) -> Item:
+    """The first record, with fields that Python reads and writes five times as fast. They are
+    Python's own numbers, so dividing by zero raises."""
+    return cast(Item, _structure_of(cast(type, layout)).from_buffer(records.view(np.float64)))
 
 
 def as_numbers(records: Records) -> Floats:

@@ -166,8 +166,8 @@ _define_intrinsic(math.sqrt, 1, "sqrt")
 _define_intrinsic(math.copysign, 2, "copysign")
 for _function in (math.exp, math.sin, math.cos, math.asin):
     _define_library_call(_function, 1)
-for _function in (operator.pow, math.hypot):
-    _define_library_call(_function, 2)
+_define_library_call(math.hypot, 2)
+_define_library_call(operator.pow, 2)
 _define(operator.neg, 1, lambda _: FLOATS, lambda builder, a: builder.fneg(a))
 _define(
     operator.not_,
@@ -184,12 +184,12 @@ def _whole_power(context: Any, builder: Any, signature: Any, values: Any) -> Any
     power = signature.args[1].literal_value
     if power < 1:
         raise NotImplementedError  # Numba then takes the general power
-    square, factors = context.cast(builder, values[0], signature.args[0], FLOATS), []
+    square, product = context.cast(builder, values[0], signature.args[0], FLOATS), None
     for bit in reversed(f"{power:b}"):
         if bit == "1":
-            factors.append(builder.fmul(factors.pop(), square) if factors else square)
+            product = square if product is None else builder.fmul(product, square)
         square = builder.fmul(square, square)
-    return factors[0]
+    return product
 
 
 @type_callable(operator.getitem)  # type: ignore[untyped-decorator]

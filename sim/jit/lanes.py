@@ -22,7 +22,8 @@ from numba.extending import lower_builtin, type_callable
 from sim.jit.lane_operations import FLAGS, FLOATS, INTEGERS, call_in_each_lane, compare
 from sim.jit.lane_type import COUNT, Lanes, converted, has_lanes, lane_of, narrow, wide
 
-Value, Arguments = TypeVar("Value"), TypeVarTuple("Arguments")
+Value = TypeVar("Value")
+Arguments = TypeVarTuple("Arguments")
 
 
 def four_lanes() -> range:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sim.core.records import Record, Records
+from sim.core.records import Record, Records, copy_of
 from sim.core.tick_buffers import TickBuffers, new_buffers
 from sim.world.terrain import Ground
 
@@ -19,7 +19,7 @@ def settled(
     inputs: Records,
 ) -> Records:
     """A copy of the state, some seconds on. `layout` is the kind's row and its count of slots."""
-    sticky, rested = ground._replace(surfaces=ground.surfaces.copy()), state.copy()
+    sticky, rested = ground._replace(surfaces=ground.surfaces.copy()), copy_of(state)
     sticky.surfaces[:] = STICKY
     buffers = new_buffers(*layout, _RATE, 1, 1, inputs)
     buffers.head["last_tick"] = _TICKS

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from sim.core.records import Records, as_numbers
+from sim.core.records import Records, copy_of
 from sim.core.tick_buffers import TickBuffers, idle_inputs, new_buffers
 from sim.vehicles.kind import VehicleKind
 from sim.world.terrain import Ground
@@ -70,7 +70,7 @@ class Simulator:
 
     def snapshot(self) -> "Simulator":
         clone = copy.copy(self)
-        clone.state = as_numbers(self.state).copy().view(self.state.dtype)[0]  # not field by field
+        clone.state = copy_of(self.state)
         return clone
 
     def edit(self, model: Records) -> None:

@@ -265,6 +265,8 @@ def measure_heights(ground: Ground, x: Floats, y: Floats, heights: Floats) -> No
 
 
 def height_at(ground: Ground, x: float, y: float) -> float:
-    cell = cell_at(ground, x, y)
-    relief = relief_height(ground, cell.first, cell.first_zone, x, y)
+    relief = -FAR
+    if len(ground.triangles):
+        cell = cell_at(ground, x, y)
+        relief = relief_height(ground, cell.first, cell.first_zone, x, y)
     return float(max(relief, _plane_height(ground, x, y))) if math.isfinite(x + y) else 0.0

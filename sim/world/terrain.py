@@ -18,8 +18,8 @@ REACH = 0.95  # m; a cell lists every triangle this near, which covers the large
 CLOSE = 0.05  # m; and again the solid ones this near, which covers a point pressed in
 # A fine cell lists each mesh's triangles in rings round its middle, so a search can end early.
 RING = 0.01  # m; the width of each
-_CELL, _FINE_CELL = 2.0, 0.5  # m
-_CROWDED = 50  # solid triangles in the average cell that has any
+_CELL = 2.0  # m
+_FINE_CELLS = ((50, 0.5), (20, 1.0))  # m, where the average cell with relief has more triangles
 _SLACK = 1e-5  # m by which a bound is widened, against rounding
 _MOST_CELLS = 1_000_000
 _MOST_LISTINGS = 4_000_000
@@ -117,9 +117,11 @@ def build_ground(
     triangles, solids = _triangles(meshes, here.gradient)
     cells, listings, tried = _index(here, triangles, solids, _CELL)
     crowds = cells["first_zone"] - cells["first"]
-    affordable = tried * (_CELL / _FINE_CELL) ** 2 < _MOST_LISTINGS
-    if crowds.sum() > _CROWDED * np.count_nonzero(crowds) and affordable:
-        cells, listings, _ = _index(here, triangles, solids, _FINE_CELL)
+    for crowded, size in _FINE_CELLS:
+        affordable = tried * (_CELL / size) ** 2 < _MOST_LISTINGS
+        if crowds.sum() > crowded * np.count_nonzero(crowds) and affordable:
+            cells, listings, _ = _index(here, triangles, solids, size)
+            break
     section = build_section(np.zeros((1, 2)), slope, surface, spawn.x)
     return Ground(site, cells, listings, triangles, SURFACES, route, section)
 

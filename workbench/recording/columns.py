@@ -70,6 +70,22 @@ class Columns(Mapping[str, Floats]):
         return Columns(columns)
 
 
+class TableColumns(Mapping[str, Floats]):
+    """The columns of one table, by name. Each view is made only when it is asked for."""
+
+    def __init__(self, places: Mapping[str, int], table: Floats) -> None:
+        self._places, self._table = places, table
+
+    def __getitem__(self, name: str) -> Floats:
+        return self._table[:, self._places[name]]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+
 class SharedColumns(Columns):
     """Some ticks of a table held in blocks. Making one copies nothing, however long it is."""
 

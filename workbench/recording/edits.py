@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from presets.schema.preset import Origin
 from presets.vehicles.vehicle import Vehicle
 from sim.core.parameters import Value, Values
-from sim.core.records import Records
+from sim.core.records import Records, copy_of
 
 
 class Edit(NamedTuple):
@@ -26,7 +26,7 @@ class Edit(NamedTuple):
 
     def patched(self, model: Records) -> Records:
         assert self.patch is not None
-        model = model.copy()
+        model = copy_of(model)
         model.view(np.int64)[self.patch[0]] = self.patch[1]
         return model
 

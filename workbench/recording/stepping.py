@@ -1,5 +1,6 @@
 """Starting a simulator, and stepping it to make a recording."""
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -11,7 +12,9 @@ from sim.core.inputs import START
 from sim.core.parameters import number
 from sim.core.records import Records
 from sim.core.tick_buffers import TickBuffers
+from sim.vehicles.kind import VehicleKind
 from sim.vehicles.simulator import Simulator
+from workbench.recording.columns import TableColumns
 from workbench.recording.edits import Edit
 from workbench.recording.recording import Recording
 from workbench.recording.replay import SNAPSHOT_INTERVAL, Advance, Replay, ReplayStepper
@@ -45,6 +48,12 @@ def check_divergence(buffers: TickBuffers) -> None:
         raise SimulationError(divergence_message(buffers))
 
 
+@functools.cache
+def _places_and_units(kind: VehicleKind) -> tuple[dict[str, int], dict[str, str]]:
+    places = {name: each.column for name, each in kind.channels.items()}
+    return places, {name: each.unit for name, each in kind.channels.items()}
+
+
 def record(
     simulator: Simulator,
     vehicle: Vehicle,
@@ -60,7 +69,7 @@ def record(
 ) -> Recording:
     """Step a simulator on from where it is. `first_row` is the first sample, if that is known.
     An `advance` of one's own may write the inputs as it goes."""
-    replay, channels = Replay(rate, inputs), vehicle.kind.channels
+    replay, (places, units) = Replay(rate, inputs), _places_and_units(vehicle.kind)
     replay.edits, buffers = edits, simulator.new_buffers(rate, ticks + 1, 1, inputs, cleared=False)
     stepper = ReplayStepper(simulator, buffers, (edit for edit in edits if edit.tick >= 0), advance)
     for done in range(0, max(ticks, 1), SNAPSHOT_INTERVAL):
@@ -69,9 +78,8 @@ def record(
         check_divergence(buffers)
         if progress:
             progress(min((done + SNAPSHOT_INTERVAL) / max(ticks, 1), 1.0))
-    columns = {name: buffers.numbers[:, each.column] for name, each in channels.items()}
+    columns = TableColumns(places, buffers.numbers)
     if first_row is not None:
         for name in columns.keys() & first_row.keys():
             columns[name][0] = first_row[name]
-    units = {name: each.unit for name, each in channels.items()}
     return Recording(columns, units, replay, vehicle, map, start_distance)

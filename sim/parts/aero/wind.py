@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from sim.core.channels import channel
-from sim.core.records import Record, Records
+from sim.core.records import Record, Records, copy_of
 from sim.core.trigonometry import sine
 from sim.core.vectors import Vector
 from sim.jit.decorators import kernel, rare_kernel
@@ -61,7 +61,7 @@ def record_wind(wind: Wind, row: WindChannels) -> None:
 
 def in_still_air(models: Records) -> Records:
     """A copy of any kind's model, for an analysis of steady running."""
-    models = models.copy()
+    models = copy_of(models)
     aero = models["parameters"]["aero"]
     aero["wind_speed"] = aero["gust_speed"] = 0.0
     return models

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from sim.core.motion import Motion
-from sim.core.records import Record
+from sim.core.records import Floats, Record, numbers_in
 from sim.core.vectors import UP, Vec, Vector, dot, get, to_body, to_world, unit
 from sim.jit.decorators import rare_kernel
 
@@ -26,13 +26,13 @@ class Hull(Record):
     reach: float  # m; about as far as any part of it lies
 
 
-def wrap_hull(hull: Hull, points: list[Vec], ground: float) -> None:
+def wrap_hull(hull: Hull, points: Floats, ground: float) -> None:
     """Fit it round the points, and down to the ground, so that it stands for the wheels too."""
-    x, y, z = np.tile(np.array([*zip(*points, strict=True)]), 2)
+    x, y, z = np.concatenate([points, points]).T
     z[len(points) :] = ground - _SKIRT
-    np.asarray(hull.normals)[:] = list(_NORMALS)
+    numbers_in(hull.normals)[:] = _NORMALS_BY_AXIS.T.ravel()
     forward, left, up = _NORMALS_BY_AXIS
-    hull.offsets[:] = (forward * x + left * y + up * z).max(axis=1)
+    hull.offsets[:] = (forward * x + left * y + up * z).max(axis=1).tolist()
     hull.reach = 1.1 * math.sqrt((x * x + y * y + z * z).max())
 
 

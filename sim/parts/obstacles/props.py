@@ -47,8 +47,9 @@ class Props(Record):
 
 
 def place_props(props: Records, ground: Ground) -> None:
-    props["count"] = len(ground.props)
-    props["bodies"][0, : len(ground.props)] = ground.props
+    if len(ground.props):
+        props["count"] = len(ground.props)
+        props["bodies"][0, : len(ground.props)] = ground.props
 
 
 @kernel

@@ -3,11 +3,9 @@
 import math
 from typing import Annotated
 
-import numpy as np
-
 from sim.core.ledger import Entry, add_force
 from sim.core.motion import Motion, velocity_at
-from sim.core.records import Record
+from sim.core.records import Floats, Record, numbers_in
 from sim.core.vectors import Axes, Vec, Vector, cross, dot, get, length, put, to_world
 from sim.jit.decorators import kernel, rare_kernel
 from sim.world.contact import is_box_clear, point_penetration
@@ -114,19 +112,21 @@ def apply_shell_contact(
     return heat
 
 
-def size_shell(shell: Shell, points: list[Vec], mass: float, inertia: Vec, step: float) -> None:
+def size_shell(shell: Shell, points: Floats, mass: float, inertia: Vec, step: float) -> None:
     """As stiff as sub-steps of length `step` can follow, with all the points pressed at once."""
     shell.count = len(points)
-    np.asarray(shell.points)[: len(points)] = points
-    low, high = (Vec(*map(bound, zip(*points, strict=True))) for bound in (min, max))
+    numbers_in(shell.points)[: points.size] = points.ravel()
+    x, y, z = points.T.tolist()
+    low, high = Vec(min(x), min(y), min(z)), Vec(max(x), max(y), max(z))
+    xx, yy, zz = points.T**2
     put(shell.middle, (low + high) * 0.5)
     put(shell.half, (high - low) * 0.5)
     # Half of the points bound any one face. This is the acceleration at them for 1 N on each.
     mobility = 0.5 * max(
         len(points) / mass,
-        math.fsum(p.y**2 + p.z**2 for p in points) / inertia.x,
-        math.fsum(p.x**2 + p.z**2 for p in points) / inertia.y,
-        math.fsum(p.x**2 + p.y**2 for p in points) / inertia.z,
+        math.fsum((yy + zz).tolist()) / inertia.x,
+        math.fsum((xx + zz).tolist()) / inertia.y,
+        math.fsum((xx + yy).tolist()) / inertia.z,
     )
     shell.stiffness = (0.12 / step) ** 2 / mobility  # ω·h = 0.12
     shell.most_damping = 0.3 / (step * mobility)

@@ -37,7 +37,7 @@ def steady_forces(
     along, across = slip_ratio * (1.0 / tyre.traction_ratio), -tan_slip_angle
     x, y = along * tyre.slip_stiffness, across * tyre.cornering_stiffness
     square = x * x + y * y
-    if not anywhere(square != 0.0):
+    if not anywhere(square != 0.0):  # lanes come from a step, whose slips are never quite zero
         return centred(0.0, 0.0, tyre.pneumatic_trail, peak_x, peak_y, 0.0)
 
     rho, lateral = math.sqrt(square) * scale, y * y / square

@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.core.errors import InputError
 from sim.core.parameters import Values, pack, parameters_of, values_of
-from sim.core.records import Record, Records, allocate
+from sim.core.records import Floats, Record, Records, quick_view
 from sim.core.vectors import GRAVITY, ZERO, Vec, Vector, get, put
 from sim.parts.aero.aero_map import areas_at, rescale
 from sim.parts.obstacles.collisions import IMPACT_SUB_STEPS
@@ -91,12 +91,11 @@ def total_mass(values: Values) -> float:
     return float(values["chassis.mass"] + wheels)
 
 
-def build(values: Values, shell: list[Vec]) -> Records:
+def build(values: Values, shell: Floats) -> Records:
     """`shell` is the body's collision points, from the ground under mid-wheelbase. Raises
     `InputError` where values are each in range, but impossible together."""
-    models = allocate(Model)
-    models["parameters"] = pack(CarParameters, PARAMETERS, values)
-    model: Model = models[0]
+    models = pack(Model, PARAMETERS, values)
+    model = quick_view(Model, models)
     parameters = model.parameters
     check_engine(values)
     check_gearbox(values)
@@ -119,8 +118,8 @@ def build(values: Values, shell: list[Vec]) -> Records:
     model.slide_tangent = math.tan(parameters.warnings.slide_angle)
     middle = (model.mounts[0].hub.x + model.mounts[2].hub.x) / 2
     ground_centre = Vec(middle, 0.0, -parameters.chassis.com_height)
-    _place_aero(model, ground_centre)
-    points = [ground_centre + point for point in shell]
+    _place_aero(models[0] if parameters.aero.map.front.count else model, ground_centre)
+    points = shell + ground_centre
     step = model.longest_step / IMPACT_SUB_STEPS
     size_shell(model.shell, points, parameters.chassis.mass, get(model.sprung_inertia), step)
     model.shell.friction = parameters.body.friction
@@ -295,11 +294,11 @@ def _allow_for_links(mount: Mount, steepness: float) -> None:
 
 
 def _set_tables(models: Records, values: Values, index: int) -> None:
+    if not values.get(f"suspension.{AXLES[index]}.file"):
+        return
     model: Model = models[0]
     parameters, tables = model.parameters, model.tables[index]
     axle, lock = parameters.suspension[index], parameters.steering.lock
-    if not values.get(f"suspension.{AXLES[index]}.file"):
-        return
     travel = space(tables.travel, -_PAST_STOPS * axle.droop_travel, _PAST_STOPS * axle.bump_travel)
     steer = space(tables.steer, -lock, lock)
     found = kinematics_of(values, AXLES[index], travel, np.zeros(1) if index else steer)

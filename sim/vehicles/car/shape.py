@@ -5,8 +5,7 @@ import functools
 import numpy as np
 
 from sim.core.parameters import Values
-from sim.core.records import Records, as_numbers
-from sim.core.vectors import Vec
+from sim.core.records import Floats, Records, as_numbers
 from sim.drawing.mesh import WHEEL_COLOURS, Part
 from sim.drawing.paint import colour_of
 from sim.drawing.posing import Posing, Rig, wheel_parts
@@ -32,15 +31,17 @@ _STYLES = {
 _SIZE_POSITIONS = [PARAMETERS[key].position for key in SIZE_KEYS]
 
 
-def collision_points(values: Values) -> list[Vec]:
+def collision_points(values: Values) -> Floats:
     """Left and right in turn, from the ground under mid-wheelbase."""
-    return list(_collision_points(values["body.style"], dimensions_of(values)))
+    return _collision_points(values["body.style"], dimensions_of(values))
 
 
 @functools.lru_cache(16)
-def _collision_points(style: str, size: Dimensions) -> tuple[Vec, ...]:
+def _collision_points(style: str, size: Dimensions) -> Floats:
     left = _STYLES[style].shell(size)
-    return tuple(Vec(x, side * y, z) for x, y, z in left.tolist() for side in (1, -1))
+    points = np.array([(x, side * y, z) for x, y, z in left.tolist() for side in (1, -1)])
+    points.flags.writeable = False
+    return points
 
 
 def parts(values: Values) -> list[Part]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from sim.core.records import Records, allocate
+from sim.core.records import Records, allocate, copy_of, quick_view
 from sim.core.tick_buffers import idle_inputs
 from sim.core.vectors import (
     GRAVITY,
@@ -41,7 +41,7 @@ def _set_momenta(models: Records, cars: Records) -> None:
 
 def start(models: Records, ground: Ground, initial: Mapping[str, float]) -> Records:
     cars = allocate(Car)
-    model, car = models[0], cars[0]
+    model, car = quick_view(Model, models), quick_view(Car, cars)
     heading = initial["yaw"]
     _stand(model, car, ground, initial["x"], initial["y"], heading)
     site = ground.site[0]
@@ -60,7 +60,8 @@ def start(models: Records, ground: Ground, initial: Mapping[str, float]) -> Reco
     put(car.rates, Vec(initial["roll_rate"], initial["pitch_rate"], initial["yaw_rate"]))
     if initial["height"] == 0.0:  # each strut holds its wheel's weight back from the tyre
         upright = axes_of(car.orientation).up.z
-        cars["corners"]["push"] = models["mounts"]["mass"] * GRAVITY * upright
+        for corner, mount in zip(car.corners, model.mounts, strict=True):
+            corner.push = mount.mass * GRAVITY * upright
     place_props(cars["props"], ground)
     _set_momenta(models, cars)
     return cars
@@ -87,6 +88,8 @@ def _stand(model: Model, car: Car, ground: Ground, x: float, y: float, heading: 
 
 
 def _on_relief(model: Model, car: Car, ground: Ground) -> bool:
+    if ground.site[0].top <= 0.0:
+        return False
     axes, centre = axes_of(car.orientation), get(car.position)
     reach = max(model.hull.reach, *(length(get(mount.hub)) for mount in model.mounts))
     if relief_top(ground, centre.x, centre.y, reach, reach) <= 0.0:
@@ -99,7 +102,7 @@ def _on_relief(model: Model, car: Car, ground: Ground) -> bool:
 
 def _settle(models: Records, cars: Records, ground: Ground) -> None:
     _lift_clear(models[0], cars[0], ground)
-    held, inputs = models.copy(), idle_inputs(1)
+    held, inputs = copy_of(models), idle_inputs(1)
     inputs["brake"], held["mounts"]["brake_torque"] = 1.0, 1e7
     trial = settled(advance, (CarChannels, len(SLOTS)), held, cars, ground, inputs)
 

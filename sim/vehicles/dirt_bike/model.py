@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.core.errors import InputError
 from sim.core.parameters import Values, pack
-from sim.core.records import Record, Records, allocate
+from sim.core.records import Record, Records
 from sim.core.vectors import GRAVITY, Vec, Vector, get, put
 from sim.parts.obstacles.shell import Shell
 from sim.parts.powertrain.engine import check_engine, peak_torque
@@ -66,9 +66,8 @@ def total_mass(values: Values) -> float:
 
 
 def build(values: Values) -> Records:
-    models = allocate(Model)
     unused = {key: each.default for key, each in ALL_PARAMETERS.items() if key not in values}
-    models["parameters"] = pack(DirtBikeParameters, ALL_PARAMETERS, {**values, **unused})
+    models = pack(Model, ALL_PARAMETERS, {**values, **unused})
     check_engine(values)
     check_gearbox(values)
     model: Model = models[0]

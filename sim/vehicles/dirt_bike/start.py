@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from sim.core.records import Records, allocate
+from sim.core.records import Records, allocate, copy_of
 from sim.core.tick_buffers import idle_inputs
 from sim.core.vectors import UP, Vec, get, put, to_world
 from sim.parts.powertrain.power import start_powertrain
@@ -60,7 +60,7 @@ def _stand(model: Model, bike: DirtBike, section: Section, x: float) -> float:
 
 def _settle(models: Records, bikes: Records, ground: Ground, slope: float) -> None:
     """Let it sag. The front wheel stays free, as the wheelbase shortens."""
-    held, inputs = models.copy(), idle_inputs(1)
+    held, inputs = copy_of(models), idle_inputs(1)
     inputs["rear_brake"], held["parameters"]["brakes"]["rear_torque"] = 1.0, 1e5
     held["surfaces"] = STICKY
     held["parameters"]["tyres"]["rolling_resistance"] = 0.0

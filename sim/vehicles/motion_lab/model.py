@@ -11,7 +11,7 @@ from sim.core.inputs import Inputs
 from sim.core.ledger import ForceSlot, Role, SlotTable
 from sim.core.parameters import Values, choice, number, pack, parameters_of, switch
 from sim.core.push import PUSH_SLOT
-from sim.core.records import Floats, Record, Records, allocate
+from sim.core.records import Floats, Record, Records
 from sim.core.vectors import Vector
 
 MODES = ("car", "ship", "brick")
@@ -165,8 +165,7 @@ def hubs_of(values: Values) -> Floats:
 
 
 def build(values: Values) -> Records:
-    models = allocate(Model)
-    models["parameters"] = pack(MotionLabParameters, PARAMETERS, values)
+    models = pack(Model, PARAMETERS, values)
     model, (points, spread) = models[0], shell_of(values)
     mass, car, pointer = values["chassis.mass"], model.parameters.car, model.parameters.pointer
     model.inertia, model.count, model.nose = mass * spread, len(points), points[:, 0].max()

@@ -6,9 +6,11 @@ The chassis origin is the point of the frame where the whole centre of mass lies
 import math
 from typing import Annotated
 
+import numpy as np
+
 from sim.core.errors import InputError
 from sim.core.parameters import Values, pack
-from sim.core.records import Record, Records, allocate
+from sim.core.records import Record, Records
 from sim.core.vectors import GRAVITY, ZERO, Vec, Vector, cross, dot, get, put
 from sim.parts.obstacles.collisions import IMPACT_SUB_STEPS
 from sim.parts.obstacles.hull import Hull, wrap_hull
@@ -82,9 +84,8 @@ def build(values: Values, shell: list[Vec]) -> Records:
     """`shell` is the collision points, from the ground under the rear axle. Raises `InputError`
     where values are each in range, but impossible together."""
     _check(values)
-    models = allocate(Model)
     with_reverse = {"gearbox.reverse_ratio": 1, **values}
-    models["parameters"] = pack(MotorcycleParameters, ALL_PARAMETERS, with_reverse)
+    models = pack(Model, ALL_PARAMETERS, with_reverse)
     model: Model = models[0]
     parameters = model.parameters
     model.mass = total_mass(values)
@@ -98,7 +99,7 @@ def build(values: Values, shell: list[Vec]) -> Records:
     middle = ground + Vec(parameters.chassis.wheelbase / 2, 0.0, 0.0)
     aero = Vec(parameters.aero.centre_forward, 0.0, parameters.aero.centre_height)
     put(model.aero_centre, middle + aero)
-    points, own = [ground + point for point in shell], model.frame_inertia
+    points, own = np.array(shell) + ground, model.frame_inertia
     step = model.longest_step / IMPACT_SUB_STEPS
     size_shell(model.shell, points, model.masses[FRAME], Vec(own.xx, own.yy, own.zz), 1.5 * step)
     model.shell.friction = parameters.body.friction

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sim.core.records import Floats, Records
+from sim.core.records import Floats, Records, copy_of
 from sim.vehicles.modes import (
     NO_MODES,
     Complexes,
@@ -95,7 +95,7 @@ def _name(rates: Complexes, steering: Floats) -> dict[str, complex]:
 
 
 def modes(models: Records, ground: Ground, speeds: Sequence[float]) -> list[Modes]:
-    models = models.copy()
+    models = copy_of(models)
     models["parameters"]["rider"]["mode"] = HANDS_OFF
     model, state = models[0], start(models, ground, straight_start(min(speeds[0], 10.0)))
     stepper = Stepper(

@@ -193,7 +193,7 @@ def test_the_depth_alone_is_that_of_the_whole_contact_and_of_its_lowest_point():
 def test_crowded_ground_gets_finer_cells_and_feels_the_same(monkeypatch):
     bowl = wb.load_map("bowl")
     fine = bowl.ground
-    monkeypatch.setattr("sim.world.terrain._CROWDED", math.inf)
+    monkeypatch.setattr("sim.world.terrain._FINE_CELLS", ())
     coarse = bowl.with_values({"spawn.x": 1}).ground
     assert len(fine.cells) > 10 * len(coarse.cells)
     corners = fine.triangles["a"][:: len(fine.triangles) // 20]
