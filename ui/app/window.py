@@ -187,8 +187,10 @@ class Window(QMainWindow):
             self.context.viewport.show_frame(None)
 
     def _show_resting_instant(self) -> None:
-        if review := self.context.runs.review:
-            self.context.refresh.show_instant(review.playback.frame())
+        """Not while another version of the run is about to replace it."""
+        context = self.context
+        if (review := context.runs.review) and not context.viewport.skips_repeated_frames:
+            context.refresh.show_instant(review.playback.frame())
 
     def _restarted(self) -> None:
         drive = self.context.controller.drive

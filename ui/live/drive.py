@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -43,8 +44,9 @@ class Frame:
     # The rows of the two ticks before, the later first, if there are any; and the tick rate.
     earlier: Callable[[], tuple[list[Row], float]] = lambda: ([], RATE)
 
-    @property
+    @cached_property
     def centre(self) -> Floats:
+        """Not to be changed."""
         return np.array([self.row["x"], self.row["y"], self.row["z"]])
 
 

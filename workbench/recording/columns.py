@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.core.records import Floats, Records
+from sim.core.records import Floats, Records, as_numbers
 
 
 class BlockArray(NamedTuple):
@@ -21,6 +21,8 @@ class BlockArray(NamedTuple):
             self.blocks[index][max(first - index * size, 0) : end - index * size]
             for index in range(first // size, max(end - 1, first) // size + 1)
         ]
+        if column is None and parts[0].dtype.names:  # NumPy would join them field by field
+            return np.concatenate([as_numbers(each) for each in parts]).view(parts[0].dtype)[:, 0]
         return np.concatenate(parts if column is None else [each[:, column] for each in parts])
 
     def cut(self, first: int, end: int) -> "BlockArray":

@@ -20,7 +20,8 @@ from workbench.recording.columns import BlockArray
 from workbench.recording.edits import Edit
 
 SNAPSHOT_INTERVAL = 960  # ticks between snapshots
-_STRIDE = 120  # ticks stepped at a time, at least
+_STRIDE = 32  # ticks stepped on at a time, at least
+_LEDGERS = 128  # the newest are kept; more would not stay in the processor's cache
 Advance: TypeAlias = Callable[[Simulator, TickBuffers, int], None]  # as `Simulator.advance`
 
 
@@ -36,6 +37,10 @@ class ReplayStepper:
     ) -> None:
         self.simulator, self.buffers, self._edits = simulator, buffers, deque(edits)
         self._advance = advance or Simulator.advance
+
+    @property
+    def tick(self) -> int:
+        return int(self.buffers.head["tick"][0])
 
     def advance(self, last_tick: int) -> None:
         buffers = self.buffers
@@ -120,12 +125,11 @@ class Replay:
 
     def _stepped_to(self, tick: int) -> tuple[TickBuffers, int]:
         (interval, place), replayed = self._interval_of(tick), self._replayed
-        if replayed is None or replayed[0] != interval:
-            self._replayed = replayed = interval, self._stepper(interval, SNAPSHOT_INTERVAL + 1)
-        stepper = replayed[1]
-        if place > (reached := int(stepper.buffers.head["tick"][0])):
-            stepper.advance(min(max(place, reached + _STRIDE), SNAPSHOT_INTERVAL))
-        return stepper.buffers, place
+        if replayed is None or replayed[0] != interval or place <= replayed[1].tick - _LEDGERS:
+            self._replayed = replayed = interval, self._stepper(interval, _LEDGERS)
+        if place > (stepper := replayed[1]).tick:
+            stepper.advance(min(max(place, stepper.tick + _STRIDE), SNAPSHOT_INTERVAL))
+        return stepper.buffers, place % _LEDGERS
 
     def ledger(self, tick: int) -> Records:
         buffers, place = self._stepped_to(tick)

@@ -39,6 +39,9 @@ class WheelCircles(QWidget):
         self._theme, self._larger = theme, 0 if theme.scale == 1 else 2  # pixels of type
         self.update()
 
+    def show_units(self) -> None:
+        self.update()
+
     def sizeHint(self) -> QSize:
         return QSize(340, 2 * _CELL_HEIGHT)
 
@@ -47,6 +50,8 @@ class WheelCircles(QWidget):
         self.update()
 
     def show_frame(self, frame: Frame) -> None:
+        if frame is self._frame:
+            return
         kind = frame.vehicle.kind
         wheels = kind.wheels if kind.presentation.has_tyres(frame.vehicle.values) else ()
         self._wheels = wheels

@@ -70,6 +70,8 @@ class Plot(QWidget):
         self._width = math.ceil(theme.scale * int(self.devicePixelRatioF()))  # device pixels
         self.curves = [Trace(pen=pg.mkPen(colour, width=self._width)) for colour in colours]
         self.reference_curves: list[Trace] = []
+        self._reference_drawn: object = None
+        self._reference_values = np.zeros(0)
         for curve in self.curves:
             self.view.addItem(curve, ignoreBounds=True)
         self._lay_out(self._title(kind, colours, theme))
@@ -147,6 +149,9 @@ class Plot(QWidget):
             while self.reference_curves:
                 self.view.removeItem(self.reference_curves.pop())
             return np.zeros(0)
+        drawn = times[:1].tolist(), last_tick, bucket, values.tobytes()
+        if self.reference_curves and drawn == self._reference_drawn:  # as while a what-if changes
+            return self._reference_values
         for colour in self.colours[len(self.reference_curves) :]:
             pen = pg.mkPen(faded(colour, 0.75), width=self._width, dash=(3, 3))
             self.reference_curves.append(curve := Trace(pen=pen, connect="finite"))
@@ -156,7 +161,8 @@ class Plot(QWidget):
         values = values * self.factor + self.offset
         for curve, trace in zip(self.reference_curves, values, strict=True):
             curve.setData(*((at, trace) if np.isfinite(trace).any() else ([], [])))
-        return values[np.isfinite(values)]
+        self._reference_drawn, self._reference_values = drawn, values[np.isfinite(values)]
+        return self._reference_values
 
     def _fit_range(self, low: float, high: float) -> None:
         """The axis moves in round steps and seldom, so that it can be read."""

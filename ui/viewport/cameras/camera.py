@@ -64,7 +64,8 @@ class Camera:
         return projected[..., :2] / np.maximum(projected[..., 3:], NEAR)
 
     def point(self, point: ArrayLike) -> QPointF:
-        return QPointF(*self.project(point).tolist())
+        x, y, _, distance = self._homogeneous(point).tolist()
+        return QPointF(x / max(distance, NEAR), y / max(distance, NEAR))
 
     def polygon(self, points: ArrayLike) -> QPolygonF:
         return polygon_of(self.project(points))

@@ -1,5 +1,6 @@
 """Force arrows. They are read from the ledger and from nothing else."""
 
+import functools
 import math
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from presets.text.unit_system import force_text, shown
 from sim.core.ledger import Role
 from sim.core.records import Floats
+from sim.vehicles.kind import VehicleKind
 from ui.live.drive import Frame
 from ui.viewport.cameras.camera import Camera
 from ui.viewport.cameras.framing import framing_of
@@ -47,24 +49,49 @@ class Arrows(NamedTuple):
         return Arrows(self.points[kept], self.forces[kept], roles, self.couples, authored)
 
 
-def arrows_of(frame: Frame) -> Arrows:
+class _Grouping(NamedTuple):
+    """Of a kind's slots into the arrows that may be drawn, in the order of drawing."""
+
+    members: Floats  # [arrow, slot]; 1 where the slot adds to the arrow
+    firsts: list[int]  # the slot that gives each its point
+    couples: list[int]
+
+
+@functools.cache
+def _grouping_of(kind: VehicleKind) -> _Grouping:
     """Each wheel's spring, damper, bar and stop make one arrow."""
     groups: dict[tuple[Role, str], list[int]] = {}
     couples = []
-    acting = (np.abs(frame.ledger[:, 1:]).max(axis=(1, 2)) > 1e-6).tolist()
-    for index, slot in enumerate(frame.vehicle.kind.slots):
+    for index, slot in enumerate(kind.slots):
         if slot.role is Role.SUSPENSION:
             groups.setdefault((slot.role, slot.wheel), []).append(index)
-        elif slot.role in (Role.WEIGHT, Role.BODY, *_WITH_MOMENT_ARM) and acting[index]:
+        elif slot.role in (Role.WEIGHT, Role.BODY, *_WITH_MOMENT_ARM):
             groups[slot.role, slot.name] = [index]
-        elif slot.role is Role.TORQUE and not (slot.wheel or slot.reacts_on) and acting[index]:
+        elif slot.role is Role.TORQUE and not (slot.wheel or slot.reacts_on):
             couples.append(index)
-    ordered = sorted(groups.items(), key=lambda group: group[0][0] in _WITH_MOMENT_ARM)
-    points = frame.centre + frame.ledger[[indices[0] for _, indices in ordered], 0]
-    forces = np.array([frame.ledger[indices, 1].sum(axis=0) for _, indices in ordered])
-    roles = [role for (role, _), _ in ordered]
-    authored = [frame.vehicle.kind.slots[indices[0]].authored for _, indices in ordered]
-    return Arrows(points, forces.reshape(-1, 3), roles, couples, authored)
+    ordered = sorted(groups.values(), key=lambda each: kind.slots[each[0]].role in _WITH_MOMENT_ARM)
+    members = np.zeros((len(ordered), len(kind.slots)))
+    for arrow, indices in zip(members, ordered, strict=True):
+        arrow[indices] = 1.0
+    return _Grouping(members, [indices[0] for indices in ordered], couples)
+
+
+def arrows_of(frame: Frame) -> Arrows:
+    """Of the forces that act, and of the suspension whether or not it does."""
+    kind, ledger = frame.vehicle.kind, frame.ledger
+    members, firsts, couples = _grouping_of(kind)
+    acting = (np.abs(ledger[:, 1:]).max(axis=(1, 2)) > 1e-6).tolist()
+    drawn = [
+        i for i, at in enumerate(firsts) if acting[at] or kind.slots[at].role is Role.SUSPENSION
+    ]
+    indices = [firsts[i] for i in drawn]
+    return Arrows(
+        frame.centre + ledger[indices, 0],
+        members[drawn] @ ledger[:, 1],
+        [kind.slots[index].role for index in indices],
+        [index for index in couples if acting[index]],
+        [kind.slots[index].authored for index in indices],
+    )
 
 
 def colour_of(role: Role, theme: Theme) -> str:
@@ -157,14 +184,21 @@ def paint_forces(
     if is_small and not camera.is_level:  # rings would hide it
         arrows = arrows.without(Role.SUSPENSION)
     lines = camera.lines(arrows.points, arrows.points + arrows.forces * metres_per_newton)
-    sizes = np.linalg.norm(arrows.forces, axis=1) * camera.sees(arrows.points)
-    lengths = (sizes * metres_per_newton * camera.scale_at(arrows.points)).tolist()
-    centre = camera.point(frame.centre)
-    for line, point, force, role in zip(lines, *arrows[:3], strict=True):
+    lengths = [
+        math.hypot(*force) * metres_per_newton * camera.scale for force in arrows.forces.tolist()
+    ]
+    centre, sees_centre = (
+        camera.point(frame.centre),
+        camera.eye is None or camera.sees(frame.centre),
+    )
+    if camera.eye is not None:
+        nearness = camera.scale_at(arrows.points) / camera.scale * camera.sees(arrows.points)
+        lengths = (lengths * nearness).tolist()
+    for index, (line, role) in enumerate(zip(lines, arrows.roles, strict=True)):
         if role in _WITH_MOMENT_ARM and camera.eye is None:
             paint_moment_arm(painter, centre, line, theme)
-        elif role in _WITH_MOMENT_ARM and camera.sees([frame.centre, point]).all():
-            foot = _foot_in_view(camera, frame.centre, point, force)
+        elif role in _WITH_MOMENT_ARM and sees_centre and lengths[index]:
+            foot = _foot_in_view(camera, frame.centre, arrows.points[index], arrows.forces[index])
             paint_moment_arm(painter, centre, line, theme, foot)
     for line, length, role, authored in zip(
         lines, lengths, arrows.roles, arrows.authored, strict=True
@@ -189,7 +223,7 @@ def paint_forces(
             draw_text_at(
                 painter, centre + QPointF(-90, -34), "authored", font(11, True), colour, theme.panel
             )
-    if camera.sees(frame.centre):
+    if sees_centre:
         paint_centre(painter, centre, 3 if is_small else 5)
 
 

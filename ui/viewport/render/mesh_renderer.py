@@ -62,10 +62,19 @@ class MeshRenderer:
         corners, normals, colours = map(np.ascontiguousarray, join(*(part.mesh for part in parts)))
         owners = np.repeat(np.arange(len(parts), dtype=np.int64), counts)
         layers = np.array([part.shows_through for part in parts], np.int64)
-        self._meshes = corners, normals, colours, owners, layers
+        by_axis = np.ascontiguousarray(corners.reshape(-1, 3).T, np.float32)
+        self._meshes = (
+            by_axis,
+            normals,
+            colours,
+            owners,
+            np.cumsum([0, *counts], dtype=np.int64),
+            layers,
+        )
         total = sum(counts)
         assert total <= MOST_TRIANGLES
-        self._scratch = np.zeros((total, 3, 3)), np.zeros((total, 2, 3)), np.zeros(total, np.uint8)
+        placed = np.zeros((4, 3 * total), np.float32)
+        self._scratch = placed, np.zeros((total, 2, 3)), np.zeros(total, np.uint8)
         self._boxes = np.array([_box_corners(part.mesh.corners) for part in parts])
 
     def render(self, poses: Floats, row: Row, camera: Camera, ratio: float, xray: float) -> Sprite:

@@ -14,8 +14,10 @@ from numpy.typing import NDArray
 from sim.core.records import Floats
 from sim.core.vectors import ZERO, Vec, clamp, dot, unit
 from sim.jit.decorators import entry_point, kernel
+from sim.jit.lanes import where
 from ui.viewport.cameras.camera import NEAR
 
+Singles = NDArray[np.float32]
 MOST_TRIANGLES = 1 << 16
 DEPTHS = 1 << 15  # the scene's depths must lie between 1 and this
 
@@ -25,10 +27,11 @@ _HALF_VECTOR = unit(_LIGHT + Vec(0.0, 0.0, 1.0))
 
 
 class Scene(NamedTuple):
-    corners: Floats  # [triangle, corner, xyz], in the part's own axes
-    normals: Floats
+    corners: Singles  # [xyz, 3·triangle + corner], in the part's own axes
+    normals: Floats  # [triangle, corner, xyz]
     colours: Floats
     part: NDArray[np.int64]  # of each triangle
+    starts: NDArray[np.int64]  # each part's first triangle, and the end of the last
     layer: NDArray[np.int64]  # of each part
     glow: Floats  # of each part; negative for one that is not a lamp
     to_samples: Floats  # [part, 4, 4]
@@ -37,34 +40,35 @@ class Scene(NamedTuple):
 
 class Buffers(NamedTuple):
     nearest: NDArray[np.int32]  # [layer, row, column]: depth·MOST_TRIANGLES + triangle, or 0
-    placed: Floats  # [triangle, corner, (x, y, depth)]
+    placed: Singles  # [(x, y, depth, distance), corner]
     shading: Floats  # [triangle, (diffuse, gloss), (value at 0, slope in x, slope in y)]
     lit: NDArray[np.uint8]  # whether `shading` is filled in
 
 
 @kernel
 def _seen(scene: Scene, triangle: int, corner: int, axis: int) -> float:
-    m, p = scene.to_samples[scene.part[triangle]], scene.corners[triangle, corner]
-    return m[axis, 0] * p[0] + m[axis, 1] * p[1] + m[axis, 2] * p[2] + m[axis, 3]
+    m, p, i = scene.to_samples[scene.part[triangle]], scene.corners, 3 * triangle + corner
+    return m[axis, 0] * p[0, i] + m[axis, 1] * p[1, i] + m[axis, 2] * p[2, i] + m[axis, 3]
 
 
 @kernel
-def _place(scene: Scene, placed: Floats, triangle: int, corner: int) -> bool:
-    """False, and no place, for a corner nearer than the near plane."""
-    distance = _seen(scene, triangle, corner, 3)
-    if distance < NEAR:
-        return False
-    scale = 1.0 / distance
-    for axis in range(3):
-        placed[triangle, corner, axis] = _seen(scene, triangle, corner, axis) * scale
-    return True
+def _place(scene: Scene, placed: Singles, part: int) -> None:
+    """One axis at a time, which the processor does for many corners at once."""
+    first, end = np.uint64(3 * scene.starts[part]), np.uint64(3 * scene.starts[part + 1])
+    x, y, z, distance = scene.corners[0], scene.corners[1], scene.corners[2], placed[3]
+    for axis in range(3, -1, -1):
+        m, line = scene.to_samples[part, axis], placed[axis]
+        a, b, c, d = np.float32(m[0]), np.float32(m[1]), np.float32(m[2]), np.float32(m[3])
+        for i in range(first, end):
+            line[i] = a * x[i] + b * y[i] + c * z[i] + d
+        for i in range(first, end if axis < 3 else first):
+            line[i] /= distance[i]
 
 
 @kernel
-def _corner(placed: Floats, triangle: int, corner: int) -> Vec:
-    return Vec(
-        placed[triangle, corner, 0], placed[triangle, corner, 1], placed[triangle, corner, 2]
-    )
+def _corner(placed: Singles, triangle: int, corner: int) -> Vec:
+    i = np.uint64(3 * triangle + corner)
+    return Vec(np.float64(placed[0, i]), np.float64(placed[1, i]), np.float64(placed[2, i]))
 
 
 @kernel
@@ -79,16 +83,16 @@ def _plane(a: Vec, b: Vec, c: Vec, values: Vec) -> Vec:
 
 @kernel
 def _fill(buffers: Buffers, layer: int, triangle: int, a: Vec, b: Vec, c: Vec) -> None:
-    if a.y > b.y:
-        a, b = b, a
-    if b.y > c.y:
-        b, c = c, b
-    if a.y > b.y:
-        a, b = b, a
     nearest = buffers.nearest
-    first, end = max(math.ceil(a.y), 0), min(math.ceil(c.y), nearest.shape[1])
-    if first >= end or abs((b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y)) < 1e-6:
+    first = max(math.ceil(min(a.y, b.y, c.y)), 0)
+    end = min(math.ceil(max(a.y, b.y, c.y)), nearest.shape[1])
+    between_columns = math.ceil(min(a.x, b.x, c.x)) >= max(a.x, b.x, c.x)
+    edge_on = abs((b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y)) < 1e-6
+    if (first >= end) | between_columns | edge_on:
         return
+    a, b = where(a.y > b.y, (b, a), (a, b))
+    b, c = where(b.y > c.y, (c, b), (b, c))
+    a, b = where(a.y > b.y, (b, a), (a, b))
     plane, long_slope = _plane(a, b, c, Vec(a.z, b.z, c.z)), (c.x - a.x) / (c.y - a.y)
     upper_slope, lower_slope = (b.x - a.x) / (b.y - a.y), (c.x - b.x) / (c.y - b.y)
     for row in range(first, end):
@@ -175,9 +179,9 @@ def _fill_clipped(scene: Scene, buffers: Buffers, triangle: int, odd: int, ahead
 
 @kernel
 def _colour(scene: Scene, buffers: Buffers, key: int, row: int, column: int) -> Vec:
-    triangle = key % MOST_TRIANGLES
+    triangle = np.uint64(key & (MOST_TRIANGLES - 1))
     if not buffers.lit[triangle]:
-        _light(scene, buffers, triangle)
+        _light(scene, buffers, np.int64(triangle))
     s, colour = buffers.shading[triangle], scene.colours[triangle]
     diffuse = s[0, 0] + s[0, 1] * column + s[0, 2] * row
     gloss = s[1, 0] + s[1, 1] * column + s[1, 2] * row
@@ -194,8 +198,9 @@ def _pixel(scene: Scene, buffers: Buffers, y: int, x: int, samples: int, xray: f
             front = max(solid, faint)
             if front <= 0:
                 continue
-            if front % MOST_TRIANGLES != last:
-                last, colour = front % MOST_TRIANGLES, _colour(scene, buffers, front, row, column)
+            triangle = front & (MOST_TRIANGLES - 1)
+            if triangle != last:
+                last, colour = triangle, _colour(scene, buffers, front, row, column)
                 if 0 < faint < front:
                     hidden = _colour(scene, buffers, faint, row, column)
                     colour = colour + (hidden - colour) * xray
@@ -216,10 +221,12 @@ def rasterise(
     `xray` is how strongly the second layer shows where the first hides it."""
     placed = buffers.placed
     buffers.nearest[:] = 0
+    buffers.lit[:] = 0
+    for part in range(len(scene.layer)):
+        _place(scene, placed, part)
     for triangle in range(len(scene.part)):
-        a, b = _place(scene, placed, triangle, 0), _place(scene, placed, triangle, 1)
-        c = _place(scene, placed, triangle, 2)
-        buffers.lit[triangle] = 0
+        distances = placed[3, 3 * triangle :]
+        a, b, c = distances[0] >= NEAR, distances[1] >= NEAR, distances[2] >= NEAR
         if a and b and c:
             first, second = _corner(placed, triangle, 0), _corner(placed, triangle, 1)
             layer = scene.layer[scene.part[triangle]]

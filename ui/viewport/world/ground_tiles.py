@@ -15,6 +15,7 @@ from sim.core.records import Floats
 from sim.vehicles.kind import View
 from ui.viewport.cameras.camera import Camera
 from ui.viewport.render.images import shading_image, tile_painter
+from ui.viewport.render.stretching import TileStretcher
 from ui.viewport.render.vector_shapes import BoundsIndex
 from ui.viewport.world.course_shapes import course_shapes
 from ui.viewport.world.skid_marks import SkidMarks, bounds_of, marks_in, paint_marks
@@ -69,6 +70,7 @@ class GroundTiles:
         self.plane = ((1, 0, gradient), (0, 1, 0)) if view is View.TOP else ((1, 0, 0), (0, 0, 1))
         self.marks = SkidMarks()
         self._tiles: OrderedDict[_Key, QImage] = OrderedDict()
+        self._stretcher = TileStretcher(_TILE)
         self.set_theme(theme)
 
     def set_theme(self, theme: Theme) -> None:
@@ -101,20 +103,29 @@ class GroundTiles:
         keys = _keys(seen, scale * painter.device().devicePixelRatioF(), False)
         if hurried and sum(key not in self._tiles for key in keys) > _MOST_IN_A_HURRY:
             keys = _keys(seen, 2.0 ** math.floor(math.log2(_DRAFT * camera.scale)), True)
+        first, tiles = keys[0], [self._tile(key) for key in keys]
+        area = painter.deviceTransform().mapRect(QRectF(camera.rect)).toAlignedRect()
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        smoothed = scale != camera.scale and not keys[0].is_draft  # smoothing is slow
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smoothed)
-        to_ground = QTransform.fromScale(1 / keys[0].detail, -1 / keys[0].detail)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+        to_ground = QTransform.fromScale(1 / first.detail, -1 / first.detail)
         painter.setTransform(to_ground * to_view, combine=True)
-        for key in keys:
-            if key not in self._tiles:
-                self._tiles[key] = self._new_tile(key)
-            self._tiles.move_to_end(key)
-            painter.drawImage(key.column * _TILE, key.row * _TILE, self._tiles[key])
+        if scale != camera.scale and not first.is_draft:
+            painter.translate(first.column * _TILE, first.row * _TILE)
+            down = keys[-1].row - first.row + 1
+            self._stretcher.paint(painter, [tiles[row::down] for row in range(down)], area)
+        else:
+            for key, tile in zip(keys, tiles, strict=True):
+                painter.drawImage(key.column * _TILE, key.row * _TILE, tile)
         painter.restore()
         while len(self._tiles) > len(keys) + _SPARE_TILES:
             self._tiles.popitem(last=False)
+
+    def _tile(self, key: _Key) -> QImage:
+        if key not in self._tiles:
+            self._tiles[key] = self._new_tile(key)
+        self._tiles.move_to_end(key)
+        return self._tiles[key]
 
     def _new_tile(self, key: _Key) -> QImage:
         area, tile = key.area, QImage(_TILE, _TILE, QImage.Format.Format_RGB32)

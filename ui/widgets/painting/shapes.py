@@ -1,5 +1,7 @@
 """Arrows, dots and rounded rectangles."""
 
+import functools
+
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
@@ -7,27 +9,39 @@ from sim.core.records import Floats
 from ui.widgets.theme import faded
 
 _SHORTEST = 3.0  # pixels
+_NO_PEN = QPen(Qt.PenStyle.NoPen)
+
+
+@functools.lru_cache(maxsize=256)
+def colour_named(name: str) -> QColor:
+    """Not to be changed."""
+    return QColor(name)
+
+
+@functools.lru_cache(maxsize=64)
+def _edge_pen(colour: str) -> QPen:
+    return QPen(faded(colour, 0.7), 0)
 
 
 def paint_arrow(painter: QPainter, line: QLineF, colour: str, width: float, edge: str) -> None:
     length = line.length()
     if length < _SHORTEST:
         return
+    x, y, cos, sin = line.x1(), line.y1(), line.dx() / length, line.dy() / length
     length = min(length, 1e4)
     head = min(3.6 * width, length)
     neck, shaft, barb = length - head, width / 2, 0.48 * head
     side = [(0, shaft), (neck, shaft), (neck, barb)]
     outline = [*side, (length, 0), *((along, -aside) for along, aside in reversed(side))]
-    x, y, cos, sin = line.x1(), line.y1(), line.dx() / line.length(), line.dy() / line.length()
-    painter.setPen(QPen(faded(edge, 0.7), 0) if width > 3 else Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
+    painter.setPen(_edge_pen(edge) if width > 3 else _NO_PEN)
+    painter.setBrush(colour_named(colour))
     painter.drawPolygon(
         QPolygonF([QPointF(x + a * cos - b * sin, y + a * sin + b * cos) for a, b in outline])
     )
 
 
 def fill_rounded(painter: QPainter, rect: QRectF, colour: QColor | str, radius: float = 6) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setPen(_NO_PEN)
     painter.setBrush(QColor(colour))
     painter.drawRoundedRect(rect, radius, radius)
 

@@ -5,9 +5,10 @@ import functools
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QStaticText
 
-from ui.widgets.painting.shapes import fill_rounded
+from ui.widgets.painting.shapes import colour_named, fill_rounded
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+_TO_ZEROS = str.maketrans("123456789", "0" * 9)  # our fonts' figures are all of one width
 
 
 @functools.lru_cache(maxsize=2000)
@@ -20,8 +21,13 @@ def _shaped(text: str, font: QFont) -> tuple[QStaticText, float, float]:
     return shaped, size.width(), size.height()
 
 
+@functools.cache
+def _ascent(font: QFont) -> float:
+    return QFontMetricsF(font).ascent()
+
+
 def text_width(text: str, font: QFont) -> float:
-    return _shaped(text, font)[1]
+    return _shaped(text.translate(_TO_ZEROS), font)[1]
 
 
 @functools.lru_cache(maxsize=1000)
@@ -54,10 +60,14 @@ def draw_text(
     align: float = LEFT,
 ) -> None:
     painter.setFont(font)
-    painter.setPen(QColor(colour))
-    shaped, width, height = _shaped(text, font)
-    x, y = rect.x() + align * (rect.width() - width), rect.center().y() - height / 2
-    painter.drawStaticText(QPointF(x, y), shaped)
+    painter.setPen(colour_named(colour) if isinstance(colour, str) else colour)
+    pattern, (left, top, across, down) = text.translate(_TO_ZEROS), rect.getRect()
+    shaped, width, height = _shaped(pattern, font)
+    x, y = left + align * (across - width), top + (down - height) / 2
+    if text == pattern:
+        painter.drawStaticText(QPointF(x, y), shaped)
+    else:  # a live number is seldom drawn twice, and keeping it would cost four times as much
+        painter.drawText(QPointF(x, y + _ascent(font)), text)
 
 
 def draw_elided(
