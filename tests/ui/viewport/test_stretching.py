@@ -49,4 +49,4 @@ def test_a_tile_that_is_painted_on_is_copied_again():
     with QPainter(tiles[1][1]) as painter:
         painter.fillRect(0, 0, SIDE, SIDE, QColor("red"))
     after = painted(stretcher, tiles, 0.8)
-    assert list(after[-1, -1]) == [0, 0, 255, 255] != list(before[-1, -1])
+    assert list(after[-1, -4]) == [0, 0, 255, 255] != list(before[-1, -4])
