@@ -5,7 +5,7 @@ import ast
 import re
 import unicodedata
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -56,6 +56,14 @@ class Formula(NamedTuple):
     @property
     def is_claim(self) -> bool:
         return isinstance(self.term, Operation) and self.term.name in LOGICAL
+
+
+def names_in(term: Term) -> Iterator[str]:
+    if isinstance(term, Operation):
+        for each in term.operands:
+            yield from names_in(each)
+    elif isinstance(term, str):
+        yield term
 
 
 def si_unit(unit: str) -> str:

@@ -7,9 +7,10 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from presets.lessons.formulas import LOGICAL, NumberWithUnit, Operation, Term, si_unit
+from presets.lessons.formulas import LOGICAL, NumberWithUnit, Operation, Term, names_in, si_unit
 from presets.text.units import pretty, size_of
 from sim.core.errors import InputError
+from workbench.formulas.calculator import NotMeasuredError, evaluate
 
 # Powers of kg, m and s. The first that fits names a result.
 _NAMED = {"N": (1, 1, -2), "N*m": (1, 2, -2), "J": (1, 2, -2), "W": (1, 2, -3), "Pa": (1, -1, -2)}
@@ -18,13 +19,15 @@ _NAMED |= {"1/s": (0, 0, -1), "Hz": (0, 0, -1)}
 _BASES = ("kg", "m", "s")
 _ALIKE = ("+", "-", "hypot", "angle", "larger", "smaller", "<", "<=", ">", ">=", "==", "!=", "near")
 _OF_ANGLES = ("sin", "cos", "tan")
+_SELECTING = ("at", "during", "max", "min", "mean", "rms", "end", "abs", "minus", "lowpass")
 
 
 class Unit(NamedTuple):
     powers: Mapping[str, float]  # of kg, m, s and rad, and of any unit that is not known
     size: float = 1.0  # in SI
     name: str | None = None  # as a channel states it
-    certain: bool = True  # a bare number may stand for any unit
+    certain: bool = True  # if not, it fits any other
+    bare: bool = False  # of numbers alone: a plain factor, but in a sum it has the other's unit
 
     @property
     def dimensions(self) -> dict[str, float]:
@@ -41,7 +44,8 @@ class Unit(NamedTuple):
         name = self.name if not other.powers and other.size == 1 else None
         if not self.powers and self.size == 1 and exponent == 1:
             name = other.name
-        return Unit(powers, self.size * other.size**exponent, name, self.certain and other.certain)
+        size = self.size * other.size**exponent
+        return Unit(powers, size, name, self.certain and other.certain, self.bare and other.bare)
 
     def si_name(self) -> str:
         powers = self.powers if self.dimensions.keys() <= {"s"} else self.dimensions
@@ -62,7 +66,8 @@ class Unit(NamedTuple):
         return pretty(self.name or self.si_name()) or "no unit"
 
 
-_NONE, _BARE, _SECOND, _RADIAN = Unit({}), Unit({}, certain=False), Unit({"s": 1}), Unit({"rad": 1})
+UNKNOWN = Unit({}, certain=False)
+_NONE, _BARE, _SECOND, _RADIAN = Unit({}), Unit({}, bare=True), Unit({"s": 1}), Unit({"rad": 1})
 
 
 def _powers(of_bases: tuple[int, int, int]) -> dict[str, float]:
@@ -82,32 +87,50 @@ def unit_from(text: str) -> Unit:
 
 
 def _scaled(term: Term, factor: float) -> Term:
-    return term if factor == 1 else Operation("*", (term, factor))
+    return term if factor == 1 else Operation("*", (term, NumberWithUnit(factor)))
+
+
+def _has_bare_factor(term: Term) -> bool:
+    if not isinstance(term, Operation):
+        return False
+    is_scaled = term.name in ("*", "/") and any(type(each) is float for each in term.operands)
+    return is_scaled or any(map(_has_bare_factor, term.operands))
+
+
+def factor_hint(term: Term) -> str:
+    """For the end of a message about its unit."""
+    return "; a factor that has a unit goes in quotes, as in '2.6 m'" * _has_bare_factor(term)
+
+
+def is_difference(term: Term) -> bool:
+    """A difference of temperatures has no offset between its units."""
+    if not isinstance(term, Operation):
+        return False
+    if term.name in ("*", "/"):
+        return any(map(is_difference, term.operands))
+    return term.name == "-" or (term.name in _SELECTING and is_difference(term.operands[0]))
 
 
 def converted(term: Term, unit: Unit, wanted: Unit, problem: str) -> Term:
     """`problem` is the message for units that do not fit, with a place for each."""
-    if not unit.certain and not unit.powers and unit.size == 1:
-        return term  # a bare number is in the unit that is wanted
+    if unit.bare:
+        return term
     if unit.dimensions != wanted.dimensions and unit.certain and wanted.certain:
-        raise InputError(problem.format(unit, wanted))
+        raise InputError(problem.format(unit, wanted) + factor_hint(term))
     return _scaled(term, unit.size / wanted.size)
 
 
 def _number(term: Term) -> float | None:
-    match term:
-        case float():
-            return term
-        case Operation("minus", (float(value),)):
-            return -value
-        case Operation("/", (float(above), float(below))) if below:
-            return above / below
+    """Its value, if it names nothing."""
+    with suppress(NotMeasuredError, InputError):
+        if not any(names_in(term)) and isinstance(value := evaluate(term, float), float):
+            return value
     return None
 
 
 def _alike(name: str, terms: list[Term], units: list[Unit]) -> tuple[Term, Unit]:
     """The first two are brought to one unit."""
-    common = max(units[:2], key=lambda unit: (unit.certain, bool(unit.powers), bool(unit.name)))
+    common = max(units[:2], key=lambda u: (not u.bare, u.certain, bool(u.powers), bool(u.name)))
     verb = {"+": "add", "-": "subtract"}.get(name, "compare")
     problem = f"cannot {verb} values in different units: {{}} and {{}}"
     pair = [converted(terms[i], units[i], common, problem) for i in (0, 1)]
@@ -116,24 +139,25 @@ def _alike(name: str, terms: list[Term], units: list[Unit]) -> tuple[Term, Unit]
 
 
 def _power(terms: list[Term], base: Unit, exponent: float | None) -> tuple[Term, Unit]:
-    if exponent is None and base.dimensions:
-        raise InputError(f"a value in {base} can only be raised to a plain number")
     in_si = Operation("^", (_scaled(terms[0], base.size), terms[1]))
-    return in_si, _NONE.times(base._replace(size=1.0, name=None), exponent or 0.0)
+    if exponent is None:
+        return in_si, UNKNOWN if base.dimensions or not base.certain else _NONE
+    return in_si, _BARE.times(base._replace(size=1.0, name=None), exponent)
 
 
-def with_units(term: Term, unit_of: Callable[[str], str]) -> tuple[Term, Unit]:
+def with_units(term: Term, unit_of: Callable[[str], Unit]) -> tuple[Term, Unit]:
     """The term with the conversions that it needs, and the unit of its value."""
     if isinstance(term, float):
         return term, unit_from(term.unit) if isinstance(term, NumberWithUnit) else _BARE
     if isinstance(term, str):
-        return term, unit_from(unit_of(term))
+        return term, unit_of(term)
     name, found = term.name, [with_units(each, unit_of) for each in term.operands]
     terms, units = [each[0] for each in found], [each[1] for each in found]
     unit = units[0]
     if name in _ALIKE:
         return _alike(name, terms, units)
     if name == "^":
+        terms[1] = converted(terms[1], units[1], _NONE, "a power cannot be in {}")
         return _power(terms, unit, _number(term.operands[1]))
     if name == "sqrt":
         return _power([*terms, 0.5], unit, 0.5)
@@ -144,6 +168,9 @@ def with_units(term: Term, unit_of: Callable[[str], str]) -> tuple[Term, Unit]:
     elif name in (*_OF_ANGLES, "atan"):
         terms[0] = converted(terms[0], unit, _NONE, name + "() cannot take a value in {}")
         unit = _RADIAN if name == "atan" else _NONE
+    elif name in ("at", "during"):
+        times = zip(terms[1:], units[1:], strict=True)
+        terms[1:] = [converted(*each, _SECOND, "[time] is in s, not in {}") for each in times]
     elif name == "lowpass":
         terms[1] = converted(terms[1], units[1], unit_from("Hz"), "a cut-off is in Hz, not in {}")
     elif name in LOGICAL or name == "when":

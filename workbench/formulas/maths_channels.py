@@ -2,15 +2,15 @@
 
 import keyword
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from presets.lessons.formulas import Operation, Term, read_formula
+from presets.lessons.formulas import Operation, Term, names_in, read_formula
 from sim.core.errors import InputError, quoted
 from sim.core.records import Floats
 from workbench.formulas.calculator import NotMeasuredError, Signal, evaluate
-from workbench.formulas.dimensions import in_named_unit, with_units
+from workbench.formulas.dimensions import in_named_unit, unit_from, with_units
 from workbench.recording.recording import Recording
 
 _NAME = re.compile(r"[a-z_]\w*(\.[a-z_]\w*)*", re.IGNORECASE | re.ASCII)
@@ -57,21 +57,13 @@ def _read(formula: str, channels: Collection[str]) -> tuple[Term, str]:
     return _renamed(read.term, names), read.shown_in
 
 
-def _names_in(term: Term) -> Iterator[str]:
-    if isinstance(term, Operation):
-        for each in term.operands:
-            yield from _names_in(each)
-    elif isinstance(term, str):
-        yield term
-
-
 def channels_used(formula: str, channels: Collection[str]) -> set[str]:
-    return set(_names_in(_read(formula, channels)[0]))
+    return set(names_in(_read(formula, channels)[0]))
 
 
 def _with_unit(formula: str, units: Mapping[str, str]) -> tuple[Term, str]:
     term, asked = _read(formula, units)
-    return in_named_unit(*with_units(term, units.__getitem__), asked)
+    return in_named_unit(*with_units(term, lambda name: unit_from(units[name])), asked)
 
 
 def unit_of_formula(formula: str, units: Mapping[str, str]) -> str:

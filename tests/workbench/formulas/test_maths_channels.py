@@ -30,7 +30,7 @@ def signal(time, values):
         ("speed - gps_speed", 2 - 8 / 3.6, "m/s"),
         ("speed^2 / ay", 4 / 3, "m"),
         ("sqrt(ay * '3 m')", 3, "m/s"),
-        ("steer_angle - 2.5 * yaw_rate / speed in deg", np.degrees(4), "deg"),
+        ("steer_angle - '2.5 m' * yaw_rate / speed in deg", np.degrees(4), "deg"),
         ("2 * `Oil Temp`", 14, "V"),
         ("larger(speed, '36 km/h')", 10, "m/s"),
         ("end(integral(yaw_rate))", 4 * 9.99, "rad"),
@@ -48,6 +48,8 @@ def test_a_formula_gives_its_value_and_its_unit(formula, value, unit):
     [
         ("a", "speed + ay", "a: cannot add values in different units"),
         ("a", "speed in kN", "is in m/s, which cannot be given in kN"),
+        ("a", "2 * speed in kN", "cannot be given in kN; a factor that has a unit goes in quotes"),
+        ("a", "speed^ay", "a power cannot be in m/s²"),
         ("a", "sin(speed)", "cannot take a value in m/s"),
         ("a", "sped", "did you mean 'speed'"),
         ("a", "`oil`", "unknown name 'oil'"),

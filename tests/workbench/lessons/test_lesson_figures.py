@@ -89,13 +89,29 @@ def test_stars_give_emphasis_and_markup_stays_text(text, html):
         ("fl.temperature[0] in degF", "212 °F", ""),
         ("total_mass * '1 g' in lb", "3090 lb", ""),
         ("engine.idle in rpm", "850 rpm", ""),
-        ("speed[0] / 2 in s", "5.00 s", ""),
+        ("2 * speed[0] in lb", "20.0 m/s", "is in m/s, so it cannot be shown in lb"),
+        ("speed[0] / 2 in s", "5.00 m/s", "a factor that has a unit goes in quotes"),
+        ("speed[0] / '2 m/s^2' in s", "5.00 s", ""),
+        ("sqrt(4 * speed[0]^(1 + 1)) + 1 in m", "21.0 m/s", "is in m/s"),
+        ("max(abs(-speed / 2))^2 in m", "25.0 m²/s²", "is in m²/s²"),
+        ("(2 * speed + 3 * x)[0]", "20.0", "cannot add values in different units"),
+        ("speed[x[0]]", "10.0", "[time] is in s, not in m"),
+        ("(2 * (fl.temperature - '60 degC'))[0] in degC", "80.0 K", "a difference of temperatures"),
+        ("9.81 * total_mass in kN", "13.7 kN", ""),
+        ("speed[0]^fl.contact[0] in m", "10.0 m", ""),
+        ("2 * 3 in m", "6.00 m", ""),
     ],
 )
 def test_a_formula_in_the_wrong_unit_is_reported_and_shown_in_its_own(run, formula, shown, notice):
     outcome = run(f'{ONE_RUN}measure.it = "{formula}"')
     assert outcome.findings[0].text.replace("\u00a0", " ") == shown
     assert [notice in each for each in outcome.notices] == [True] * bool(notice)
+
+
+@pytest.mark.parametrize(("first", "is_noticed"), [("2 * speed[0]", True), ("20", False)])
+def test_a_measure_hands_on_a_unit_that_it_does_not_state(run, first, is_noticed):
+    outcome = run(f'{ONE_RUN}measure.first = "{first}"\nmeasure.it = "first * time[0.1] in kg"')
+    assert ["is in m," in each for each in outcome.notices] == [True] * is_noticed
 
 
 def test_a_chart_and_a_check_in_the_wrong_unit_are_reported(run):
