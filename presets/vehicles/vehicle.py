@@ -10,7 +10,7 @@ from presets.schema.preset import SHIPPED, Preset
 from presets.schema.read_only import ReadOnlyDict
 from presets.suspension.mounting import file_key, files_in, is_move, misfits, with_moves
 from presets.suspension.suspension import Suspension
-from presets.text.documents import flatten
+from presets.text.documents import flatten, parse
 from presets.text.files import PathLike
 from presets.tyres.files import HEAT_KEYS
 from presets.tyres.tyre import Tyre
@@ -118,10 +118,17 @@ class Vehicle(Preset):
     def _ignored(self) -> list[str]:
         """Its own settings, which a suspension file that it inherits overrules."""
         base = self.origin.base
+        changed = {
+            key: file
+            for key, file in self._overruled_by.items()
+            if base and file.startswith("suspension.")
+            if self[file] == base[file] and self[key] != base[key]
+        }
+        stated = parse(self.origin.text) if changed else {}
         return [
             f'{key} is not used, as {file} overrules it; set that to "" to use it'
-            for key, file in self._overruled_by.items()
-            if base and file.startswith("suspension.") and base[file] and self[key] != base[key]
+            for key, file in changed.items()
+            if key in stated and file not in stated  # whoever names a file means to use it
         ]
 
     @property

@@ -144,3 +144,22 @@ def test_the_manuals_examples_run(tmp_path, monkeypatch):
     assert [row["error"] for row in names["rows"]] == [None] * 3
     (tmp_path / "strut.toml").write_text(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)[1])
     assert wb.load_suspension("strut.toml") == wb.load_suspension("road-front")
+
+
+@pytest.mark.parametrize("own_points", [False, True])
+def test_hardpoints_replace_a_new_vehicle_s_estimates_without_a_notice(tmp_path, own_points):
+    new = wb.estimate_vehicle("formula-student", height=1.05).vehicle.save(tmp_path / "new.toml")
+    key, corner = "suspension.front.roll_centre", "formula-student-front"
+    assert new[key] != new.origin.base[key]
+    if own_points:
+        wb.load_suspension(corner).save(corner := tmp_path / "front.toml")
+    mounted = new.with_values({FILE: corner})
+    assert key in mounted.overruled and not mounted.notices
+    assert not wb.load_vehicle(mounted.save(new.path).path).notices
+
+
+def test_a_setting_that_an_inherited_file_overrules_gets_a_notice(tmp_path):
+    text = 'base = "formula-student"\nsuspension.front.roll_centre = 0.1'
+    (tmp_path / "old.toml").write_text(text)
+    [notice] = wb.load_vehicle(tmp_path / "old.toml").notices
+    assert notice.startswith("suspension.front.roll_centre is not used")

@@ -147,7 +147,8 @@ class Tyres(Feature):
         if (frame := self.context.refresh.frame) is None or frame.vehicle is self._noticed:
             return
         before, self._notices, self._noticed = self._notices, frame.vehicle.notices, frame.vehicle
-        if self._notices and self._notices != before:
-            first, *others = self._notices
-            more = f" ({len(others)} more in the tyre lab)" if others else ""
+        if new := [each for each in self._notices if each not in before]:
+            first, *others = new
+            lab = "suspension" if others and others[0].startswith("suspension.") else "tyre"
+            more = f" ({len(others)} more in the {lab} lab)" if others else ""
             self.context.viewport.tell(first + more)
