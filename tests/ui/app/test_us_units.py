@@ -293,6 +293,12 @@ def test_forms_keep_their_values_to_the_bit_and_read_new_ones_in_us_units(user):
         assert dialog._estimate().vehicle.total_mass == pytest.approx(3000 * POUND, rel=1e-3)
 
 
+def test_the_menu_shows_the_key_that_no_input_method_takes(user):
+    assert user.context.actions["us_units"].shortcut().toString() == "Ctrl+Shift+I"
+    user.tap(Qt.Key.Key_I, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+    assert unit_system.unit_system() == "us"
+
+
 def test_the_choice_is_stored_and_the_command_line_overrules_it_without_changing_it(
     start, monkeypatch
 ):

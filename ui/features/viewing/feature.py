@@ -29,7 +29,8 @@ class Viewing(Feature):
         "speed_zoom": Command("View", "Zoom Out with Speed", ("X",), True),
         "pads": Command("View", "On-screen Controls", ("K",), True),
         "light": Command("View", "Light Theme", ("Ctrl+L",), True, starts_group=True),
-        "us_units": Command("View", "US Units", ("Ctrl+Shift+U",), True),
+        # On Linux, IBus takes Ctrl+Shift+U for typing a Unicode character.
+        "us_units": Command("View", "US Units", ("Ctrl+Shift+I", "Ctrl+Shift+U"), True),
         "export_viewport": Command(
             "File", "Export Viewport…", ("Ctrl+Shift+E",), after="import_log"
         ),
