@@ -1,9 +1,10 @@
 # Sourced by run and test, from the top of the checkout. Each step does nothing when it is done.
 
-# What Qt's xcb plug-in and EGL, PortAudio and the text need, by their Debian names.
+# What Qt's xcb plug-in and EGL, PortAudio, printing and the text need, by their Debian names.
 RUN_PACKAGES="libegl1 libgl1 libdbus-1-3 libfontconfig1 libglib2.0-0 libx11-xcb1 libxcb-cursor0
     libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0
-    libxcb-xkb1 libxkbcommon-x11-0 libportaudio2 libasound2-plugins fonts-inter fonts-dejavu-core"
+    libxcb-xkb1 libxkbcommon-x11-0 libportaudio2 libasound2-plugins fonts-inter fonts-dejavu-core
+    libcups2"
 TEST_PACKAGES="xvfb xauth xdotool x11-xkb-utils pulseaudio pulseaudio-utils git chromium"
 
 is_installed() {

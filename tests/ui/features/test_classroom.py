@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAccessible, QImage, QPainter
+from PySide6.QtGui import QAccessible, QImage, QPageSize, QPainter
+from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QMessageBox
 
 import workbench as wb
@@ -145,3 +146,27 @@ def test_a_pdf_has_a_sheet_of_questions_and_one_for_each_step(tmp_path):
     assert len(re.findall(rb"/Type /Page\b", data)) == 4 and b"/MediaBox [0 0 595" in data  # A4
     with pytest.raises(wb.InputError, match=r"as \.html or \.pdf"):
         write_handout(lesson, outcomes, tmp_path / "sheet.docx", is_key=False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("key", "title", "first", "pages"),
+    [("p", "Worksheet", 0, 2), ("p", "Worksheet", 2, 1), ("k", "Answer Key", 0, 1)],
+)
+def test_a_key_press_prints_the_chosen_pages_on_the_chosen_paper(
+    user, monkeypatch, tmp_path, key, title, first, pages
+):
+    def choose(dialog):
+        assert dialog.windowTitle() == f"Print the {title}"
+        dialog.printer().setOutputFileName(str(path))
+        dialog.printer().setPageSize(QPageSize(QPageSize.PageSizeId.A5))
+        dialog.printer().setFromTo(first, first)
+        return 1
+
+    path = tmp_path / "printed.pdf"
+    monkeypatch.setattr(QPrintDialog, "exec", choose)
+    teach(user, SAMPLE)
+    user.tap(key, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+    user.until(path.exists, 60)
+    data = path.read_bytes()
+    assert len(re.findall(rb"/Type /Page\b", data)) == pages and b"/MediaBox [0 0 420" in data

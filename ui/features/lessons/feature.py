@@ -24,14 +24,8 @@ if TYPE_CHECKING:
     from ui.features.lessons.handouts import Handouts
     from ui.features.lessons.session import LessonSession
 
-_NEED_A_LESSON: tuple[str, ...] = (
-    "copy_lesson",
-    "reload_lesson",
-    "close_lesson",
-    "lesson_on",
-    "lesson_back",
-)
-_NEED_A_LESSON += ("save_worksheet", "save_key")
+_NEED_A_LESSON = ["copy_lesson", "reload_lesson", "close_lesson", "lesson_on", "lesson_back"]
+_NEED_A_LESSON += ["print_worksheet", "print_key", "save_worksheet", "save_key"]
 _WATCH_PERIOD = 30  # frames between checks of an open lesson's file
 _WAITING_PERIOD = 6  # frames; painting less often leaves the time to the compiler
 
@@ -57,7 +51,11 @@ class Lessons(Feature):
         "copy_lesson": Command("Lessons", "Copy to Edit…"),
         "reload_lesson": Command("Lessons", "Reload"),
         "close_lesson": Command("Lessons", "Close Lesson"),
-        "save_worksheet": Command("Lessons", "Save Worksheet…", starts_group=True),
+        "print_worksheet": Command(
+            "Lessons", "Print Worksheet…", ("Ctrl+Shift+P",), starts_group=True
+        ),
+        "print_key": Command("Lessons", "Print Answer Key…", ("Ctrl+Shift+K",)),
+        "save_worksheet": Command("Lessons", "Save Worksheet…"),
         "save_key": Command("Lessons", "Save Answer Key…"),
         "save_answers": Command("Lessons", "Save Answers and Votes…"),
         "clear_answers": Command("Lessons", "Clear Answers and Votes"),
@@ -100,6 +98,8 @@ class Lessons(Feature):
             "copy_lesson": self._copy,
             "reload_lesson": self.reload,
             "close_lesson": self.close_lesson,
+            "print_worksheet": lambda: self._print_worksheet(is_key=False),
+            "print_key": lambda: self._print_worksheet(is_key=True),
             "save_worksheet": lambda: self._save_worksheet(is_key=False),
             "save_key": lambda: self._save_worksheet(is_key=True),
             "save_answers": lambda: self._handouts and self._handouts.save_answers(),
@@ -190,6 +190,10 @@ class Lessons(Feature):
         if self._handouts is not None and self.lesson is not None:
             self._handouts.save_worksheet(self.lesson, is_key)
 
+    def _print_worksheet(self, is_key: bool) -> None:
+        if self._handouts is not None and self.lesson is not None:
+            self._handouts.print_worksheet(self.lesson, is_key)
+
     def _clear_answers(self) -> None:
         if self._handouts is not None and self._handouts.may_lose_votes():
             self._handouts.tally.clear()
@@ -266,8 +270,6 @@ class Lessons(Feature):
     def close(self) -> None:
         if self._exporter is not None:
             self._exporter.cancel()
-        if self._handouts is not None:
-            self._handouts.close()
         if self.session is not None:
             self.session.keep_vehicle()  # or the window would close on another one
         self.close_lesson()

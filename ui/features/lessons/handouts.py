@@ -1,20 +1,25 @@
-"""Saves what a class takes away from the window: a worksheet, its key, and the answers given."""
+"""Saves or prints what a class takes away: a worksheet, its key, and the answers given."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from presets.lessons.lesson import Lesson
 from presets.text.files import write_text
 from sim.core.errors import InputError
 from ui.app.context import Context
-from ui.app.jobs import LatestOnlyJob
 from ui.widgets import dialogs
 from workbench.lessons import run_lesson
 from workbench.lessons.experiment import StepOutcome
 from workbench.lessons.tally import Tally
 
 _CLOSE_TIMEOUT = 1.0  # s
-Ready = tuple[Lesson, list[StepOutcome], Path, bool]
+
+
+def _names(lesson: Lesson, is_key: bool) -> tuple[str, str]:
+    """For a title, and for a file."""
+    title, ending = ("Answer Key", "key") if is_key else ("Worksheet", "worksheet")
+    return title, f"{lesson.name}-{ending}"
 
 
 class Handouts:
@@ -23,37 +28,50 @@ class Handouts:
     def __init__(self, context: Context, tell: Callable[[str], object]) -> None:
         self._context, self._tell, self.tally = context, tell, Tally()
         self._saved = self.tally.to_csv()
-        self._jobs = {
-            is_key: LatestOnlyJob(
-                context.jobs, "worksheet", self._write, self._fail, _CLOSE_TIMEOUT
-            )
-            for is_key in (False, True)
-        }
 
     def _ask(self, title: str, name: str, suffixes: str) -> Path | None:
         start = self._context.files.folder / f"{name}.{suffixes.split()[0]}"
         return dialogs.choose_file(self._context.viewport, title, start, suffixes, saving=True)
 
     def save_worksheet(self, lesson: Lesson, is_key: bool) -> None:
-        """Of the lesson as it is written, wherever its sliders stand."""
-        title, ending = ("Answer Key", "key") if is_key else ("Worksheet", "worksheet")
-        if path := self._ask(f"Save the {title}", f"{lesson.name}-{ending}", "pdf html"):
-            self._tell(f"Preparing {path.name}…")
-            self._jobs[is_key].request(lambda: (lesson, run_lesson(lesson), path, is_key))
-
-    def _write(self, ready: Ready) -> None:
         from ui.features.lessons.worksheet.writing import write_handout
 
-        try:
-            write_handout(*ready)
-        except InputError as error:
-            self._fail(error)
-        else:
-            self._tell(f"Saved {ready[2].name}")
+        title, name = _names(lesson, is_key)
+        if path := self._ask(f"Save the {title}", name, "pdf html"):
+            self._tell(f"Preparing {path.name}…")
+            write = partial(write_handout, lesson, path=path, is_key=is_key)
+            self._run_and_give(lesson, write, "save", f"Saved {path.name}")
 
-    def _fail(self, error: Exception) -> None:
+    def print_worksheet(self, lesson: Lesson, is_key: bool) -> None:
+        from ui.features.lessons.worksheet.printing import choose_printer, print_handout
+
+        title, name = _names(lesson, is_key)
+        if printer := choose_printer(self._context.viewport, f"Print the {title}", name):
+            self._tell(f"Preparing the {title.lower()}…")
+            send = partial(print_handout, lesson, printer=printer, is_key=is_key)
+            place = Path(printer.outputFileName()).name or printer.printerName()
+            self._run_and_give(lesson, send, "print", f"Sent the {title.lower()} to {place}")
+
+    def _run_and_give(
+        self, lesson: Lesson, give: Callable[[list[StepOutcome]], None], verb: str, done: str
+    ) -> None:
+        """The lesson is run as it is written, wherever its sliders stand."""
+        fail = partial(self._fail, verb=verb)
+
+        def finish(outcomes: list[StepOutcome]) -> None:
+            try:
+                give(outcomes)
+            except InputError as error:
+                fail(error)
+            else:
+                self._tell(done)
+
+        work = partial(run_lesson, lesson)
+        self._context.jobs.submit("worksheet", work, finish, fail, _CLOSE_TIMEOUT)
+
+    def _fail(self, error: Exception, verb: str = "save") -> None:
         self._tell("")
-        dialogs.show_error(self._context.viewport, "Cannot save it", error)
+        dialogs.show_error(self._context.viewport, f"Cannot {verb} it", error)
 
     def save_answers(self) -> bool:
         if not (path := self._ask("Save the Answers", "answers", "csv")):
@@ -77,7 +95,3 @@ class Handouts:
         if answer == dialogs.Button.Save:
             return self.save_answers()
         return answer == dialogs.Button.Discard
-
-    def close(self) -> None:
-        for job in self._jobs.values():
-            job.abandon()

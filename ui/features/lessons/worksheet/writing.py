@@ -1,22 +1,33 @@
-"""Writes a worksheet or a key as one HTML file, or as a PDF."""
+"""Writes a worksheet or a key as one HTML file, or on sheets for a PDF or a printer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QPagedPaintDevice,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextDocument,
+)
 
 from presets.lessons.lesson import Lesson
 from presets.text.files import replacing_bytes, write_text
 from presets.text.unit_system import US, unit_system
+from presets.text.wording import counted
 from sim.core.errors import InputError
 from ui.features.lessons.worksheet.contents import Handout, handout_of
 from ui.features.lessons.worksheet.figures import WIDTH
 from ui.widgets.theme import font
 from workbench.lessons.experiment import StepOutcome
 
-_TYPE, _MARGIN, _GAP = 13, 48, 12  # pixels at 96 to the inch
+_DPI = 96  # pixels to the inch
+_TYPE, _MARGIN, _GAP, _SHORTEST = 13, 48, 12, 11 * _DPI  # pixels
 # Only what both a browser and Qt's rich text understand.
 _STYLE = """
 h1, h2, h3, p, td { color: #000; }
@@ -89,23 +100,34 @@ def _sheets(handout: Handout, room: float) -> list[list[tuple[float, QTextDocume
     return sheets
 
 
-def _pdf(handout: Handout) -> bytes:
-    """On Letter paper with US units, and otherwise on A4."""
-    stream, paper = QBuffer(), QPageSize.PageSizeId
-    stream.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(stream)
-    writer.setTitle(handout.title)
-    writer.setResolution(96)
-    writer.setPageSize(QPageSize(paper.Letter if unit_system() == US else paper.A4))
-    writer.setPageMargins(QMarginsF())
-    left, foot = (writer.width() - WIDTH) / 2, writer.height() - _MARGIN
-    sheets = _sheets(handout, foot - _MARGIN)
-    with QPainter(writer) as painter:
+def usual_paper() -> QPageSize:
+    sizes = QPageSize.PageSizeId
+    return QPageSize(sizes.Letter if unit_system() == US else sizes.A4)
+
+
+def paint_sheets(
+    handout: Handout, device: QPagedPaintDevice, wanted: Callable[[int], bool] = lambda _: True
+) -> bool:
+    """On the device's paper, made smaller if that is too narrow or too short. `wanted` is given
+    each sheet's number, from 1. False if the device would not start."""
+    device.setPageMargins(QMarginsF())
+    paper = device.pageLayout().fullRect(QPageLayout.Unit.Inch)
+    shrink = min(1.0, _DPI * paper.width() / (WIDTH + _MARGIN), _DPI * paper.height() / _SHORTEST)
+    left = (_DPI * paper.width() / shrink - WIDTH) / 2
+    foot = _DPI * paper.height() / shrink - _MARGIN
+    sheets, painter = _sheets(handout, foot - _MARGIN), QPainter()
+    numbers = [n for n in range(1, len(sheets) + 1) if wanted(n)]
+    if not numbers:
+        raise InputError(f"none of those pages exists; it has {counted(len(sheets), 'page')}")
+    if not painter.begin(device):
+        return False
+    with painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        for number, sheet in enumerate(sheets, 1):
-            if number > 1:
-                writer.newPage()
-            for top, document in sheet:
+        painter.scale(*[shrink * device.logicalDpiX() / _DPI] * 2)
+        for number in numbers:
+            if number != numbers[0]:
+                device.newPage()
+            for top, document in sheets[number - 1]:
                 painter.save()
                 painter.translate(left, _MARGIN + top)
                 document.drawContents(painter)
@@ -114,6 +136,17 @@ def _pdf(handout: Handout) -> bytes:
             painter.setPen(QColor("#555"))
             words = f"{handout.title}  ·  {number} of {len(sheets)}"
             painter.drawText(QRectF(left, foot + 4, WIDTH, 16), Qt.AlignmentFlag.AlignRight, words)
+    return True
+
+
+def _pdf(handout: Handout) -> bytes:
+    stream = QBuffer()
+    stream.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(stream)
+    writer.setTitle(handout.title)
+    writer.setResolution(_DPI)
+    writer.setPageSize(usual_paper())
+    paint_sheets(handout, writer)
     return bytes(stream.data().data())
 
 
