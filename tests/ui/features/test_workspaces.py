@@ -158,3 +158,15 @@ def test_a_maps_notices_show_as_it_opens(user, tmp_path):
     (tmp_path / "oval.csv").write_text("x_m,y_m,w_tr_right_m,w_tr_left_m,banking\n" + rows)
     user.context.files.open(tmp_path / "oval.csv")
     user.until(lambda: "oval.csv: skipped 'banking'" in user.context.viewport.notice)
+
+
+def test_the_start_page_fits_a_small_screen_with_six_recent_files(user, tmp_path):
+    for number in range(7):
+        (path := tmp_path / f"{number}.csv").touch()
+        user.context.settings.remember_file(path)
+    user.window.resize(1280, 720)
+    user.tap("h", CTRL)
+    page = user.feature(Workspaces).page
+    user.until(lambda: page.width() == 1280 and page.again.isVisible())
+    assert page.recent.count() == 6
+    assert page.widget().minimumSizeHint().height() <= page.viewport().height()

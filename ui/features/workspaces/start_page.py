@@ -58,11 +58,11 @@ class StartPage(QScrollArea):
         grid.setHorizontalSpacing(18)
         grid.addWidget(_heading("Vehicle Workbench", 28), 0, 0)
         about = "See every force that moves a vehicle. Press ↑ to drive off, or F1 for the keys."
-        grid.addWidget(label(about, "dim"), 1, 0, 1, 2)
+        grid.addWidget(label(about, "dim"), 1, 0)
         grid.setRowMinimumHeight(2, 4)
         grid.setRowStretch(3, 1)
         grid.addLayout(self._vehicles(), 3, 0)
-        grid.addLayout(self._lists(), 3, 1)
+        grid.addLayout(self._lists(), 0, 1, 4, 1)
         grid.setColumnMinimumWidth(1, _LIST_WIDTH)
         grid.setColumnStretch(0, 1)
         middle = QHBoxLayout()
@@ -91,6 +91,7 @@ class StartPage(QScrollArea):
     def _lists(self) -> QVBoxLayout:
         column = QVBoxLayout()
         column.setSpacing(0)
+        column.addSpacing(10)
         column.addWidget(_heading("Lessons"))
         column.addSpacing(4)
         for name, title in numbered_titles().items():
