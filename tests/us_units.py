@@ -10,5 +10,5 @@ METRIC = re.compile(
     rf"|(?:\d[ \u00a0]|\[|, |^[xyz] |^(?!N$))(?:m|km|cm|N|J|W|Pa|bar){_AFTER}(?!·a)"
 )
 # These list the units that may be typed, or say that they are SI.
-EITHER = re.compile(r"in kW, hp or PS|in N·m or lb-ft|Other units work too|Worked in SI|\(SI\)")
+EITHER = re.compile(r"in kW, hp or PS|in N·m or lb-ft|Other units work too|Worked in SI")
 US = re.compile(rf"(?<![A-Za-z_.])(?:mph|lbf?|hp|psi|°F|ft|°/in){_AFTER}|\d in$|\[in\]|^in$")

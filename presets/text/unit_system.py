@@ -37,6 +37,10 @@ _US_UNITS = {
     "kg*m^2": {"kg*m^2": "lb*ft^2"},
     "kg*m^2/s": {"kg*m^2/s": "lb*ft^2/s"},
     "kg/m^3": {"kg/m^3": "lb/ft^3"},
+    "N*s": {"N*s": "lbf*s"},
+    "N/s": {"N/s": "lbf/s"},
+    "m/s^3": {"m/s^3": "g/s"},
+    "m^2/s^2": {"m^2/s^2": "ft^2/s^2"},
 }
 _WRITTEN = {
     spelling: (base_unit, metric)
@@ -98,8 +102,13 @@ def in_metric() -> Iterator[None]:
 
 
 def displayed(base_unit: str, metric: str) -> str:
-    """The unit that takes the place of this metric one."""
-    return _US_UNITS.get(base_unit, {}).get(metric, metric) if unit_system() == US else metric
+    """The unit that takes the place of this metric one. A maths channel's or a log's values may
+    be stored in that unit itself, such as km/h."""
+    if unit_system() != US:
+        return metric
+    if base_unit == metric and metric in _WRITTEN:
+        base_unit, metric = _WRITTEN[metric]
+    return _US_UNITS.get(base_unit, {}).get(metric, metric)
 
 
 def shown(value: float, base_unit: str, metric: str) -> tuple[float, str]:

@@ -79,6 +79,10 @@ _FAMILIES: dict[str, dict[str, Decimal | str]] = {
     "W/kg": {"hp/lb": 550 * _POUND_FORCE * _FOOT / _POUND},
     "kg*m^2/s": {"lb*ft^2/s": _POUND * _FOOT**2},
     "J": {"kJ": "1000", "MJ": "1000000", "ft*lbf": _POUND_FORCE * _FOOT},
+    "N*s": {"lbf*s": _POUND_FORCE},
+    "N/s": {"lbf/s": _POUND_FORCE},
+    "m/s^3": {"g/s": "9.81"},
+    "m^2/s^2": {"ft^2/s^2": _FOOT**2},
     "K": {},
 }
 # These have no size alone, as their zero is not that of kelvin: K = (value + offset) · size.
@@ -214,13 +218,28 @@ def unit_of(text: str) -> str:
     return found[2] if found else ""
 
 
+def _base_of_both(unit: str, other: str) -> str | None:
+    """For two different units, of which the first is no base unit."""
+    if unit in _FAMILIES or _plain(unit) == _plain(other):
+        return None
+    if {_plain(unit), _plain(other)} <= set(map(_plain, _TEMPERATURES)):
+        return "K"
+    return next((b for b in _FAMILIES if unit_named(unit, b) and unit_named(other, b)), None)
+
+
 def in_unit(value: float, base_unit: str, shown_in: str) -> float:
     factor, offset = conversion(base_unit, shown_in)
-    return value * factor + offset if offset else value / float(size_of(shown_in, base_unit))
+    if offset or base_unit not in _FAMILIES:
+        return value * factor + offset
+    return value / float(size_of(shown_in, base_unit))
 
 
 def conversion(base_unit: str, shown_in: str) -> tuple[float, float]:
-    """What is shown is the value times the first, plus the second. Only a temperature has that."""
+    """What is shown is the value times the first, plus the second. Only a temperature has that.
+    The value may also be in another unit of the same family, such as km/h."""
+    if (common := _base_of_both(base_unit, shown_in)) is not None:
+        (own_offset, own_size), (offset, size) = (_scale(u, common) for u in (base_unit, shown_in))
+        return float(own_size / size), float(own_offset * own_size / size - offset)
     offset, size = _scale(shown_in, base_unit)
     return 1 / float(size), float(-offset)
 

@@ -34,7 +34,7 @@ class Axis(NamedTuple):
     @property
     def offset(self) -> float:
         """Added after the factor. Only a temperature has one, and a difference of two has none."""
-        return conversion(self.unit, self.unit_on_show)[1] if self.unit == "K" else 0.0
+        return conversion(self.unit, self.unit_on_show)[1]
 
     def shown(self, value: float) -> float:
         return value * self.factor + self.offset

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from presets.lessons.formulas import LOGICAL, NumberWithUnit, Operation, Term, names_in, si_unit
-from presets.text.units import pretty, size_of
+from presets.text.units import conversion, pretty, size_of
 from sim.core.errors import InputError
 from workbench.formulas.calculator import NotMeasuredError, evaluate
 
@@ -180,11 +180,18 @@ def with_units(term: Term, unit_of: Callable[[str], Unit]) -> tuple[Term, Unit]:
 
 def in_named_unit(term: Term, unit: Unit, asked: str) -> tuple[Term, str]:
     """In the unit that was `asked` for, or else in its channels' own, or else in SI."""
+    if asked and unit.powers == {"K": 1} and asked != "K":
+        if is_difference(term):
+            raise InputError(f"a difference of temperatures is in K, not in {pretty(asked)}")
+        factor, offset = conversion("K", asked)
+        return Operation("+", (_scaled(term, factor), offset)), asked
     if asked:
         wanted = unit_from(asked)
         return converted(
             term, unit, wanted, "the result is in {}, which cannot be given in {}"
         ), asked
-    if unit.name is not None:
+    if unit.name is not None and unit.certain:
         return term, unit.name
-    return _scaled(term, 1.0 if math.isclose(unit.size, 1) else unit.size), unit.si_name()
+    return _scaled(
+        term, 1.0 if math.isclose(unit.size, 1) else unit.size
+    ), unit.si_name() * unit.certain

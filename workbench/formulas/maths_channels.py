@@ -7,14 +7,16 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from presets.lessons.formulas import Operation, Term, names_in, read_formula
+from sim.core.channels import Channel, channel
 from sim.core.errors import InputError, quoted
 from sim.core.records import Floats
 from workbench.formulas.calculator import NotMeasuredError, Signal, evaluate
-from workbench.formulas.dimensions import in_named_unit, unit_from, with_units
+from workbench.formulas.dimensions import in_named_unit, is_difference, unit_from, with_units
 from workbench.recording.recording import Recording
 
 _NAME = re.compile(r"[a-z_]\w*(\.[a-z_]\w*)*", re.IGNORECASE | re.ASCII)
 _LONGEST_NAME = 60
+_SHOWN_IN = {"rad/s": "deg/s", "W": "kW"}
 _LARGEST = 1e15  # as in a stored run
 
 
@@ -66,9 +68,12 @@ def _with_unit(formula: str, units: Mapping[str, str]) -> tuple[Term, str]:
     return in_named_unit(*with_units(term, lambda name: unit_from(units[name])), asked)
 
 
-def unit_of_formula(formula: str, units: Mapping[str, str]) -> str:
+def channel_of(formula: str, units: Mapping[str, str]) -> Channel:
     """`units` are those of the channels that it may use."""
-    return _with_unit(formula, units)[1]
+    (term, asked), unit = _read(formula, units), _with_unit(formula, units)[1]
+    as_it_is = asked or (unit == "K" and is_difference(term))
+    found: Channel = channel(unit, f"= {formula}", unit if as_it_is else _SHOWN_IN.get(unit, ""))
+    return found
 
 
 def work_out(run: Recording, formula: str) -> tuple[Floats, str]:

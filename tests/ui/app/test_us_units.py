@@ -21,11 +21,13 @@ from PySide6.QtWidgets import (
 
 import workbench as wb
 from presets.text import unit_system
+from presets.text.units import pretty
 from sim.vehicles.kind import Readout
 from tests.laps import logged_laps
 from tests.ui.features.test_log_import import drop
 from tests.us_units import EITHER, METRIC, US
 from tests.workbench.studies.logs import as_log, weave
+from ui.app.channels.maths_dialog import MathsDialog
 from ui.app.settings import Settings
 from ui.features.analysis.import_table import RESULT
 from ui.features.laps.feature import LIST, PLOTS, TRACK
@@ -291,6 +293,38 @@ def test_forms_keep_their_values_to_the_bit_and_read_new_ones_in_us_units(user):
         assert sweep.chooser.options()["speed"] == pytest.approx(50 * MPH)
         assert form.goals[0].value() == pytest.approx(120 * 12 * INCH)
         assert dialog._estimate().vehicle.total_mass == pytest.approx(3000 * POUND, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("formula", "value", "unit"),
+    [
+        ("0 * fl.fz + '100 lbf'", 100, "lbf"),
+        ("0 * speed + '50 mph' in km/h", 50, "mph"),
+        ("'3 lbf' * '2 s'", 6, "lbf·s"),
+        ("0 * fl.temperature + '100 degC' in degC", 212, "°F"),
+        ("fl.temperature - fl.temperature", 0, "K"),
+    ],
+)
+def test_a_maths_channel_is_shown_in_us_units(user, formula, value, unit):
+    switch(user)
+    user.let_run(0.1)
+    dialog = MathsDialog(user.context.channels, user.window)
+    dialog.name.setText("mine")
+    dialog.formula.setText(formula)
+    dialog.save_button.click()
+    assert dialog.outcome.text() == f"From {value} to {value} {unit}"
+    (plots := user.feature(Plots).panel).set_shown("mine")
+    plot, stored = plots.plots[-1], user.context.channels.try_formula("mine", formula)["mine"][0]
+    assert pretty(plot.unit) == unit and stored * plot.factor + plot.offset == pytest.approx(value)
+
+
+def test_a_tie_says_that_it_is_in_si_and_shows_its_value_in_the_chosen_units(user):
+    tie = user.context.layout.docks.show("Optimise").form.add_tie()
+    tie.box.setEditText("chassis.mass")
+    tie.formula.setText("1000 + '100 lb'")
+    assert "SI units, to give kg" in tie.outcome.text() and "1045 kg" in tie.outcome.text()
+    switch(user)
+    assert "SI units, to give kg" in tie.outcome.text() and "2305 lb" in tie.outcome.text()
 
 
 def test_the_menu_shows_the_key_that_no_input_method_takes(user):

@@ -17,7 +17,6 @@ from workbench.recording.distance import DISTANCE
 from workbench.runs.run import Run
 
 MOST_FORMULAS = 100
-_SHOWN_IN = {"rad/s": "deg/s", "W": "kW"}
 
 
 @dataclass
@@ -119,15 +118,14 @@ class ChannelCatalogue(QObject):
         """The maths channels come first. One whose channels are absent is left out."""
         found, maths = self._recorded(), dict[str, Channel]()
         if waiting := {name: each for name, each in self.formulas.items() if name not in found}:
-            from workbench.formulas.maths_channels import unit_of_formula
+            from workbench.formulas.maths_channels import channel_of
 
             units, count = {name: each.unit for name, each in found.items()}, -1
             while count != (count := len(maths)):
                 for name, formula in waiting.items():
                     with suppress(InputError):
-                        units[name] = unit = units.get(name) or unit_of_formula(formula, units)
-                        shown_in = unit if " in " in formula else _SHOWN_IN.get(unit, "")
-                        maths[name] = channel(unit, f"= {formula}", shown_in)
+                        maths[name] = channel_of(formula, units)
+                        units[name] = maths[name].unit
         return maths | found
 
 

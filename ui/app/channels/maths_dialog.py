@@ -12,18 +12,34 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from presets.text.units import pretty
+from presets.text.unit_system import shown
 from sim.core.errors import InputError
 from ui.app.channels.catalogue import ChannelCatalogue
 from ui.widgets.controls import button, label, set_tone
 from workbench.charts.labels import number
+from workbench.runs.run import Run
 
 _TYPING_PAUSE = 250  # ms
 _HELP = (
     "Use any channels with + − * / ^ and < >, and abs, sqrt, sin, cos, tan, atan, hypot, larger, "
-    "smaller, lowpass(x, Hz), derivative(x) and integral(x). A number with a unit goes in quotes, "
-    "as in ax * '1200 kg'. End with a unit to convert the result, as in ay in g."
+    "smaller, lowpass(x, Hz), derivative(x) and integral(x). Formulas are worked out in SI "
+    "units, whatever units are shown, so speed > 20 means metres a second. A number with a unit "
+    "goes in quotes, as in ax * '1200 kg' or speed > '45 mph'. End with a unit to convert the "
+    "result, as in ay in g."
 )
+
+
+def _extent(run: Run, name: str, formula: str) -> str:
+    """In the unit that a plot shows."""
+    from workbench.formulas.maths_channels import channel_of
+
+    if not len(known := run[name][np.isfinite(run[name])]):
+        return "It has no value anywhere in this run."
+    made = channel_of(formula, {each: run.unit(each) for each in run})
+    (low, unit), (high, _) = (
+        shown(v, made.unit, made.shown_in) for v in (known.min(), known.max())
+    )
+    return f"From {number(low, '.5g')} to {number(high, '.5g')} {unit}".strip()
 
 
 class MathsDialog(QDialog):
@@ -42,7 +58,7 @@ class MathsDialog(QDialog):
         self.name = QLineEdit(placeholderText="Name, such as front_load")
         self.formula = QLineEdit(placeholderText="Formula, such as lowpass(fl.fz + fr.fz, 5)")
         self.name.setFixedWidth(165)
-        self.outcome = label(wrap=True, verbatim=True)  # in the formula's own unit
+        self.outcome = label(wrap=True, verbatim=True)
         self.outcome.setMinimumHeight(2 * self.fontMetrics().height())
         self.save_button, self.delete_button = (
             button("", self._save),
@@ -99,10 +115,7 @@ class MathsDialog(QDialog):
         if self.formula.text().strip():
             try:
                 run, right = self._catalogue.try_formula(name, self.formula.text()), True
-                words = "It has no value anywhere in this run."
-                if len(known := run[name][np.isfinite(run[name])]):
-                    low, high = (number(each, ".5g") for each in (known.min(), known.max()))
-                    words = f"From {low} to {high} {pretty(run.unit(name))}".strip()
+                words = _extent(run, name, self.formula.text())
             except InputError as error:
                 words = str(error)
         self.outcome.setText(words)

@@ -1,7 +1,6 @@
 """One parameter of a sweep, and the values that it takes."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QWidget
 
 from presets.schema.checking import check_number
 from presets.schema.ranges import useful_range
@@ -11,51 +10,35 @@ from presets.vehicles.vehicle import Vehicle
 from sim.core.errors import about, unknown
 from sim.core.parameters import Choice, Number, Switch, Value, whole_number
 from ui.features.manoeuvres.chooser import NumberField
+from ui.features.manoeuvres.study_row import StudyRow
 from ui.widgets.controls import label, set_tooltip
-from ui.widgets.editors.search_box import offer_parameters, search_box
+from ui.widgets.editors.search_box import offer_parameters
 from workbench.studies.ranking import value_in_use
 from workbench.studies.table import evenly
 
-HEADING_WIDTH = 42  # pixels
 _STEPS = whole_number(9, 2, 400, "")
 _SPREAD = 0.3  # of the value, each way; or a third of this share of the useful range, from zero
 
 
-class RangeEditor(QWidget):
+class RangeEditor(StudyRow):
     changed = Signal()
 
     def __init__(self, title: str, prompt: str, stepped: bool = True) -> None:
-        super().__init__()
+        super().__init__(title, prompt)
         self._vehicle: Vehicle | None = None
         self._ranged, self._stepped = "", stepped
-        self.box, self._numbers = search_box(prompt), QWidget()
         self.low, self.high, self.steps = NumberField(), NumberField(), NumberField()
         self.low.setAccessibleName("From")
         self.high.setAccessibleName("To")
         self.steps.setAccessibleName("Steps")
         self.steps.show_text(str(_STEPS.default))
         self._unit = label("", "dim")
-        numbers = QGridLayout(self._numbers)
-        numbers.setContentsMargins(0, 0, 0, 0)
         parts = (self.low, label("to", "dim"), self.high, self._unit)
-        for column, each in enumerate(
-            (*parts, self.steps, label("steps", "dim")) if stepped else parts
-        ):
-            numbers.addWidget(each, 0, column)
+        for each in (*parts, self.steps, label("steps", "dim")) if stepped else parts:
+            self.line.addWidget(each)
         self.steps.setFixedWidth(40)
-        heading, grid = label(title, "dim"), QGridLayout(self)
-        heading.setFixedWidth(HEADING_WIDTH)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setVerticalSpacing(3)
-        grid.addWidget(heading, 0, 0)
-        grid.addWidget(self.box, 0, 1)
-        grid.addWidget(self._numbers, 1, 1)
-        self._numbers.hide()
+        self.details.hide()
         self.box.editTextChanged.connect(self._key_changed)
-
-    @property
-    def key(self) -> str:
-        return self.box.currentText().strip().lower()
 
     def offer_for(self, vehicle: Vehicle) -> None:
         before, self._vehicle = self._vehicle, vehicle
@@ -72,7 +55,7 @@ class RangeEditor(QWidget):
     def _key_changed(self) -> None:
         assert self._vehicle is not None
         parameter = self._vehicle.parameters.get(self.key)
-        self._numbers.setVisible(isinstance(parameter, Number))
+        self.details.setVisible(isinstance(parameter, Number))
         set_tooltip(self.box, parameter.help if parameter else "")
         if isinstance(parameter, Number) and self.key != self._ranged:
             self._ranged, value = self.key, value_in_use(self._vehicle, self.key)

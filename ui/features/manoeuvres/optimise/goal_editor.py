@@ -1,16 +1,14 @@
 """One metric, and what is wanted of it."""
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
 
 from presets.text.unit_system import in_shown_units
 from presets.text.units import pretty
 from sim.core.errors import InputError, about, quoted
 from ui.features.manoeuvres.chooser import NumberField
-from ui.features.manoeuvres.range_editor import HEADING_WIDTH
+from ui.features.manoeuvres.study_row import StudyRow
 from ui.widgets.controls import label, set_tooltip
 from ui.widgets.editors.parameter_text import in_words
-from ui.widgets.editors.search_box import search_box
 from ui.widgets.item_lists import narrow_combo_box, set_items
 from workbench.driving.metric import Metric
 from workbench.studies.optimisation.goals import MAXIMISE, MINIMISE, TARGET, metric_value
@@ -29,31 +27,23 @@ def full_title(name: str, metric: Metric) -> str:
     return f"{in_words(name.partition('.')[0].replace('-', ' '))} · {in_shown_units(metric.title)}"
 
 
-class GoalEditor(QWidget):
+class GoalEditor(StudyRow):
     changed = Signal()
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__("Goal", "Type to find a metric")
         self._metrics: dict[str, Metric] = {}
         self._metric: Metric | None = None  # whose unit the field has
-        self.box, self.senses = search_box("Type to find a metric"), narrow_combo_box()
+        self.senses = narrow_combo_box()
         self.field, self._unit = NumberField(), label("", "dim")
         self.senses.setAccessibleName("Aim")
         self.field.setAccessibleName("Value")
         set_items(self.senses, _SENSES)
         self.senses.setFixedWidth(96)
-        wanted = QHBoxLayout()
-        wanted.addWidget(self.senses)
-        wanted.addWidget(self.field, 10)
-        wanted.addWidget(self._unit)
-        wanted.addStretch()
-        heading, grid = label("Goal", "dim"), QGridLayout(self)
-        heading.setFixedWidth(HEADING_WIDTH)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setVerticalSpacing(3)
-        grid.addWidget(heading, 0, 0)
-        grid.addWidget(self.box, 0, 1)
-        grid.addLayout(wanted, 1, 1)
+        self.line.addWidget(self.senses)
+        self.line.addWidget(self.field, 10)
+        self.line.addWidget(self._unit)
+        self.line.addStretch()
         self.box.editTextChanged.connect(self._chosen)
         self.senses.currentIndexChanged.connect(self._chosen)
 
@@ -64,7 +54,7 @@ class GoalEditor(QWidget):
 
     @property
     def key(self) -> str:
-        """Whatever has been typed."""
+        """A title, so it keeps its capitals."""
         return self.box.currentText().strip()
 
     @property

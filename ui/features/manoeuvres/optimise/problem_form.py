@@ -13,7 +13,8 @@ from ui.app.context import Context
 from ui.app.jobs import LatestOnlyJob
 from ui.features.manoeuvres.chooser import ManoeuvreChooser
 from ui.features.manoeuvres.optimise.goal_editor import AT_LEAST, AT_MOST, GoalEditor
-from ui.features.manoeuvres.range_editor import HEADING_WIDTH, RangeEditor
+from ui.features.manoeuvres.range_editor import RangeEditor
+from ui.features.manoeuvres.study_row import HEADING_WIDTH
 from ui.features.manoeuvres.tie_editor import TieEditor
 from ui.widgets.controls import Panel, button, label, tooltip
 from ui.widgets.focus import commit_typing
