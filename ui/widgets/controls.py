@@ -12,6 +12,8 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QSlider,
+    QStyle,
+    QStyleOptionComboBox,
     QVBoxLayout,
     QWidget,
 )
@@ -122,6 +124,15 @@ class Slider(QSlider):
 
 
 class ComboBox(QComboBox):
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        """A name that does not fit is shortened in the middle, where Qt would cut its end off."""
+        super().initStyleOption(option)
+        if not self.isEditable():
+            box, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+            room = self.style().subControlRect(box, option, field, self).width()
+            middle = Qt.TextElideMode.ElideMiddle
+            option.currentText = self.fontMetrics().elidedText(option.currentText, middle, room)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 

@@ -201,6 +201,7 @@ QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 3px 7
 QToolButton:hover, QPushButton:hover {{ border-color: {t.dim}; }}
 QToolButton:checked, QPushButton:pressed, QPushButton:checked {{ background: {tint}; }}
 QPushButton {{ border: 1px solid {t.line}; border-radius: 4px; padding: 4px 11px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QPushButton:default {{ border-color: {t.accent}; }}
 QPushButton#group {{ text-align: left; font-weight: 600; padding: 5px 2px; border-radius: 0;
     background: none; border: none; border-top: 1px solid {t.line}; }}

@@ -1,11 +1,15 @@
 from functools import partial
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
 import workbench as wb
 from ui.features.manoeuvres import sweep_panel
+from ui.features.manoeuvres.gain_view import gain_chart
+from workbench.analysis.laps.corners import Corner
+from workbench.studies.lap_gains import LapGain
 from workbench.studies.ranking import perturbed_cases
 
 LEFT = Qt.MouseButton.LeftButton
@@ -112,11 +116,10 @@ def test_a_ranking_of_the_lap_is_drawn_on_the_map(start, monkeypatch):
     line = [row["key"] for row in panel.ranking].index("chassis.mass")
     place = panel.ranks.visualRect(panel.ranks.lines.index(line, 0)).center()
     user.bot.mouseClick(panel.ranks.viewport(), LEFT, pos=place)
-    user.until(lambda: panel.gains.map.chart and "−62 kg" in panel.gains.map.chart.title, 180)
+    user.until(lambda: panel.gains.map.chart and "−62 kg" in panel.gains.map.chart.findings[0], 180)
     assert user.count(user.pixels(panel.gains.map), panel.theme.gain, within=60) > 50
 
 
-@pytest.mark.slow
 @pytest.mark.slow
 def test_the_map_shows_where_the_best_set_up_gains_its_time(user, panel):
     panel.form.goals[0].choose("planned-lap.lap_time", "minimise")
@@ -128,9 +131,26 @@ def test_the_map_shows_where_the_best_set_up_gains_its_time(user, panel):
         wb.manoeuvre(each, "planned-lap").metrics["lap_time"]
         for each in ("coupe", panel.best.vehicle)
     )
-    assert f"gains {before - after:.3f} s a lap" in panel.gains.chart.title
+    assert f"gains {before - after:.3f} s a lap" in panel.gains.chart.findings[0]
     panel.tabs.setCurrentWidget(panel.gains)
     assert user.count(user.pixels(panel.gains), panel.theme.gain, within=60) > 50
+
+
+def test_the_map_names_the_corners_that_gain_and_lose_most():
+    along = np.linspace(0, 300, 3001)
+    rate = np.select([along < 100, along < 200], [1e-3, -2e-3], 3e-3)
+    corners = [Corner(n, 1, 0, 100 * n - 50, *[0] * 5) for n in (1, 2, 3)]
+    assert gain_chart("It", LapGain(0.2, along, along, along, rate, corners)).findings == [
+        "It gains 0.200 s a lap",
+        "Most gained near corners 3 (0.300 s) and 1 (0.100 s)",
+        "Most lost near corner 2 (0.200 s)",
+    ]
+
+
+def test_a_range_starts_at_round_figures(user, panel):
+    user.context.setups.edit({"brakes.bias": 0.725})
+    panel.form.ranges[0].choose("brakes.bias")
+    assert panel.form.ranges[0].span() == [0.51, 0.94]
 
 
 def test_the_form_follows_the_kind_of_vehicle(user, panel):

@@ -16,16 +16,34 @@ from workbench.studies.cases import Row, SweepJob
 from workbench.studies.lap_gains import LapGain, lap_gain
 
 _NO_EFFECT = 5e-4  # s
+_MOST_NAMED = 2  # corners
+
+
+def _by_corner(gain: LapGain) -> dict[int, float]:
+    """The seconds gained on the stretch that is nearest to each corner, by its number."""
+    gaps = np.abs(gain.distance[:, None] - [each.middle for each in gain.corners])
+    nearest, seconds = gaps.argmin(axis=1), gain.rate * np.gradient(gain.distance)
+    return {c.number: float(np.nansum(seconds[nearest == i])) for i, c in enumerate(gain.corners)}
+
+
+def _findings(change: str, gain: LapGain) -> list[str]:
+    lines = [f"{change} {'gains' if gain.total >= 0 else 'loses'} {abs(gain.total):.3f} s a lap"]
+    gained = _by_corner(gain) if gain.corners else {}
+    for verb, sign in (("gained", 1), ("lost", -1)):
+        most = sorted(
+            ((sign * seconds, number) for number, seconds in gained.items()), reverse=True
+        )
+        if named := [f"{n} ({s:.3f} s)" for s, n in most[:_MOST_NAMED] if s >= _NO_EFFECT]:
+            lines.append(f"Most {verb} near corner{'s' * (len(named) > 1)} {' and '.join(named)}")
+    return lines
 
 
 def gain_chart(change: str, gain: LapGain) -> TrackChart:
-    total = f"{'gains' if gain.total >= 0 else 'loses'} {abs(gain.total):.3f} s a lap"
     labels = [(int(np.searchsorted(gain.distance, c.middle)), str(c.number)) for c in gain.corners]
     per_metre, unit = shown(1.0, "m", "m")
-    title = f"{change} {total} [ms gained in 100 {unit}]"
-    return TrackChart(
-        gain.x, gain.y, 1e5 * gain.rate / per_metre, title, signed=True, labels=labels
-    )
+    rate, title = 1e5 * gain.rate / per_metre, f"Time gained [ms in 100 {unit}]"
+    findings = _findings(change, gain)
+    return TrackChart(gain.x, gain.y, rate, title, signed=True, labels=labels, findings=findings)
 
 
 def _chart(job: SweepJob, gain: LapGain) -> TrackChart:

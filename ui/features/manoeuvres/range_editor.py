@@ -5,7 +5,7 @@ from PySide6.QtCore import Signal
 from presets.schema.checking import check_number
 from presets.schema.ranges import useful_range
 from presets.text.unit_system import displayed
-from presets.text.units import pretty
+from presets.text.units import in_unit, parse_quantity, pretty
 from presets.vehicles.vehicle import Vehicle
 from sim.core.errors import about, unknown
 from sim.core.parameters import Choice, Number, Switch, Value, whole_number
@@ -18,6 +18,12 @@ from workbench.studies.table import evenly
 
 _STEPS = whole_number(9, 2, 400, "")
 _SPREAD = 0.3  # of the value, each way; or a third of this share of the useful range, from zero
+
+
+def _round_figure(parameter: Number, value: float) -> float:
+    """To two figures of the unit that is shown."""
+    unit = displayed(parameter.unit, parameter.shown_in)
+    return parse_quantity(f"{in_unit(value, parameter.unit, unit):.2g}", parameter.unit, unit)
 
 
 class RangeEditor(StudyRow):
@@ -61,8 +67,11 @@ class RangeEditor(StudyRow):
             self._ranged, value = self.key, value_in_use(self._vehicle, self.key)
             low, high = useful_range(parameter, value)
             spread = _SPREAD * (abs(value) or (high - low) / 3)
-            self.low.show_number(parameter, max(value - spread, parameter.low))
-            self.high.show_number(parameter, min(value + spread, parameter.high))
+            low, high = value - spread, value + spread
+            if not self._stepped:  # a sweep's middle step is the present value
+                low, high = (_round_figure(parameter, end) for end in (low, high))
+            self.low.show_number(parameter, max(low, parameter.low))
+            self.high.show_number(parameter, min(high, parameter.high))
         self.show_units()
         self.changed.emit()
 

@@ -213,7 +213,7 @@ class SuspensionLab(QWidget):
         self.chooser.setCurrentIndex(self.chooser.findData(chosen))
         self.axle.setCurrentIndex(self.axle.findData(self.editor.axle))
         kind = f"{linkage.title}." if linkage else "Measured curves."
-        place = "The car follows each edit." if on_car else f"It is not on the {vehicle.name}."
+        place = "The car follows each edit." if on_car else "It is not on the car."
         self.about.setText(f"{kind} {place}")
         mount = self.buttons["mount"]
         mount.setText("Take it off" if on_car else "Put it on the car")

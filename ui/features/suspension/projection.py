@@ -21,7 +21,7 @@ class Plane(NamedTuple):
 
 
 PLANES = {
-    "front": Plane("Front view", "seen from behind", (0, -1, 0), (0, 0, 1), (0, 1)),
+    "front": Plane("Rear view", "the left corner is on the left", (0, -1, 0), (0, 0, 1), (0, 1)),
     "side": Plane("Side view", "forwards is to the left", (-1, 0, 0), (0, 0, 1), (0,)),
     "top": Plane("Top view", "forwards is up", (0, -1, 0), (1, 0, 0), (0,)),
 }

@@ -21,7 +21,7 @@ class Readout(QScrollArea):
     def __init__(self, theme: Theme) -> None:
         super().__init__(widgetResizable=True)
         self.figures, self.loads, panel = LiveTable(theme), LoadTable(theme), Panel()
-        self._heading, self.legend = label("Link loads", "heading"), label(tone="dim", wrap=True)
+        self._heading, self.legend = label(tone="heading"), label(tone="dim", wrap=True)
         self._text = theme.text
         panel.column.setContentsMargins(2, 6, 6, 2)
         panel.column.setSpacing(2)
@@ -45,19 +45,21 @@ class Readout(QScrollArea):
         self.figures.colours = [(None, self._text)] * len(rows)
         self.figures.show_lines([(name, ["", value]) for name, value in rows.items()])
 
-    def _explain(self, text: str) -> None:
+    def _explain(self, heading: str, text: str) -> None:
+        """In a low window the legend is out of sight, so the heading must do alone."""
+        self._heading.setText(heading)
         self.legend.setText(text)
         self._heading.setVisible(bool(text))
 
     def show_rig(self, posture: Posture | None) -> None:
-        self._explain(_UNIT_LOADS if posture else "")
+        self._explain("Link tension for a unit tyre force", _UNIT_LOADS if posture else "")
         if posture:
             self.loads.show_unit_loads(posture)
         else:
             self.loads.show_nothing()
 
     def show_driven(self, frame: Frame, axle: str, loading: Loading | None) -> None:
-        self._explain(LEGEND if loading else "This run holds no forces.")
+        self._explain("Link tension", LEGEND if loading else "This run holds no forces.")
         if loading:
             self.loads.show_driven(frame, axle, loading)
         else:

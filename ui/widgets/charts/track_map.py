@@ -20,6 +20,7 @@ from ui.widgets.theme import Theme, font
 
 Places = NDArray[np.complex128]  # x + iy
 _MARGIN, _LEGEND = 28, 36  # pixels round the track, and below it
+_LINE = 17  # pixels
 _STEP = 2.0  # pixels along the track that have one colour
 _LABEL_RADIUS = 8  # pixels
 _REACH = 30  # pixels from the track within which a click counts
@@ -33,6 +34,7 @@ class TrackChart(NamedTuple):
     signed: bool = False  # above zero is a gain, and below it a loss
     labels: Sequence[tuple[int, str]] = ()  # the index of a point, and a number or a letter
     outline: tuple[Floats, Floats] | None = None  # the whole track, if x and y are a part of it
+    findings: Sequence[str] = ()  # lines above the track
 
 
 class _Projection(NamedTuple):
@@ -116,7 +118,9 @@ def _paint_labels(
 
 
 def _projection(chart: TrackChart, rect: QRectF) -> _Projection:
-    area = rect.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN - _LEGEND)
+    area = rect.adjusted(
+        _MARGIN, _MARGIN + _LINE * len(chart.findings), -_MARGIN, -_MARGIN - _LEGEND
+    )
     return _fitted(*(chart.outline or (chart.x, chart.y)), area)
 
 
@@ -128,6 +132,9 @@ def paint_track_map(painter: QPainter, rect: QRectF, chart: TrackChart, theme: T
     _stroke(painter, track, [QColor(theme.road)] * len(track), 9)
     legend = QRectF(rect.left() + 4, rect.bottom() - _LEGEND, rect.width() - 8, 16)
     draw_elided(painter, legend, chart.title, font(11), theme.dim, CENTRE)
+    for index, words in enumerate(chart.findings):
+        line = QRectF(rect.left() + 8, rect.top() + 6 + _LINE * index, rect.width() - 16, _LINE)
+        draw_elided(painter, line, words, font(12, index == 0), theme.text)
     if span is not None:
         colours, kept = gain_colours(theme) if chart.signed else viridis()[40:], _thinned(pixels)
         inks = [

@@ -125,7 +125,7 @@ class OptimisePanel(WorkPanel):
         if job and best:
             varied = {key: best.values[key] for key in problem.variables.keys}
             self.gains.show_chart(None, "Planning…")
-            self._planning.request(lambda: gain_chart("The best", set_up_gain(job, varied)))
+            self._planning.request(lambda: gain_chart("The best set-up", set_up_gain(job, varied)))
 
     def _show_progress(self) -> None:
         if self._optimiser and self.best and not self.idle:
