@@ -1,13 +1,12 @@
 """Finds and reads the files that `aero.map` names."""
 
-import os
 from pathlib import Path
 from typing import Self
 
 from presets.aero.map_table import MOST_BYTES, AeroGrid, read_aero_grid
-from presets.text.files import read_text
-from presets.text.shipped import shipped_name_or_path
-from sim.core.errors import InputError, about
+from presets.text.file_sort import FileSort
+from presets.text.files import check_size
+from sim.core.errors import about
 from sim.core.parameters import Loaded, Values
 from sim.core.records import allocate
 from sim.parts.aero.aero_map import AeroMap, areas_at, areas_of
@@ -26,8 +25,7 @@ class AeroMapFile(Loaded):
         """From its text alone: no file of that name is read. Errors name `place`."""
         file = cls(name)
         with about(place):
-            if len(text) > MOST_BYTES:
-                raise InputError(f"larger than the limit of {MOST_BYTES / 1e6:g} MB")
+            check_size(len(text), MOST_BYTES)
             file.grid, notices = read_aero_grid(text)
         file.text, file.notices, file.record = text, tuple(notices), allocate(AeroMap)
         for axis, nodes in zip(("front", "rear", "yaw"), file.grid, strict=False):
@@ -53,19 +51,4 @@ class AeroMapFile(Loaded):
         }
 
 
-def shipped_names() -> list[str]:
-    return sorted(path.stem for path in FOLDER.glob("*.csv"))
-
-
-def locate(source: object, folder: Path) -> str:
-    return shipped_name_or_path(source, folder, ".csv", "aero map", shipped_names())
-
-
-def read_aero_map(source: object) -> AeroMapFile | str:
-    """An empty name stays an empty name."""
-    if isinstance(source, AeroMapFile):
-        return source
-    if not (name := locate(source, Path())):
-        return ""
-    path = Path(name) if os.path.isabs(name) else FOLDER / f"{name}.csv"
-    return AeroMapFile.of(name, read_text(path, MOST_BYTES), path)
+AERO_MAPS = FileSort("aero map", "csv", FOLDER, MOST_BYTES, AeroMapFile, AeroMapFile.of)

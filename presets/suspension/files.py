@@ -1,7 +1,6 @@
 """Finds and reads the files that `suspension.AXLE.file` names."""
 
 import functools
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +9,8 @@ from typing import Self
 from presets.suspension.hardpoint_file import read_hardpoints
 from presets.suspension.point_table import linkage_of, names_points, read_points
 from presets.suspension.rig_file import MOST_BYTES, names_rig_columns, read_rig_curves
-from presets.text.files import find_file, read_text
+from presets.text.file_sort import FileSort
+from presets.text.files import check_size, read_text
 from sim.core.errors import InputError, about
 from sim.core.parameters import Value, Values
 from sim.core.records import Floats
@@ -56,8 +56,7 @@ class SuspensionFile(KinematicsFile):
         file, notices = cls(name), list[str]()
         file.text, file.description = text, ""
         with about(place):
-            if len(text) > MOST_BYTES:
-                raise InputError(f"larger than the limit of {MOST_BYTES / 1e6:g} MB")
+            check_size(len(text), MOST_BYTES)
             if is_table(name) and names_points(text):
                 file.geometry, notices = linkage_of(read_points(text))
             elif is_table(name):
@@ -112,24 +111,6 @@ def is_suspension_file(path: Path) -> bool:
     return False
 
 
-@functools.cache
-def shipped_names() -> list[str]:
-    return sorted(path.stem for path in FOLDER.glob("*.toml"))
-
-
-def locate(source: object, folder: Path) -> str:
-    """A shipped name as it is, or a full path."""
-    if isinstance(source, str) and source.strip().lower() in ("", *shipped_names()):
-        return source.strip().lower()
-    path = find_file(source, folder, ".toml", "suspension", shipped_names())
-    return os.path.realpath(path) if os.path.isfile(path) else os.path.abspath(path)
-
-
-def read_suspension_file(source: object) -> SuspensionFile | str:
-    """An empty name stays an empty name."""
-    if isinstance(source, SuspensionFile):
-        return source
-    if not (name := locate(source, Path())):
-        return ""
-    path = Path(name) if os.path.isabs(name) else FOLDER / f"{name}.toml"
-    return SuspensionFile.of(name, read_text(path, MOST_BYTES), path)
+SUSPENSIONS = FileSort(
+    "suspension", "toml csv", FOLDER, MOST_BYTES, SuspensionFile, SuspensionFile.of
+)

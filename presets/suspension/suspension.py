@@ -12,7 +12,7 @@ from presets.schema.backups import keep_aside
 from presets.schema.checking import check_number
 from presets.schema.preset import SHIPPED
 from presets.schema.read_only import ReadOnlyDict
-from presets.suspension.files import UNSAVED, SuspensionFile, is_table, read_suspension_file
+from presets.suspension.files import SUSPENSIONS, UNSAVED, SuspensionFile, is_table
 from presets.suspension.hardpoint_file import (
     checked_point,
     hardpoint_text,
@@ -260,6 +260,6 @@ def load_suspension(source: PathLike | Suspension, unit: str = "", axes: str = "
         return suspension_of(linkage, path.stem, notices)
     if isinstance(source, Suspension):
         return source
-    if not isinstance(file := read_suspension_file(source), SuspensionFile):
+    if not isinstance(file := SUSPENSIONS.read(source), SuspensionFile):
         raise InputError("expected the name of a suspension file")
     return Suspension(file)

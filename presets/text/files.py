@@ -37,6 +37,11 @@ def find_file(source: object, folder: Path, suffix: str, noun: str, shipped: Ite
     return path
 
 
+def check_size(size: int, most_bytes: int) -> None:
+    if size > most_bytes:
+        raise InputError(f"larger than the limit of {size_text(most_bytes)}")
+
+
 @contextmanager
 def opened(path: Path, most_bytes: int) -> Iterator[BinaryIO]:
     """A regular file within the limit. Its errors leave the path for the caller to add."""
@@ -44,8 +49,7 @@ def opened(path: Path, most_bytes: int) -> Iterator[BinaryIO]:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise InputError("not a file")
-        if status.st_size > most_bytes:
-            raise InputError(f"larger than the limit of {size_text(most_bytes)}")
+        check_size(status.st_size, most_bytes)
         with path.open("rb") as stream:
             yield stream
     except OSError as error:

@@ -1,18 +1,17 @@
 """Finds, reads and writes `.tir` files."""
 
 import math
-import os
-from collections.abc import Mapping
 from pathlib import Path
 
-from presets.schema.checking import ReadableFile, check_all
-from presets.text.files import find_file, read_text, write_text
+from presets.schema.checking import check_all
+from presets.text.file_sort import FileSort
+from presets.text.files import check_size, write_text
 from presets.tyres import tir_text
 from presets.tyres.tir_reading import OWN_SECTION, read_formula
 from presets.tyres.tir_text import Document
 from presets.tyres.tir_writing import completed, compose_61, compose_pac2002
 from sim.core.errors import InputError, about, quoted
-from sim.core.parameters import File, Loaded, Parameter, Value, Values
+from sim.core.parameters import Loaded, Value, Values
 from sim.core.records import Records, allocate
 from sim.parts.tyres.coefficients import Formula
 from sim.parts.tyres.conversion import PARAMETERS, compact_values, full_coefficients
@@ -37,45 +36,12 @@ class TyreFile(Loaded):
         return self.own_law or compact_values(self.record[0], siblings["pressure"])
 
 
-def shipped_names() -> list[str]:
-    return sorted(path.stem for path in FOLDER.glob("*.tir"))
-
-
-def locate(source: object, folder: Path) -> str:
-    """A shipped name as it is, or a full path."""
-    if isinstance(source, str) and source.strip().lower() in ("", *shipped_names()):
-        return source.strip().lower()
-    path = find_file(source, folder, ".tir", "tyre", shipped_names())
-    return os.path.realpath(path) if os.path.isfile(path) else os.path.abspath(path)
-
-
-def read_tyre_file(source: object) -> TyreFile | str:
-    """An empty name stays an empty name."""
-    if isinstance(source, TyreFile):
-        return source
-    if not (name := locate(source, Path())):
-        return ""
-    path = Path(name) if os.path.isabs(name) else FOLDER / f"{name}.tir"
-    return tyre_file_from(name, read_text(path, tir_text.MOST_BYTES), path)
-
-
-def with_tyre_reader(parameters: Mapping[str, Parameter]) -> dict[str, Parameter]:
-    """The same declarations, in which checking a file's name reads that tyre."""
-    return {
-        key: ReadableFile(**vars(each), locate=locate, read=read_tyre_file)
-        if isinstance(each, File)
-        else each
-        for key, each in parameters.items()
-    }
-
-
 def tyre_file_from(name: str, text: str, place: object) -> TyreFile:
     """From its text alone: no file of that name is read. Errors name `place`."""
     file = TyreFile(name)
     file.text = text
     with about(place):
-        if len(text) > tir_text.MOST_BYTES:
-            raise InputError(f"larger than the limit of {tir_text.MOST_BYTES / 1e6:g} MB")
+        check_size(len(text), tir_text.MOST_BYTES)
         document = tir_text.parse(file.text)
         file.record, file.model, notices, file.pressure_unit = read_formula(document)
         file.own_law = _own_law(document, file.record, notices)
@@ -83,6 +49,9 @@ def tyre_file_from(name: str, text: str, place: object) -> TyreFile:
         file.record, file.model, notices = allocate(Formula), "", []
     file.notices = tuple(notices)
     return file
+
+
+TYRES = FileSort("tyre", "tir", FOLDER, tir_text.MOST_BYTES, TyreFile, tyre_file_from)
 
 
 def _own_law(document: Document, formula: Records, notices: list[str]) -> dict[str, Value]:

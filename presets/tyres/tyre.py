@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from presets.schema.checking import check, check_all, with_defaults
+from presets.schema.checking import ReadableFile, check, check_all, with_defaults
 from presets.schema.read_only import ReadOnlyDict
 from presets.text.files import PathLike, as_path
 from presets.tyres import files
@@ -28,7 +28,10 @@ from sim.parts.tyres.pure_slip import cornering_stiffness, slip_stiffness
 from sim.parts.tyres.rig import Trials, run_trials
 from sim.world.surfaces import SURFACE_NAMES, SURFACES
 
-PARAMETERS = files.with_tyre_reader(conversion.PARAMETERS)
+PARAMETERS = dict(conversion.PARAMETERS)
+PARAMETERS["file"] = ReadableFile(
+    **vars(PARAMETERS["file"]), locate=files.TYRES.locate, read=files.TYRES.read
+)
 SPEED = 20.0  # m/s on the rig, unless a file gives its own
 SIDES = {"measured": 0.0, "left": 1.0, "right": -1.0}
 _SURFACE, _SIDE = choice("asphalt", SURFACE_NAMES, ""), choice("measured", tuple(SIDES), "")
@@ -239,4 +242,4 @@ def load_tyre(source: PathLike | Tyre = "road") -> Tyre:
     if isinstance(source, str) and (law := source.strip().lower()) in layout.LAWS:
         return Tyre({"law": law}, law)
     as_path(source.strip() if isinstance(source, str) else source)
-    return Tyre({"file": files.read_tyre_file(source)}, "")
+    return Tyre({"file": files.TYRES.read(source)}, "")

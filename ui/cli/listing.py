@@ -4,7 +4,7 @@ import sys
 
 from presets.maps.map import shipped_maps
 from presets.text.unit_system import in_shown_units
-from presets.tyres.files import shipped_names
+from presets.tyres.files import TYRES
 from presets.tyres.tyre import load_tyre
 from presets.vehicles.vehicle import Vehicle, load_vehicle
 from ui.cli.common import Changes, VehicleName, app, changed
@@ -19,7 +19,7 @@ def list_shipped() -> None:
     for title, described in {
         "Vehicles": {name: Vehicle.load(name).description for name in Vehicle.names()},
         "Maps": {each.name: each.description for each in shipped_maps()},
-        "Tyres": {name: load_tyre(name).description for name in shipped_names()},
+        "Tyres": {name: load_tyre(name).description for name in TYRES.shipped_names()},
         "Manoeuvres": listing(),
         "Lessons": shipped_lessons(),
     }.items():

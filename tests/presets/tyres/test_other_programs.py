@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import workbench as wb
-from presets.tyres.files import FOLDER, shipped_names
+from presets.tyres.files import FOLDER, TYRES
 from ui.cli import main
 
 LOADS, SLIPS = np.array([0.5, 1, 1.5]), [-0.3, -0.04, 0, 0.02, 0.1]
@@ -67,7 +67,7 @@ def test_added_keys_are_in_the_files_own_units(edited, tmp_path):
     assert float(found["VERTICAL"]["VERTICAL_STIFFNESS"]) == pytest.approx(3800 / (0.05 * 316))
 
 
-@pytest.mark.parametrize("name", shipped_names())
+@pytest.mark.parametrize("name", TYRES.shipped_names())
 def test_pac2002_is_the_same_upright_tyre_at_its_pressure(name, tmp_path):
     tyre = wb.load_tyre(name).with_values({"pressure": "1.8 bar"})
     saved = tyre.save(tmp_path / "a.tir", "PAC2002")

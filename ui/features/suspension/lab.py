@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from presets.suspension.files import shipped_names
+from presets.suspension.files import SUSPENSIONS
 from presets.suspension.mounting import file_key
 from presets.suspension.point_table import points_text
 from presets.suspension.suspension import Suspension, load_suspension
@@ -206,10 +206,10 @@ class SuspensionLab(QWidget):
     def _show_choices(self, corner: Suspension, on_car: bool, moved: bool) -> None:
         own, vehicle, linkage = self.editor.own, self._setups.vehicle, self.sweeps.linkage
         listed = {"": f"{own.name}, on the car"} if own else {}
-        is_shipped = corner.file in shipped_names() and not moved
+        is_shipped = corner.file in SUSPENSIONS.shipped_names() and not moved
         chosen = "" if on_car else str(corner.file) if is_shipped else _SPARE
         listed |= {_SPARE: corner.name} if chosen == _SPARE else {}
-        set_items(self.chooser, listed | {name: name for name in shipped_names()})
+        set_items(self.chooser, listed | {name: name for name in SUSPENSIONS.shipped_names()})
         self.chooser.setCurrentIndex(self.chooser.findData(chosen))
         self.axle.setCurrentIndex(self.axle.findData(self.editor.axle))
         kind = f"{linkage.title}." if linkage else "Measured curves."

@@ -7,7 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 
 from presets.schema.checking import check
-from presets.tyres.files import shipped_names
+from presets.tyres.files import TYRES
 from presets.tyres.tyre import Tyre, load_tyre
 from presets.vehicles.vehicle import Vehicle
 from sim.core.errors import about
@@ -48,7 +48,7 @@ class TyreChooser(ComboBox):
         listed = {"": "nothing"} if self._optional else {}
         listed |= {f"axle:{axle}": f"{vehicle.name}, {axle}" for axle in vehicle.axles}
         listed |= {f"opened:{key}": tyre.name for key, tyre in opened.items()}
-        listed |= {f"named:{name}": name for name in shipped_names()}
+        listed |= {f"named:{name}": name for name in TYRES.shipped_names()}
         listed |= {f"named:{law}": f"{law} law" for law in LAWS}
         chosen = self.currentData()
         if set_items(self, listed):

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from presets.schema.checking import check_all, with_defaults
 from presets.schema.preset import Origin, Preset
-from presets.vehicles.files import SORTS, FileSort, sort_of
+from presets.text.file_sort import FileSort
+from presets.vehicles.files import SORTS, sort_of
 from presets.vehicles.vehicle import Vehicle
 from sim.core.errors import InputError, about, quoted, unknown
 from sim.core.inputs import START
@@ -53,7 +54,7 @@ class PresetEncoder:
         return {"tick": edit.tick, "start": given}
 
 
-def _files(sort: FileSort, stored: list[Any]) -> list[Loaded]:
+def _files(sort: FileSort[Loaded], stored: list[Any]) -> list[Loaded]:
     if len(stored) > _MOST_FILES:
         raise InputError(f"{len(stored)} {sort.noun} files; allowed: up to {_MOST_FILES}")
     named = ((entry(each, "name", str), entry(each, "text", str)) for each in stored)

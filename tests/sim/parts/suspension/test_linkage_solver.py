@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import workbench as wb
-from presets.suspension.files import shipped_names
+from presets.suspension.files import SUSPENSIONS
 from presets.suspension.suspension import suspension_of
 from tests.paths import REFERENCE
 from workbench.suspension.curves import figures
@@ -107,7 +107,7 @@ def test_ackermann_is_the_share_of_the_ideal_toe_out():
     assert cotangents[0] - cotangents[1] == pytest.approx(2 * 0.78 / 2.6)
 
 
-@pytest.mark.parametrize("name", shipped_names())
+@pytest.mark.parametrize("name", SUSPENSIONS.shipped_names())
 def test_slopes_are_those_of_the_paths(name):
     corner, step = wb.load_suspension(name), 1e-5
     found = corner.solve(0.015 + np.array([-step, 0, step]), 0.01)
@@ -132,7 +132,7 @@ def check_balance(corner):
     assert loads.pickups["tie_inner"] == pytest.approx(along * loads.links["tie"][:, None])
 
 
-@pytest.mark.parametrize("name", shipped_names())
+@pytest.mark.parametrize("name", SUSPENSIONS.shipped_names())
 def test_link_loads_balance_the_patch_force(name):
     check_balance(wb.load_suspension(name))
 
