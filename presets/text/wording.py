@@ -24,3 +24,8 @@ def listed(names: Iterable[str], most: int = 6) -> str:
 def size_text(count: int) -> str:
     """Of bytes: `0.2 MB` or `2 GB`."""
     return f"{count / 1e9:g} GB" if count >= 1e9 else f"{count / 1e6:g} MB"
+
+
+def capitalised(words: str) -> str:
+    """The first letter alone, so that a unit or a name further on keeps its case."""
+    return words[:1].upper() + words[1:]

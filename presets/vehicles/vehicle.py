@@ -99,7 +99,7 @@ class Vehicle(Preset):
     def notices(self) -> list[str]:
         """What had to be assumed about its files, and any that is for another size of vehicle."""
         tyres = [self.tyre(axle) for axle in self.axles if self[f"tyres.{axle}.file"]]
-        load = self.total_mass * GRAVITY / max(len(self.kind.wheels), 1)
+        load = static_load(self)
         unfit = [
             f"{each.name}: it is made for {each.nominal_load / 1e3:.3g} kN, "
             f"but a wheel here carries about {load / 1e3:.3g} kN"
@@ -135,6 +135,11 @@ class Vehicle(Preset):
     def total_mass(self) -> float:
         """With wheels and rider, kg."""
         return self.kind.total_mass(self.values)
+
+
+def static_load(vehicle: Vehicle) -> float:
+    """The mean over its wheels at rest, N."""
+    return vehicle.total_mass * GRAVITY / max(len(vehicle.kind.wheels), 1)
 
 
 @functools.cache

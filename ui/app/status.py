@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QStatusBar, QToolButton, QWidget
 from ui.live.controller import Controller
 from ui.live.meter import Counts, Meter
 from ui.viewport.widget import Viewport
-from ui.widgets.controls import label, set_tone
+from ui.widgets.controls import label, say
 from workbench.version import __version__
 
 
@@ -56,5 +56,4 @@ class StatusBar(QStatusBar):
             self.frames.setText(f"{measured['fps']:.0f} fps")
 
     def show_sound(self, text: str, warning: bool) -> None:
-        self.sound.setText(text)
-        set_tone(self.sound, "warning" if warning else "dim")
+        say(self.sound, text, "warning" if warning else "dim")

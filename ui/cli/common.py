@@ -28,6 +28,13 @@ Changes = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a parameter; may be repeated."),
 ]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, in SI.")]
+Tied = Annotated[
+    list[str] | None,
+    typer.Option(metavar="KEY=FORMULA", help="A parameter that follows others; may be repeated."),
+]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+INTERRUPTED = 130  # the exit status, as in a shell
 _PROGRESS_AFTER = 1.5  # s
 
 
@@ -40,6 +47,25 @@ def parse_changes(changes: list[str] | None) -> dict[str, object]:
         with about(f"--set {key}"):
             values[key.strip().lower()] = parse_value(value)
     return values
+
+
+def flag_pairs(flag: str, given: list[str] | None, form: str) -> dict[str, str]:
+    pairs = {}
+    for each in given or []:
+        key, equals, value = each.partition("=")
+        key = key.strip().lower()
+        if not equals:
+            raise InputError(f"{flag} {quoted(each)}: expected {form}")
+        if key in pairs:
+            raise InputError(f"{flag} {key}: given twice")
+        pairs[key] = value.strip()
+    return pairs
+
+
+def range_ends(flag: str, key: str, text: str) -> list[str | None]:
+    if text.count(":") != 1:
+        raise InputError(f"{flag} {key}: expected LOW:HIGH, not {quoted(text)}")
+    return [end.strip() or None for end in text.split(":")]
 
 
 def changed(vehicle: Vehicle, changes: list[str] | None) -> Vehicle:
@@ -58,6 +84,15 @@ def print_notices(notices: Iterable[str]) -> None:
         tell(f"notice: {notice}")
 
 
+def print_columns(lines: list[tuple[str, ...]]) -> None:
+    """Names to the left, two columns of figures to the right, and then any remark."""
+    rows = [(*line, "", "", "", "")[:4] for line in lines]
+    names, first, second = (max(len(row[column]) for row in rows) for column in range(3))
+    for name, figure, other, remark in rows:
+        print(f"{name:{names}}   {figure:>{first}}   {other:>{second}}   {remark}".rstrip())
+    sys.stdout.flush()
+
+
 def check_folder(path: Path | None) -> None:
     """Before the work, not after it."""
     if path is None:
@@ -66,6 +101,13 @@ def check_folder(path: Path | None) -> None:
         raise InputError(f"{path}: cannot save: it is a folder")
     if not os.path.isdir(path.parent):
         raise InputError(f"{path}: cannot save: its folder does not exist")
+
+
+def check_output(path: Path | None, *suffixes: str) -> None:
+    """So that a slip of the hand never overwrites a preset."""
+    check_folder(path)
+    if path and path.suffix.lower() not in suffixes:
+        raise InputError(f"{path}: unknown format; allowed: {', '.join(suffixes)}")
 
 
 def _is_file(name: object) -> bool:

@@ -3,7 +3,6 @@
 import json
 import math
 import os
-import sys
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -13,16 +12,22 @@ import typer
 from presets.vehicles.vehicle import Vehicle, load_vehicle
 from sim.core.errors import InputError
 from ui.cli.common import (
+    INTERRUPTED,
+    AsJson,
     Changes,
+    Scheduler,
+    Tied,
     VehicleName,
     app,
     changed,
     check_not_read,
+    check_output,
+    flag_pairs,
+    print_columns,
     print_notices,
     progress,
+    range_ends,
 )
-from ui.cli.manoeuvres import INTERRUPTED, Scheduler, Tied, check_output, flag_pairs
-from ui.cli.optimising import range_ends
 
 if TYPE_CHECKING:
     from workbench.studies.fitting import Suggestion, VehicleFit
@@ -32,16 +37,6 @@ Channels = Annotated[
     typer.Option("--channel", metavar="NAME", help="Use only these channels; may be repeated."),
 ]
 Surface = Annotated[str, typer.Option(metavar="NAME", help="That the logs were driven on.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, in SI.")]
-
-
-def _print_columns(lines: list[tuple[str, ...]]) -> None:
-    """Names to the left, two columns of figures to the right, and then any remark."""
-    rows = [(*line, "", "", "", "")[:4] for line in lines]
-    names, first, second = (max(len(row[column]) for row in rows) for column in range(3))
-    for name, figure, other, remark in rows:
-        print(f"{name:{names}}   {figure:>{first}}   {other:>{second}}   {remark}".rstrip())
-    sys.stdout.flush()
 
 
 @app.command()
@@ -64,7 +59,7 @@ def compare(
         print(json.dumps({"errors": match.errors, "notices": match.notices}, indent=2))
     else:
         errors = [(k, error_words(channel_axis(loaded, k), v)) for k, v in match.errors.items()]
-        _print_columns([("Channel", "RMS error"), *errors])
+        print_columns([("Channel", "RMS error"), *errors])
     print_notices(match.notices)
 
 
@@ -93,7 +88,7 @@ def _print_suggestions(vehicle: Vehicle, suggestions: "list[Suggestion]", as_jso
     for key, uncertainty, reason in suggestions:
         expected = "no" if reason else f"± {error_words(parameter_axis(vehicle, key), uncertainty)}"
         lines.append((key, expected, "", reason))
-    _print_columns(lines)
+    print_columns(lines)
 
 
 def _print_fit(found: "VehicleFit", as_json: bool) -> None:
@@ -118,7 +113,7 @@ def _print_fit(found: "VehicleFit", as_json: bool) -> None:
             (*row[:3], f"{row.uncorrected} with no sensor corrections" * bool(sensors))
             for row in rows
         ]
-    _print_columns(lines)
+    print_columns(lines)
 
 
 @app.command()

@@ -12,15 +12,20 @@ from presets.text.files import write_text
 from presets.text.unit_system import in_shown_units
 from presets.text.wording import counted
 from presets.vehicles.vehicle import load_vehicle
-from sim.core.errors import InputError, about, quoted
+from sim.core.errors import InputError, about
 from sim.core.parameters import Value
 from ui.cli.common import (
+    INTERRUPTED,
     Changes,
+    Scheduler,
+    Tied,
     VehicleName,
     app,
     changed,
     check_folder,
     check_not_read,
+    check_output,
+    flag_pairs,
     parse_changes,
     progress,
     tell,
@@ -33,7 +38,6 @@ if TYPE_CHECKING:  # the commands import these themselves, so that the window st
     from workbench.manoeuvres.results.result import ManoeuvreResult
     from workbench.studies.cases import SweepJob
 
-INTERRUPTED = 130  # the exit status, as in a shell
 Name = Annotated[str, typer.Argument(metavar="NAME", help="`workbench list` names them.")]
 Options = Annotated[
     list[str] | None,
@@ -41,24 +45,6 @@ Options = Annotated[
         "--option", metavar="KEY=VALUE", help="Such as surface=wet; in SI, or with a unit."
     ),
 ]
-Tied = Annotated[
-    list[str] | None,
-    typer.Option(metavar="KEY=FORMULA", help="A parameter that follows others; may be repeated."),
-]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
-
-
-def flag_pairs(flag: str, given: list[str] | None, form: str) -> dict[str, str]:
-    pairs = {}
-    for each in given or []:
-        key, equals, value = each.partition("=")
-        key = key.strip().lower()
-        if not equals:
-            raise InputError(f"{flag} {quoted(each)}: expected {form}")
-        if key in pairs:
-            raise InputError(f"{flag} {key}: given twice")
-        pairs[key] = value.strip()
-    return pairs
 
 
 def _job(
@@ -80,13 +66,6 @@ def _job(
 def _map_of(options: list[str] | None) -> str | None:
     """As it was named, which may be a CSV file."""
     return flag_pairs("--option", options, "KEY=VALUE").get("map")
-
-
-def check_output(path: Path | None, *suffixes: str) -> None:
-    """So that a slip of the hand never overwrites a preset."""
-    check_folder(path)
-    if path and path.suffix.lower() not in suffixes:
-        raise InputError(f"{path}: unknown format; allowed: {', '.join(suffixes)}")
 
 
 def _print_metrics(results: "list[ManoeuvreResult]") -> None:

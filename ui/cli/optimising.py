@@ -11,20 +11,28 @@ import typer
 from presets.text.unit_system import shown_text
 from presets.text.wording import counted
 from presets.vehicles.vehicle import Vehicle, load_vehicle
-from sim.core.errors import InputError, quoted
+from sim.core.errors import InputError
 from sim.core.parameters import Number, Series
-from ui.cli.common import Changes, VehicleName, app, changed, check_not_read, progress, tell
-from ui.cli.manoeuvres import INTERRUPTED, Scheduler, Tied, check_output, flag_pairs
+from ui.cli.common import (
+    INTERRUPTED,
+    AsJson,
+    Changes,
+    Scheduler,
+    Tied,
+    VehicleName,
+    app,
+    changed,
+    check_not_read,
+    check_output,
+    flag_pairs,
+    progress,
+    range_ends,
+    tell,
+)
 
 if TYPE_CHECKING:
     from workbench.studies.optimisation.optimum import Optimum
     from workbench.studies.optimisation.problem import Problem
-
-
-def range_ends(flag: str, key: str, text: str) -> list[str | None]:
-    if text.count(":") != 1:
-        raise InputError(f"{flag} {key}: expected LOW:HIGH, not {quoted(text)}")
-    return [end.strip() or None for end in text.split(":")]
 
 
 def _items(text: str) -> list[str]:
@@ -100,7 +108,7 @@ def optimise(
     ] = None,
     most_cases: Annotated[int | None, typer.Option(metavar="N", help="Stop after these.")] = None,
     scheduler: Scheduler = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, in SI.")] = False,
+    as_json: AsJson = False,
     out: Annotated[Path | None, typer.Option(metavar="TOML", help="Save it as a preset.")] = None,
 ) -> None:
     """Find the values that minimise or maximise a metric, or meet targets. Exits with 1 if a

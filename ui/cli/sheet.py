@@ -11,8 +11,7 @@ import typer
 from presets.text.files import write_text
 from presets.text.unit_system import in_shown_units
 from presets.vehicles.vehicle import load_vehicle
-from sim.core.errors import InputError
-from ui.cli.common import Changes, VehicleName, app, changed, check_folder, progress
+from ui.cli.common import Changes, VehicleName, app, changed, check_output, progress
 
 if TYPE_CHECKING:
     from workbench.sheet.figures import SetupSheet
@@ -55,9 +54,7 @@ def sheet(
     vehicles = [changed(load_vehicle(vehicle), changes)]
     if before is not None:
         vehicles.append(changed(load_vehicle(before), None))
-    check_folder(report)
-    if report and report.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{report}: unknown format; allowed: .html, .htm")
+    check_output(report, ".html", ".htm")
     names = [each.name for each in vehicles]
     if len(set(names)) < len(names):
         names = [f"{names[0]} now", "before"]

@@ -10,7 +10,16 @@ from presets.tyres.files import MODELS
 from presets.tyres.tyre import load_tyre
 from sim.core.errors import InputError, about
 from sim.core.parameters import choice
-from ui.cli.common import Changes, app, check_folder, check_not_read, parse_changes, progress, tell
+from ui.cli.common import (
+    Changes,
+    app,
+    check_folder,
+    check_not_read,
+    parse_changes,
+    print_notices,
+    progress,
+    tell,
+)
 
 
 @app.command("tyre")
@@ -69,8 +78,7 @@ def study_tyre(
             fitted = fit_tyre(fit, tyre, "mf61", axes=axes, progress=report)
     elif fit:
         fitted = fit_tyre(fit, tyre, axes=axes)
-    for notice in fitted.notices if fitted else tyre.notices:
-        tell(f"notice: {notice}")
+    print_notices(fitted.notices if fitted else tyre.notices)
     tyre = fitted.tyre if fitted else tyre
     if plot:
         tyre_output.plot(tyre, fitted, plot)

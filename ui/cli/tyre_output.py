@@ -7,7 +7,7 @@ import numpy as np
 from presets.text.unit_system import in_shown_units
 from presets.tyres.points import CONDITIONS, RESULTS, read_points
 from presets.tyres.tyre import Tyre
-from ui.cli.common import tell
+from ui.cli.common import print_notices, tell
 from ui.widgets.charts.headless import save_plot
 from workbench.tyres.curves import VIEWS, Rig, chart_of, figures
 from workbench.tyres.fitting import TyreFit, residuals_of, rms_text, summary_of
@@ -23,8 +23,7 @@ def print_figures(tyre: Tyre) -> None:
 
 def print_forces(tyre: Tyre, path: Path) -> None:
     points = read_points(path)
-    for notice in points.notices:
-        tell(f"notice: {notice}")
+    print_notices(points.notices)
     trials, units = tyre.trials(*(points[name] for name in CONDITIONS)), CONDITIONS | RESULTS
     print(",".join(f"{name} [{unit or '-'}]" for name, unit in units.items()))
     for row in np.column_stack([getattr(trials, name) for name in units]).tolist():

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
+    QHBoxLayout,
     QLabel,
     QLineEdit,
     QPushButton,
@@ -54,6 +55,19 @@ def set_tone(target: QLabel, tone: str) -> None:
     if target.property("tone") != tone:
         target.setProperty("tone", tone)
         target.style().polish(target)
+
+
+def say(target: QLabel, words: str, tone: str = "") -> None:
+    target.setText(words)
+    set_tone(target, tone)
+
+
+def row_of(*widgets: QWidget) -> QHBoxLayout:
+    """In equal widths."""
+    row = QHBoxLayout()
+    for widget in widgets:
+        row.addWidget(widget, 1)
+    return row
 
 
 def tooltip(text: str) -> str:

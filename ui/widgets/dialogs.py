@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QDialog, QFileDialog, QGridLayout, QMessageBox, QWidget
 
+from sim.core.errors import InputError
 from ui.widgets.controls import button, label
 
 _SUFFIXES = (".toml", ".tir", ".csv", ".png", ".svg")  # as well as those that the dialog lists
@@ -68,6 +69,24 @@ def choose_file(parent: QWidget, title: str, start: Path, suffix: str, saving: b
         if chosen.exists():  # the dialog's own question was about another name
             return choose_file(parent, title, chosen, suffix, saving)
     return chosen
+
+
+def use_chosen_file(
+    parent: QWidget,
+    title: str,
+    start: Path,
+    suffix: str,
+    saving: bool,
+    use: Callable[[Path], object],
+) -> Path | None:
+    """None if no file was chosen, or `use` refused it, which the user is told."""
+    if path := choose_file(parent, title, start, suffix, saving):
+        try:
+            use(path)
+        except InputError as error:
+            show_error(parent, title, error)
+            return None
+    return path
 
 
 def choose_colour(parent: QWidget, start: tuple[int, int, int]) -> str | None:

@@ -1,5 +1,7 @@
 """Channels' names as short titles in words."""
 
+from presets.text.wording import capitalised
+
 _WHEELS = {
     "fl": "Front left",
     "fr": "Front right",
@@ -57,4 +59,4 @@ def channel_title(name: str) -> str:
         words = _GROUPS.get(group, f"{_WHEELS.get(group, group).replace('_', ' ')} {{}}").format(
             words
         )
-    return words[:1].upper() + words[1:]
+    return capitalised(words)

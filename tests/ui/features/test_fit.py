@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QApplication
 import workbench as wb
 from tests.workbench.studies.logs import as_log, weave
 from ui.features.fit.feature import Fit
-from ui.features.fit.lists import tick
 from ui.features.what_if.feature import WhatIf
 from ui.features.what_if.outcome_view import _cells
+from ui.widgets.named_list import tick
 
 FRONT = "tyres.front.cornering_stiffness"
 

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 from presets.text.unit_system import shown
 from sim.core.errors import InputError
 from ui.app.channels.catalogue import ChannelCatalogue
-from ui.widgets.controls import button, label, set_tone
+from ui.widgets.controls import button, label, say
 from workbench.charts.labels import number
 from workbench.runs.run import Run
 
@@ -118,8 +118,7 @@ class MathsDialog(QDialog):
                 words = _extent(run, name, self.formula.text())
             except InputError as error:
                 words = str(error)
-        self.outcome.setText(words)
-        set_tone(self.outcome, "" if right else "warning")
+        say(self.outcome, words, "" if right else "warning")
         return right
 
     def _save(self) -> None:

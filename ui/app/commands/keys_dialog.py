@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from sim.vehicles.kind import VehicleKind
 from ui.app.commands.keymap import MODIFIERS, MOST_KEYS, WINDOW, Entry, Keymap, fault
 from ui.live.key_layout import CHORD, KeyLayout, place_of
-from ui.widgets.controls import Panel, button, label, set_tone
+from ui.widgets.controls import Panel, button, label, say
 
 _PROMPT = "Click a key, then press its new one. Changes apply at once, and are remembered."
 _CLEARING = (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
@@ -112,8 +112,7 @@ class KeysDialog(QDialog):
         for (entry, place), each in self.buttons.items():
             name = "".join(self._keymap.labels(keys[entry][place : place + 1]))
             each.setText("Press a key" if each.isChecked() else name.replace("&", "&&"))
-        self.message.setText(message)
-        set_tone(self.message, tone)
+        say(self.message, message, tone)
         self.take.setVisible(self._contested is not None)
 
     def _listen(self, entry: Entry, on: bool) -> None:

@@ -109,6 +109,10 @@ class WindowLayout(QObject):
         self.hide_overlay()
         self.close_lab()
 
+    def reveal_dock(self, name: str) -> None:
+        self.reveal_docks()
+        self.docks.show(name)
+
     def set_focus_mode(self, mode: FocusMode | None) -> None:
         self.focus_mode = mode
         self._apply()

@@ -23,7 +23,7 @@ from sim.core.parameters import Choice, Curve, Number, Parameter, Value
 from ui.app.tuning.inertia_offer import InertiaOffer
 from ui.app.tuning.setups import Setups
 from ui.app.tuning.total_mass import MASS, TotalMassRow
-from ui.widgets.controls import Panel, SearchField, font_scale, label, set_tone, tooltip
+from ui.widgets.controls import Panel, SearchField, font_scale, label, say, set_tone, tooltip
 from ui.widgets.editors.curve_editor import CurveEditor
 from ui.widgets.editors.parameter_editors import editor_for
 from ui.widgets.editors.parameter_form import EditHandler
@@ -213,8 +213,7 @@ class ParametersPanel(Panel):
     def explain(self, text: str) -> None:
         if text and text != _PROMPT:
             self._error = ""
-        self.help.setText(self._error or text)
-        set_tone(self.help, "warning" if self._error else "dim")
+        say(self.help, self._error or text, "warning" if self._error else "dim")
 
     def _changed(self) -> None:
         if self._error:

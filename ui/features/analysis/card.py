@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from presets.text.units import pretty
@@ -13,6 +13,7 @@ from ui.features.analysis.painting import paint_analysis_chart, paint_marker
 from ui.widgets.charts.painting import paint_message
 from ui.widgets.charts.scale import Scale
 from ui.widgets.controls import ComboBox, label
+from ui.widgets.painting.cached_layer import CachedLayer
 from ui.widgets.painting.text import CENTRE, draw_elided
 from ui.widgets.painting.zoom import zoom_for
 from ui.widgets.theme import Theme, font
@@ -28,14 +29,15 @@ class StudyView(QWidget):
         self.study: AnalysisChart | None = None
         self.scale: Scale | None = None
         self.marker: QPointF | None = None
-        self._picture: QPixmap | None = None
+        self._picture = CachedLayer()
         self._pointer: QPointF | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMouseTracking(True)
         self.setMinimumSize(200, 150)
 
     def show_study(self, study: AnalysisChart | None, message: str) -> None:
-        self.study, self.message, self._picture = study, message, None
+        self.study, self.message = study, message
+        self._picture.clear()
         self.update()
 
     def mark(self, x: float, y: float) -> None:
@@ -53,15 +55,13 @@ class StudyView(QWidget):
             return None
         return paint_analysis_chart(painter, rect, self.study, self.theme)
 
+    def _paint_picture(self, painter: QPainter) -> None:
+        self.scale = self.paint_on(painter, QRectF(self.rect()))
+
     def paintEvent(self, _event: QPaintEvent) -> None:
-        ratio = self.devicePixelRatioF()
-        if self._picture is None or self._picture.size() != self.size() * ratio:
-            self._picture = QPixmap(self.size() * ratio)
-            self._picture.setDevicePixelRatio(ratio)
-            with QPainter(self._picture) as painter:
-                self.scale = self.paint_on(painter, QRectF(self.rect()))
+        picture = self._picture.pixmap(self, self.theme, self.theme.field, self._paint_picture)
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._picture)
+            painter.drawPixmap(0, 0, picture)
             if self.marker is not None and self.scale:
                 paint_marker(painter, self.marker, self.theme)
             if words := self.reading:

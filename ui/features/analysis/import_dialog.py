@@ -22,7 +22,7 @@ from sim.core.errors import InputError
 from ui.features.analysis.card import StudyView
 from ui.features.analysis.import_table import MatchTable
 from ui.widgets import dialogs
-from ui.widgets.controls import ComboBox, button, label, set_tone, tooltip
+from ui.widgets.controls import ComboBox, button, label, say, tooltip
 from ui.widgets.theme import Theme
 from workbench.analysis.charts import trace_of
 from workbench.analysis.laps.drivable import best_lap, track_from_log, whole_laps
@@ -123,10 +123,6 @@ class ImportDialog(QDialog):
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)  # Enter commits a field
 
-    def _tell(self, words: str, tone: str = "") -> None:
-        self.status.setText(words)
-        set_tone(self.status, tone)
-
     def _update(self) -> None:
         self._soon.stop()
         self.run, self.inputs, notices = None, None, list(self._log.notices)
@@ -134,7 +130,7 @@ class ImportDialog(QDialog):
             rate = checked_rate(self.rate.text().strip() or None)
             run = run_of(self._log, self.table.checked_matches(rate), rate)
         except InputError as error:
-            self._tell(str(error).removeprefix(f"{self._log.path}: "), "warning")
+            say(self.status, str(error).removeprefix(f"{self._log.path}: "), "warning")
         else:
             self.run = run = log_for(run, self._vehicle)
             notices, laps = list(run.notices), self._list_laps(run)
@@ -148,7 +144,7 @@ class ImportDialog(QDialog):
                 notices += self.inputs.notices
                 names = ", ".join(name for name in self.inputs["inputs"] if name != "time")
                 words += f"As inputs it gives {self._vehicle.name}: {names}."
-            self._tell(words)
+            say(self.status, words)
         if self._recalled and self._recalled.items() <= self.table.chosen.items():
             notices.insert(0, "your matches from the last log with these columns are used")
         self.notes.setPlainText("\n".join(f"•  {each}" for each in notices))
@@ -203,9 +199,9 @@ class ImportDialog(QDialog):
             start = self._log.path.parent / track.path
             if path := dialogs.choose_file(self, "Save Track", start, "toml", True):
                 track.save(path)
-                self._tell(f"The track is saved as {path.name}.")
+                say(self.status, f"The track is saved as {path.name}.")
         except InputError as error:
-            self._tell(f"No track is saved: {error}", "warning")
+            say(self.status, f"No track is saved: {error}", "warning")
 
     def _accept_for(self, use: Use) -> None:
         self._take_typed()
@@ -216,7 +212,7 @@ class ImportDialog(QDialog):
                 self.track = self._make_track(self.run)
                 check_suits(self.track, self._vehicle)
             except InputError as error:
-                self._tell(f"It gives no track: {error}", "warning")
+                say(self.status, f"It gives no track: {error}", "warning")
                 return
         self.use = use
         self.accept()

@@ -20,10 +20,11 @@ from PySide6.QtWidgets import (
 )
 
 from presets.maps.map import maps_that_suit
+from presets.text.wording import capitalised
 from sim.core.errors import InputError
 from ui.app.context import Context
 from ui.widgets import dialogs
-from ui.widgets.controls import ComboBox, button, label, set_tone
+from ui.widgets.controls import ComboBox, button, label, say
 from workbench.exporting.exporter import export_with_captions, remark_on, size_of
 from workbench.exporting.formats import FORMATS
 from workbench.exporting.native.zig import zig_folder
@@ -132,13 +133,13 @@ class ExportDialog(QDialog):
         if self._cancelled is not None:
             return
         self._saved = None
-        self._say("", "")
+        say(self.message, "", "")
         self._enable()
         if FORMATS[self.suffix].is_linked:
             try:
                 zig_folder()
             except InputError as error:
-                self._say(f"{str(error)[0].upper()}{str(error)[1:]}", "warning")
+                say(self.message, capitalised(str(error)), "warning")
 
     def _enable(self) -> None:
         chosen, is_idle = FORMATS[self.suffix], self._cancelled is None
@@ -155,7 +156,7 @@ class ExportDialog(QDialog):
     def _choose_file(self) -> None:
         systems = [name for name, box in self.systems.items() if box.isChecked()]
         if FORMATS[self.suffix].has_binaries and not systems:
-            self._say("Choose at least one system.", "warning")
+            say(self.message, "Choose at least one system.", "warning")
             return
         suggested = self._folder / f"{self._context.setups.vehicle.name}{self.suffix}"
         if path := dialogs.choose_file(self, _TITLE, suggested, self.suffix[1:], saving=True):
@@ -184,7 +185,7 @@ class ExportDialog(QDialog):
     def _show_progress(self, share: float, caption: str) -> None:
         if self._cancelled is not None and not self._cancelled.is_set():
             self.bar.setValue(round(100 * share))
-            self._say(f"{caption}…", "dim")
+            say(self.message, f"{caption}…", "dim")
 
     def _written(self, systems: list[str], path: Path) -> None:
         self._saved, saved = path, f"Saved {path.name}, {size_of(path)}"
@@ -201,12 +202,12 @@ class ExportDialog(QDialog):
     def _end(self, words: str, tone: str) -> None:
         self._cancelled = None
         self._enable()
-        self._say(words, tone)
+        say(self.message, words, tone)
 
     def cancel(self) -> None:
         if self._cancelled is not None:
             self._cancelled.set()
-            self._say("Stopping…", "dim")
+            say(self.message, "Stopping…", "dim")
 
     def _leave(self) -> None:
         """Closing the dialog in another way lets the export go on."""
@@ -216,7 +217,3 @@ class ExportDialog(QDialog):
 
     def _show_saved(self) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(self._folder))
-
-    def _say(self, words: str, tone: str) -> None:
-        self.message.setText(words)
-        set_tone(self.message, tone)

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QTreeWidgetItem
 
+from presets.text.wording import capitalised
 from presets.vehicles.vehicle import Vehicle
 from sim.world.surfaces import SURFACE_NAMES
-from ui.features.fit.lists import NamedList, is_ticked, tick
 from ui.widgets.accessibility import named
 from ui.widgets.controls import Panel, button, tooltip
 from ui.widgets.editors.search_box import search_box
 from ui.widgets.item_lists import narrow_combo_box
+from ui.widgets.named_list import NamedList, is_ticked, tick
 from workbench.runs.run import Run
 from workbench.studies.comparison.overlays import error_words
 from workbench.studies.fitting.laps import NamedLog, laps_of
@@ -138,6 +139,4 @@ class FitForm(Panel):
             assert self._vehicle is not None
             row, axis = rows[key], parameter_axis(self._vehicle, key)
             row.setText(1, "not settled" if reason else f"± {error_words(axis, uncertainty)}")
-            row.setToolTip(
-                1, tooltip(reason[:1].upper() + reason[1:] or "The uncertainty to expect")
-            )
+            row.setToolTip(1, tooltip(capitalised(reason) or "The uncertainty to expect"))

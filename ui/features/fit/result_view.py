@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QTreeWidgetItem
 
 from presets.text.unit_system import in_shown_units
 from presets.vehicles.vehicle import Vehicle
-from ui.features.fit.lists import NamedList
 from ui.widgets.accessibility import named
 from ui.widgets.controls import Panel
+from ui.widgets.named_list import NamedList
 from ui.widgets.theme import Theme, font
 from workbench.studies.fitting.result import VehicleFit
 from workbench.studies.fitting.tables import (

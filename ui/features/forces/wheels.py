@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from presets.text.unit_system import force_text, shown
-from sim.core.vectors import GRAVITY
+from presets.vehicles.vehicle import static_load
 from ui.live.drive import Frame
 from ui.widgets.painting.shapes import fill_rounded, paint_arrow
 from ui.widgets.painting.text import RIGHT, draw_text
@@ -88,7 +88,7 @@ class WheelCircles(QWidget):
         )
         radius = min(area.width() - 6, area.height() - 8) / 2
         centre = QPointF(area.left() + 3 + radius, area.center().y())
-        static = frame.vehicle.total_mass * GRAVITY / len(self._wheels)
+        static = static_load(frame.vehicle)
         scale = radius / max(_FULL_SCALE * static, across, along, math.hypot(fx, fy))
         painter.setPen(QPen(faded(theme.dim, 0.7), 1, Qt.PenStyle.DotLine))
         painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -46,8 +46,7 @@ class FreeBodyDiagram(Feature):
         return {"free_body": self._show, "export_free_body": self._ask_to_export}
 
     def _show(self) -> None:
-        self.context.layout.reveal_docks()
-        self.context.layout.docks.show(DOCK)
+        self.context.layout.reveal_dock(DOCK)
 
     def _ask_to_export(self) -> None:
         self._show()

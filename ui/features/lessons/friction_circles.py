@@ -7,9 +7,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from presets.vehicles.vehicle import static_load
 from sim.core.ledger import Role
 from sim.core.records import Floats
-from sim.core.vectors import GRAVITY
 from ui.live.drive import Frame
 from ui.widgets.painting.shapes import paint_arrow
 from ui.widgets.painting.text import CENTRE, draw_text
@@ -64,7 +64,7 @@ class FrictionCircles(QWidget):
         width, height = self.width() / 2, self.height() / math.ceil(len(wheels) / 2)
         radius = min(width, height - caption) / 2 - 3
         grips = [row[f"{wheel}.{way}"] for wheel in wheels for way in ("grip", "grip_along")]
-        scale = radius / max(_FULL_SCALE * frame.vehicle.total_mass * GRAVITY / len(wheels), *grips)
+        scale = radius / max(_FULL_SCALE * static_load(frame.vehicle), *grips)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, wheel in enumerate(wheels):

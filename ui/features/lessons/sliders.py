@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from sim.core.parameters import Number, Parameter, Value
 from ui.features.lessons.player import LessonPlayer
-from ui.widgets.controls import button, label, set_tone
+from ui.widgets.controls import button, label, say
 from ui.widgets.editors.parameter_form import FormRow, ParameterForm
 from ui.widgets.editors.parameter_text import in_words
 from workbench.lessons.wording import as_plain_text
@@ -63,8 +63,7 @@ class LessonSliders(QWidget):
         self._player.move_sliders({**self._player.changes, key: read()})
 
     def _show_refusal(self, reason: str) -> None:
-        self.caption.setText(reason)
-        set_tone(self.caption, "warning")
+        say(self.caption, reason, "warning")
 
     def _undo(self) -> None:
         keys = list(self._player.changes)
@@ -80,7 +79,6 @@ class LessonSliders(QWidget):
         self.setVisible(bool(keys))
 
     def refresh(self) -> None:
-        self.caption.setText(self._caption)
-        set_tone(self.caption, "dim")
+        say(self.caption, self._caption, "dim")
         self.reset.setVisible(bool(self._player.changes))
         self.form.show_values()

@@ -13,6 +13,7 @@ from ui.app.context import Context
 from ui.features.manoeuvres.gain_view import GainView
 from ui.features.manoeuvres.job_panel import JobPanel, on_map
 from ui.features.manoeuvres.range_editor import RangeEditor
+from ui.features.manoeuvres.study_row import HEADING_WIDTH
 from ui.features.manoeuvres.sweep_result import NOTICED, SweepResult
 from ui.features.manoeuvres.sweep_view import SweepView
 from ui.features.manoeuvres.tables import ResultTable
@@ -85,7 +86,7 @@ class SweepPanel(JobPanel):
 
     def _lay_out(self) -> None:
         heading, metric_row, actions = label("Show", "dim"), QHBoxLayout(), QHBoxLayout()
-        heading.setFixedWidth(42)
+        heading.setFixedWidth(HEADING_WIDTH)
         metric_row.addWidget(heading)
         metric_row.addWidget(self.metric_box, 1)
         for each in self.buttons.values():

@@ -44,7 +44,6 @@ class Parameters(Feature):
         self.context.layout.navigation.go_to(stops[-1] if stops else self.panel.search)
 
     def _find(self) -> None:
-        self.context.layout.reveal_docks()
-        self.context.layout.docks.show(DOCK)
+        self.context.layout.reveal_dock(DOCK)
         self.panel.search.setFocus()
         self.panel.search.selectAll()

@@ -45,16 +45,12 @@ class Search(Feature):
     def handlers(self) -> Handlers:
         return {"search": self._open}
 
-    def _show_dock(self, name: str) -> None:
-        self.context.layout.reveal_docks()
-        self.context.layout.docks.show(name)
-
     def _findables(self) -> Iterator[Findable]:
         actions, docks = self.context.actions, self.context.layout.docks.by_name
         for menu in actions.menus.values():
             yield from _commands_in(menu, set(docks))
         for name in docks:
-            yield Findable("Dock", name, "", "show", partial(self._show_dock, name))
+            yield Findable("Dock", name, "", "show", partial(self.context.layout.reveal_dock, name))
         for offer in actions.findables:
             yield from offer()
 

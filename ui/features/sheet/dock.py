@@ -25,8 +25,9 @@ from ui.features.sheet.figures_page import FiguresPage
 from ui.live.drive import Frame
 from ui.widgets import dialogs
 from ui.widgets.charts.view import ChartView
-from ui.widgets.controls import ComboBox, Panel, button, label, tooltip
+from ui.widgets.controls import Panel, button, label, tooltip
 from ui.widgets.editors.parameter_form import FormRow, ParameterForm
+from ui.widgets.item_lists import narrow_combo_box
 from ui.widgets.theme import Theme
 from workbench.sheet import charts
 from workbench.sheet.aero_maps import aero_grid
@@ -125,14 +126,10 @@ class SheetDock(Panel):
         self._turn_page()
 
     def _foot(self) -> QHBoxLayout:
-        self.compared = ComboBox(minimumContentsLength=8)
-        self.compared.setSizeAdjustPolicy(
-            ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        self.compared = narrow_combo_box()
         self.compared.addItems([_OTHER, _NOTHING])
         for name in Vehicle.names():
             self.compared.addItem(f"Compare: {name}", name)
-        self.compared.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.compared.setToolTip(
             tooltip(
                 "What stands beside the present set-up, and is dashed or faint in the charts. The "

@@ -13,7 +13,7 @@ from ui.features.sound.output import LEVELS, LOUDEST, MASTER, SoundOutput
 from ui.features.sound.player import compile_callback
 from ui.features.sound.sampler import SpectrumSampler
 from ui.features.sound.spectrum import Spectrum
-from ui.widgets.controls import ComboBox, Panel, Slider, button, label, set_tone
+from ui.widgets.controls import ComboBox, Panel, Slider, button, label, say
 from ui.widgets.editors.parameter_text import in_words
 from ui.widgets.item_lists import narrow_combo_box, set_items
 
@@ -118,8 +118,7 @@ class SoundPanel(QScrollArea):
             words += f" · {stream.sample_rate / 1000:g} kHz · {stream.latency * 1000:.0f} ms"
             if stream.device != output.device and not output.connecting:
                 words, warning = f"{words}. That device is missing, so the default plays.", True
-        self.state.setText(words)
-        set_tone(self.state, "warning" if warning else "dim")
+        say(self.state, words, "warning" if warning else "dim")
 
     def _show_spectrum(self) -> None:
         """A pause holds the picture, so that it can be studied."""

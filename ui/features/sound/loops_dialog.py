@@ -13,7 +13,7 @@ from sim.core.errors import InputError
 from sim.sound.layout import describe
 from ui.app.context import Context
 from ui.widgets import dialogs
-from ui.widgets.controls import ComboBox, button, label, set_tone
+from ui.widgets.controls import ComboBox, button, label, say
 from ui.widgets.editors.parameter_text import list_items
 from workbench.sound.loops import export_loops, usual_speeds
 
@@ -63,25 +63,21 @@ class LoopsDialog(QDialog):
         work = partial(export_loops, self._vehicle, self.folder.text().strip(), *lists, *form)
         self._job = self._jobs.submit("loops", work, self._written, self._failed, _CLOSE_TIMEOUT)
         self.export.setEnabled(False)
-        self._say("Writing…", "dim")
+        say(self.message, "Writing…", "dim")
 
     def _written(self, paths: list[Path]) -> None:
         self.export.setEnabled(True)
-        self._say(f"Wrote {counted(len(paths), 'file')} in {paths[0].parent}", "")
+        say(self.message, f"Wrote {counted(len(paths), 'file')} in {paths[0].parent}", "")
 
     def _failed(self, error: Exception) -> None:
         self.export.setEnabled(True)
-        self._say(str(error), "warning")
+        say(self.message, str(error), "warning")
 
     def done(self, result: int) -> None:
         """The export goes on without the dialog."""
         if self._job is not None:
             self._jobs.abandon(self._job)
         super().done(result)
-
-    def _say(self, words: str, tone: str) -> None:
-        self.message.setText(words)
-        set_tone(self.message, tone)
 
 
 def ask_to_export(context: Context) -> None:

@@ -6,13 +6,14 @@ from functools import partial
 import numpy as np
 
 from presets.text.unit_system import METRIC, shown_text, unit_system
+from presets.text.wording import capitalised
 from presets.vehicles.vehicle import Vehicle
 from sim.core.errors import InputError, SimulationError
 from ui.app.context import Context
 from ui.app.jobs import LatestOnlyJob
 from ui.app.tuning.sliders import SetupSliders
 from ui.features.stability.modes_view import ModesView
-from ui.widgets.controls import Panel, button, label, set_tone
+from ui.widgets.controls import Panel, button, label, say
 from workbench.analysis.stability import Stability, stability
 from workbench.analysis.steering_kick import simulate_steering_kick
 
@@ -73,8 +74,7 @@ class StabilityDock(Panel):
 
     def _clear(self, why: str | Exception) -> None:
         self.found = None
-        self.summary.setText(str(why))
-        set_tone(self.summary, "dim")
+        say(self.summary, str(why), "dim")
         for widget in (self.growth, self.frequency, self.modes, self.kick):
             widget.hide()
 
@@ -82,8 +82,7 @@ class StabilityDock(Panel):
         if self.found is None or not np.array_equal(found.speeds, self.found.speeds):
             self._index = 2 * len(found.speeds) // 3
         self.found = found
-        self.summary.setText(found.summary[:1].upper() + found.summary[1:])
-        set_tone(self.summary, "heading")
+        say(self.summary, capitalised(found.summary), "heading")
         for view in (self.growth, self.frequency):
             chart = found.chart(frequency=view is self.frequency)
             chart.series = [each for each in chart.series if each.name in found.named]

@@ -28,7 +28,7 @@ from ui.features.suspension.view import AxleView
 from ui.live.drive import Frame
 from ui.widgets import dialogs
 from ui.widgets.accessibility import named
-from ui.widgets.controls import Panel, button, label, set_tone
+from ui.widgets.controls import Panel, button, label, row_of, say
 from ui.widgets.item_lists import narrow_combo_box, set_items
 from ui.widgets.theme import Theme
 from workbench.suspension.posture import Posture
@@ -38,13 +38,6 @@ _SIDE_WIDTH, _READOUT_WIDTH = 310, 262  # pixels
 _CAR_FOLLOWS = 50  # ms, at most, after a point is dragged
 _SPARE = "spare"
 _HINT = "Drag a point, with Shift for fine steps. Scroll to zoom, and double-click to fit."
-
-
-def _row(*widgets: QWidget) -> QHBoxLayout:
-    row = QHBoxLayout()
-    for widget in widgets:
-        row.addWidget(widget, 1)
-    return row
 
 
 class SuspensionLab(QWidget):
@@ -84,8 +77,8 @@ class SuspensionLab(QWidget):
         choosers.addWidget(self.chooser, 3)
         column.addLayout(choosers)
         column.addWidget(self.about)
-        column.addLayout(_row(buttons["mount"], buttons["reset"]))
-        column.addLayout(_row(*(buttons[name] for name in ("open", "paste", "copy", "save"))))
+        column.addLayout(row_of(buttons["mount"], buttons["reset"]))
+        column.addLayout(row_of(*(buttons[name] for name in ("open", "paste", "copy", "save"))))
         column.addWidget(self.grid, 1)
         column.addWidget(self.rig)
         self.curves.bar.addWidget(buttons["export"])
@@ -223,8 +216,11 @@ class SuspensionLab(QWidget):
         self.buttons["copy"].setEnabled(linkage is not None)
 
     def _tell(self, notices: list[str]) -> None:
-        self.message.setText(sentences(list(dict.fromkeys(notices))) or _HINT)
-        set_tone(self.message, "warning" if notices else "dim")
+        say(
+            self.message,
+            sentences(list(dict.fromkeys(notices))) or _HINT,
+            "warning" if notices else "dim",
+        )
 
     def _attempt(self, edit: Callable[[], list[str] | None]) -> None:
         """A refused edit leaves the last good linkage, and says why."""
@@ -299,12 +295,9 @@ class SuspensionLab(QWidget):
         dialog.deleteLater()
 
     def _ask(self, title: str, suffix: str, use: Callable[[Path], object], name: str = "") -> bool:
-        if path := dialogs.choose_file(self, title, self._folder / name, suffix, bool(name)):
-            try:
-                use(path)
-            except InputError as error:
-                dialogs.show_error(self, title, error)
-                return False
+        if path := dialogs.use_chosen_file(
+            self, title, self._folder / name, suffix, bool(name), use
+        ):
             self._folder, self._stale = path.parent, True
         return path is not None
 

@@ -5,10 +5,9 @@ from PySide6.QtGui import QColor
 
 from presets.suspension.suspension import Suspension
 from presets.text.unit_system import shown
-from presets.vehicles.vehicle import Vehicle
+from presets.vehicles.vehicle import Vehicle, static_load
 from sim.core.errors import InputError
 from sim.core.records import Floats
-from sim.core.vectors import GRAVITY
 from sim.parts.suspension.linkage.layout import Linkage
 from sim.parts.suspension.linkage.steering import rack_for
 from ui.features.suspension.painting import Loading, link_colour, load_colour
@@ -40,7 +39,7 @@ def driven(
     if not frame.has_forces:
         return posture, None
     tyres = tyre_forces(vehicle, axle, row, frame.ledger)
-    return posture, Loading(posture.loads(tyres), tyres.force, vehicle.total_mass * GRAVITY / 4)
+    return posture, Loading(posture.loads(tyres), tyres.force, static_load(vehicle))
 
 
 class LoadTable(LiveTable):

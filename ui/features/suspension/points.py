@@ -19,11 +19,12 @@ from PySide6.QtWidgets import (
 
 from presets.suspension.point_table import OUR_AXES, PointTable, read_points
 from presets.text.unit_system import displayed, shown
+from presets.text.wording import capitalised
 from sim.core.errors import InputError
 from sim.parts.suspension.hardpoints import AXES, POINTS
 from sim.parts.suspension.linkage.layout import Point
 from ui.widgets.accessibility import named
-from ui.widgets.controls import ComboBox, label, set_tone
+from ui.widgets.controls import ComboBox, label, say
 from workbench.charts.labels import fixed
 
 _COLUMN, _INCH_COLUMN = 56, 64  # pixels, in ordinary type
@@ -186,12 +187,11 @@ class PasteDialog(QDialog):
         except InputError as error:
             self.table, points, said = None, {}, [str(error)]
         self.preview.show_points(points, points)
-        self.message.setText(sentences(said))
-        set_tone(self.message, "dim" if self.table else "warning")
+        say(self.message, sentences(said), "dim" if self.table else "warning")
         self._ok.setEnabled(self.table is not None)
 
 
 def sentences(notices: Sequence[str]) -> str:
     """A name keeps its case."""
     starts = ((n, n.partition(" ")[0].isalpha()) for n in notices)
-    return " ".join(f"{n[0].upper() if is_word else n[0]}{n[1:]}." for n, is_word in starts)
+    return " ".join(f"{capitalised(n) if is_word else n}." for n, is_word in starts)

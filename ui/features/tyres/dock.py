@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout
 
-from presets.vehicles.vehicle import Vehicle
+from presets.vehicles.vehicle import Vehicle, static_load
 from sim.vehicles.kind import VehicleKind
 from ui.app.tuning.setups import Setups
-from ui.features.tyres.live import LIVE_POINTS, LIVE_VIEWS, LiveCurves, static_load
+from ui.features.tyres.live import LIVE_POINTS, LIVE_VIEWS, LiveCurves
 from ui.live.drive import Frame
 from ui.widgets.charts.view import ChartView
 from ui.widgets.controls import ComboBox, Panel, label

@@ -23,7 +23,7 @@ from ui.live.drive import Frame
 from ui.widgets import dialogs
 from ui.widgets.charts.export import save_charts
 from ui.widgets.charts.view import ChartView
-from ui.widgets.controls import ComboBox, Panel, button, label
+from ui.widgets.controls import ComboBox, Panel, button, label, row_of
 from ui.widgets.item_lists import set_items
 from ui.widgets.theme import Theme
 from workbench.charts.chart import Chart
@@ -34,13 +34,6 @@ from workbench.tyres.shaping import CurveHandles
 _LIVE, _AT_THE_RIG = "wheels", "At the test rig's setting"
 _TABLES = "csv dat txt"
 _SIDE_WIDTH, _READOUT_WIDTH = 322, 268  # pixels
-
-
-def _row(*widgets: QWidget) -> QHBoxLayout:
-    row = QHBoxLayout()
-    for widget in widgets:
-        row.addWidget(widget, 1)
-    return row
 
 
 class TyreLab(QWidget):
@@ -109,9 +102,9 @@ class TyreLab(QWidget):
         column.setContentsMargins(12, 10, 10, 8)
         for widget in (label("Tyre", "heading"), self.chooser, self.model):
             column.addWidget(widget)
-        column.addLayout(_row(self.drive_button, self.axles))
-        column.addLayout(_row(buttons["tir"], buttons["pac2002"]))
-        column.addLayout(_row(buttons["open"], buttons["report"]))
+        column.addLayout(row_of(self.drive_button, self.axles))
+        column.addLayout(row_of(buttons["tir"], buttons["pac2002"]))
+        column.addLayout(row_of(buttons["open"], buttons["report"]))
         column.addWidget(self.fitter)
         column.addWidget(self.conversion)
         column.addWidget(self.notices)
@@ -123,7 +116,7 @@ class TyreLab(QWidget):
         form = QFormLayout()
         form.addRow("Family", self.family)
         form.addRow("Compare", self.compared)
-        form.addRow("Export", _row(buttons["csv"], buttons["png"], buttons["svg"]))
+        form.addRow("Export", row_of(buttons["csv"], buttons["png"], buttons["svg"]))
         column.addLayout(form)
         column.addSpacing(10)
         column.addWidget(self.hint)
@@ -144,7 +137,7 @@ class TyreLab(QWidget):
         upper.addLayout(charts, 1)
         upper.addWidget(self.readout)
         middle.addLayout(upper, 5)
-        middle.addLayout(_row(*self.small.values()), 1)
+        middle.addLayout(row_of(*self.small.values()), 1)
         whole = QHBoxLayout(self)
         whole.addWidget(self._scroll)
         whole.addLayout(middle, 1)
@@ -314,12 +307,10 @@ class TyreLab(QWidget):
         self._put_on(self.tyre.without_file().with_values({"law": "compact"}), [self.chooser.axle])
 
     def _ask(self, title: str, suffix: str, use: Callable[[Path], object], name: str = "") -> None:
-        if path := dialogs.choose_file(self, title, self._folder / name, suffix, bool(name)):
-            try:
-                use(path)
-                self._folder = path.parent
-            except InputError as error:
-                dialogs.show_error(self, title, error)
+        if path := dialogs.use_chosen_file(
+            self, title, self._folder / name, suffix, bool(name), use
+        ):
+            self._folder = path.parent
 
     def _save_tyre(self, model: str | None) -> None:
         tyre = self.controls.rig.inflated(self.tyre)

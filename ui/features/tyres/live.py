@@ -6,9 +6,8 @@ from collections import deque
 import numpy as np
 
 from presets.tyres.tyre import SIDES, Tyre
-from presets.vehicles.vehicle import Vehicle
+from presets.vehicles.vehicle import Vehicle, static_load
 from sim.core.channels import Row
-from sim.core.vectors import GRAVITY
 from sim.world.surfaces import SURFACE_NAMES
 from ui.live.drive import Frame
 from workbench.charts.chart import Chart, Series, Style
@@ -19,10 +18,6 @@ LIVE_POINTS, _DIRECTIONS = 61, 24  # of a curve, and of an ellipse
 _TRAIL = 30  # pictures
 _LONGEST_GAP = 240  # ticks between two pictures of one trail
 _SIDE_NAMES = {sign: name for name, sign in SIDES.items()}
-
-
-def static_load(vehicle: Vehicle) -> float:
-    return vehicle.total_mass * GRAVITY / max(len(vehicle.kind.wheels), 1)
 
 
 def _rig_of(row: Row, wheel: str) -> Rig:

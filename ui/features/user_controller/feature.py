@@ -13,7 +13,7 @@ from ui.app.context import Context
 from ui.app.feature import Feature, Handlers
 from ui.app.files.watcher import FileWatcher
 from ui.widgets import dialogs
-from ui.widgets.controls import label, set_tone, tooltip
+from ui.widgets.controls import label, say, tooltip
 from workbench.runs.control.controller import ControllerFile, UserController, read_controller
 from workbench.runs.control.loop import ControlRecord
 
@@ -117,8 +117,7 @@ class UserControl(Feature):
             words += " has failed" if failed else " is too slow"
         elif record:
             words += f" at {1 / record.period:g} Hz"
-        self.indicator.setText(words)
-        set_tone(self.indicator, "warning" if slow or failed else "dim")
+        say(self.indicator, words, "warning" if slow or failed else "dim")
         if record and not self._complaint:
             self._tell_once(record)
 

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QGridLayout
 
 from presets.schema.curves import read_curve
 from presets.text.units import in_unit, parse_quantity, pretty
+from presets.text.wording import capitalised
 from sim.core.errors import InputError
 from sim.core.parameters import Curve, Number, Value
 from ui.widgets import dialogs
-from ui.widgets.controls import button, label, set_tone
+from ui.widgets.controls import button, label, say
 from ui.widgets.editors.curve_chart import CurveAxis, CurveChart, Point
 from ui.widgets.editors.parameter_editors import Editor, Field, Propose
 from ui.widgets.editors.parameter_text import curve_unit, list_items, value_text
@@ -67,8 +68,7 @@ class CurveEditor(Editor):
         self._exact = dict(zip(shown, value, strict=True))
         self.chart.show_points(shown)
         self.field.show_text(value_text(self._parameter, value))
-        self.note.setText(_HINT)
-        set_tone(self.note, "dim")
+        say(self.note, _HINT, "dim")
 
     def show_units(self) -> None:
         self.chart.axes = _chart_axis(self._parameter.x), _chart_axis(self._parameter.y)
@@ -110,5 +110,4 @@ class CurveEditor(Editor):
             within = f"{_to_shown(y, curve.error):.2g} {pretty(curve_unit(y))}".strip()
             notices.append(f"kept {len(curve.points)} of {curve.rows} rows, within {within}")
         if notices and tuple(self._exact.values()) == curve.points:
-            self.note.setText("\n".join(f"{each[0].upper()}{each[1:]}." for each in notices))
-            set_tone(self.note, "warning")
+            say(self.note, "\n".join(f"{capitalised(each)}." for each in notices), "warning")

@@ -4,6 +4,7 @@ import re
 
 from presets.text.unit_system import displayed, shown_text
 from presets.text.units import in_unit
+from presets.text.wording import capitalised
 from sim.core.parameters import Curve, Number, Parameter, Series, Switch, Value
 
 _FASTEST_STROKE = 10  # m/s; a curve that must end by here is a damper's
@@ -44,4 +45,4 @@ def in_words(key: str) -> str:
     for plain, proper in _WORDS.items():
         words = words.replace(f" {plain} ", f" {proper} ")
     words = words.strip()
-    return words[:1].upper() + words[1:]
+    return capitalised(words)

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from presets.vehicles.vehicle import Vehicle
+from presets.vehicles.vehicle import Vehicle, static_load
 from sim.core.records import Floats, Records, allocate
-from sim.core.vectors import GRAVITY
 from workbench.driving.requirements import AXLES, leans
 from workbench.laps.driver.records import BODY_CHANNELS, TICKS, WHEEL_CHANNELS, Columns, Style
 from workbench.recording.stepping import RATE
@@ -37,7 +36,7 @@ def full_braking(vehicle: Vehicle, front_fade: float = 0.0, rear_fade: float = 0
 
 def style_for(vehicle: Vehicle, surface: str) -> tuple[Records, Floats]:
     """Also the slip angles at which a front tyre gives even steps of its peak force."""
-    styles, load = allocate(Style), vehicle.total_mass * GRAVITY / len(vehicle.kind.wheels)
+    styles, load = allocate(Style), static_load(vehicle)
     tyres = [vehicle.tyre(axle) for axle in AXLES]
     front, rear = (each.forces(load, 0.0, _SLIPS, surface=surface)[1] for each in tyres)
     driving = tyres[1].forces(load, _SLIPS, surface=surface)[0]

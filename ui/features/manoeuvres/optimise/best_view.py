@@ -1,17 +1,16 @@
 """The best case so far: its metrics, its values, and how the search came to it."""
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from presets.text.unit_system import in_shown_units, shown_text
 from presets.vehicles.vehicle import Vehicle
 from sim.core.parameters import Number
 from ui.features.manoeuvres.optimise.goal_editor import full_title
 from ui.widgets.charts.view import ChartView
-from ui.widgets.controls import tooltip
 from ui.widgets.editors.parameter_text import value_text
+from ui.widgets.named_list import NamedList
 from ui.widgets.theme import Theme, font
 from workbench.charts.chart import Axis, Chart, Series, Style
 from workbench.studies.optimisation.goals import LIMIT, TARGET
@@ -49,17 +48,10 @@ def _history(problem: Problem, best: Optimum) -> Chart | None:
 class BestView(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.table = QTreeWidget()
+        self.table = NamedList("Best set-up", ["", "Before", "Best"])
         self.chart = ChartView(theme, waiting="Press Optimise to begin")
-        self.table.setHeaderLabels(["", "Before", "Best"])
-        self.table.setRootIsDecorated(False)
-        self.table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.table.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        header = self.table.header()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)  # never cuts a number
+        self.table.setSelectionMode(NamedList.SelectionMode.NoSelection)
+        self.table.setMinimumHeight(0)
         self.table.hide()
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -67,10 +59,9 @@ class BestView(QWidget):
         column.addWidget(self.chart, 1)
 
     def _add(self, cells: list[str], tip: str, colour: str = "") -> None:
-        item = QTreeWidgetItem(self.table, list(map(in_shown_units, cells)))
+        item = self.table.add(list(map(in_shown_units, cells)), tip)
         item.setFont(2, font(self.fontInfo().pixelSize(), bold=True))
         for column in range(len(cells)):
-            item.setToolTip(column, tooltip(tip))
             if colour and column != 1:
                 item.setForeground(column, QColor(colour))
 

@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QTabWidget
 
-from presets.text.wording import counted
+from presets.text.wording import capitalised, counted
 from sim.core.errors import InputError
 from ui.app.context import Context
 from ui.app.jobs import LatestOnlyJob
@@ -27,7 +27,7 @@ _MOST_NOTICES = 3  # in the message; its tooltip has them all
 def _verdict(problem: Problem, best: Optimum) -> list[str]:
     if not best.values:
         reason = best.unmet[problem.goals[0].name].partition(": ")[2]
-        return [f"{reason[:1].upper()}{reason[1:]}."]
+        return [f"{capitalised(reason)}."]
     return [
         f"Not met: {goal.metric.title}{best.unmet[goal.name].removeprefix(goal.name)}."
         for goal in problem.goals
@@ -90,7 +90,7 @@ class OptimisePanel(WorkPanel):
             took = f"{counted(len(best.rows), 'case')}{place} in {time.monotonic() - began:.1f} s."
             more = len(best.notices) - _MOST_NOTICES
             rest = [f"Point here for {counted(more, 'more notice')}."] * (more > 0)
-            lines = [took[:1].upper() + took[1:], *best.notices[:_MOST_NOTICES], *rest]
+            lines = [capitalised(took), *best.notices[:_MOST_NOTICES], *rest]
             self.tell("\n".join([*_verdict(problem, best), *lines]), warning=not best.met)
             self.message.setToolTip(tooltip("\n".join(best.notices)) if rest else "")
 

@@ -1,4 +1,4 @@
-"""The lists of the Fit dock."""
+"""A list of names, with figures beside them and perhaps a tick."""
 
 from collections.abc import Iterator, Sequence
 
