@@ -20,7 +20,7 @@ from sim.drawing.posing import wheel_parts
 from sim.jit.portable import flattened
 from sim.world.surfaces import SURFACE_NAMES
 from workbench.exporting.native import layout
-from workbench.exporting.native.layout import Header, Journey, Listing, Span
+from workbench.exporting.native.layout import Header, HostState, Listing, Span
 from workbench.exporting.native.program import Program
 from workbench.recording.distance import DISTANCE
 from workbench.recording.stepping import RATE
@@ -115,8 +115,8 @@ def _add_description(blocks: _Blocks, header: Header, program: Program) -> None:
 def _add_arrays(blocks: _Blocks, header: Header, program: Program) -> None:
     """First what all vehicles share, then each one's own, and last what a snapshot holds."""
     simulator, buffers = program.simulator, program.buffers
-    site, journey = simulator.ground.site, allocate(Journey)
-    journey["cos"] = 1.0
+    site, host = simulator.ground.site, allocate(HostState)
+    host["cos"] = 1.0
     calls = program.step_arguments, program.hosted_arguments, program.pose_arguments
     arguments = list(map(flattened, calls))
     spans = header.step_arrays, header.hosted_arrays, header.pose_arrays
@@ -127,7 +127,7 @@ def _add_arrays(blocks: _Blocks, header: Header, program: Program) -> None:
             blocks.add(array)
     header.model = blocks.add(simulator.model)
     header.pose_inputs, header.poses = blocks.add(program.pose_inputs), blocks.add(program.poses)
-    header.journey = blocks.add(journey)
+    header.host = blocks.add(host)
     header.state, header.state_size = blocks.add(simulator.state), simulator.state.nbytes
     header.site, header.head = blocks.add(site), blocks.add(buffers.head)
     if program.vehicle.kind.in_section:

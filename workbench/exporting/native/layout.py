@@ -45,7 +45,7 @@ class Listing(Record):
     part: int  # of a wheel, or -1
 
 
-class Journey(Record):
+class HostState(Record):
     """What the library itself keeps for each vehicle."""
 
     owner: int  # the data file's checksum, by which a snapshot is known
@@ -75,11 +75,11 @@ class Header(Record):
     speed_column: int
     centre_column: int  # x, y and z
     push_input: int  # the force's three, and then the moment's
-    # Each vehicle has a copy of the file from `model` on, and a snapshot is from `journey` on.
+    # Each vehicle has a copy of the file from `model` on, and a snapshot is from `host` on.
     model: int
     pose_inputs: int
     poses: int
-    journey: int
+    host: int
     state: int
     state_size: int
     site: int
@@ -101,7 +101,7 @@ def _declaration(dtype: np.dtype[Any], name: str) -> str:
 
 def c_declarations() -> str:
     """The text of `layout.h`."""
-    records = Array, Listing, Journey, Header, Head, Site, Edge, Entry
+    records = Array, Listing, HostState, Header, Head, Site, Edge, Entry
     lines = [f"typedef {_declaration(dtype_of(each), each.__name__)}" for each in records]
     magic = int.from_bytes(MAGIC, "little")
     return "\n".join([*lines, f"#define MAGIC {magic}", f"#define FORMAT {FORMAT}", ""])

@@ -31,7 +31,7 @@ def _is_similar(start: Tyre, load: float) -> bool:
     return 1 / _SIMILAR_LOAD < load / start.nominal_load < _SIMILAR_LOAD
 
 
-def lends_coefficients(start: Tyre, points: Points) -> bool:
+def has_usable_coefficients(start: Tyre, points: Points) -> bool:
     """Whether its own coefficients can stand beside fitted ones."""
     f = start.formula
     usable = f is not None and f.version == 61 and min(f.pdx1, f.pdy1, f.pky2, f.nompres) > 0
@@ -93,7 +93,7 @@ def default_coefficients(
     values |= {name: float(lender[name.lower()]) for name in _LENT.split()}
     values["PKY6"] = -start["camber_stiffness"] or values["PKY6"]
     values["PKY2"], values["NOMPRES"] = min(values["PKY2"], 2.5), _middle_level("pressure", points)
-    if lends_coefficients(start, points):
+    if has_usable_coefficients(start, points):
         own = {name: float(start.formula[name.lower()]) for name in NAMES}
         springs = {name: values[name] for name in ("UNLOADED_RADIUS", "VERTICAL_STIFFNESS")}
         values = own | springs | {"LCZ": 1.0, "LMUV": 0.0}

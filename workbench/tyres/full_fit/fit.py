@@ -174,7 +174,7 @@ def fit_full_formula(
     fit = _fit_pure_forces(points, first, forces, progress)
     if (corrected := _corrected(fit, forces, paths, axes is None, notices)) is not None:
         fit = _fit_pure_forces(corrected, first, forces, progress)
-    if not defaults.lends_coefficients(start, points):
+    if not defaults.has_usable_coefficients(start, points):
         scaled = defaults.in_proportion(first, fit.values, forces)
         fit.defaults |= scaled
         fit.values |= scaled

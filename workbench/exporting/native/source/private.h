@@ -35,7 +35,7 @@ struct vw_vehicle {
     Array *step_arrays, *hosted_arrays, *pose_arrays; /* with addresses in place of places */
     char *own; /* a copy of the file from header->model on */
     char *spare_state;
-    Journey *journey;
+    HostState *host;
     Head *head;
     Site *site;
     double *inputs, *row, *distance;

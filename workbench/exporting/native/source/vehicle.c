@@ -33,7 +33,7 @@ vw_vehicle *vw_create(const vw_model *model) {
     vehicle->pose_arrays = vehicle->hosted_arrays + header->hosted_arrays.count;
     vehicle->own = (char *)vehicle->step_arrays + arrays;
     vehicle->spare_state = vehicle->own + own_size(header);
-    vehicle->journey = in_vehicle(vehicle, header->journey);
+    vehicle->host = in_vehicle(vehicle, header->host);
     vehicle->head = in_vehicle(vehicle, header->head);
     vehicle->site = in_vehicle(vehicle, header->site);
     vehicle->inputs = in_vehicle(vehicle, header->inputs);
@@ -55,7 +55,7 @@ static void forget_pacing(Head *head) { memset(&head->pace, 0, sizeof head->pace
 void vw_reset(vw_vehicle *vehicle) {
     const Header *header = vehicle->header;
     memcpy(vehicle->own, in_model(vehicle->model, header->model), own_size(header));
-    vehicle->journey->owner = header->checksum;
+    vehicle->host->owner = header->checksum;
     forget_pacing(vehicle->head);
 }
 
@@ -89,10 +89,10 @@ vw_status vw_step(vw_vehicle *vehicle, int ticks) {
 }
 
 vw_status vw_advance(vw_vehicle *vehicle, double seconds) {
-    const double due = vehicle->journey->spare_time + seconds * vehicle->head->rate;
+    const double due = vehicle->host->spare_time + seconds * vehicle->head->rate;
     if (!(seconds >= 0 && due < MOST_TICKS)) return VW_BAD_ARGUMENT;
     const int ticks = (int)(due + TICK_TOLERANCE);
-    vehicle->journey->spare_time = due - ticks;
+    vehicle->host->spare_time = due - ticks;
     return vw_step(vehicle, ticks);
 }
 
@@ -118,21 +118,21 @@ double vw_channel(const vw_vehicle *vehicle, int channel) {
 const double *vw_channels(const vw_vehicle *vehicle) { return vehicle->row; }
 
 size_t vw_snapshot_size(const vw_model *model) {
-    return model->header.file_size - model->header.journey;
+    return model->header.file_size - model->header.host;
 }
 
 vw_status vw_save(const vw_vehicle *vehicle, void *snapshot, size_t size) {
     if (!snapshot || size < vw_snapshot_size(vehicle->model)) return VW_BAD_ARGUMENT;
-    memcpy(snapshot, vehicle->journey, vw_snapshot_size(vehicle->model));
+    memcpy(snapshot, vehicle->host, vw_snapshot_size(vehicle->model));
     return VW_OK;
 }
 
 vw_status vw_restore(vw_vehicle *vehicle, const void *snapshot, size_t size) {
-    Journey journey;
+    HostState host;
     if (!snapshot || size < vw_snapshot_size(vehicle->model)) return VW_BAD_ARGUMENT;
-    memcpy(&journey, snapshot, sizeof journey);
-    if (journey.owner != vehicle->header->checksum) return VW_MISMATCH;
-    memcpy(vehicle->journey, snapshot, vw_snapshot_size(vehicle->model));
+    memcpy(&host, snapshot, sizeof host);
+    if (host.owner != vehicle->header->checksum) return VW_MISMATCH;
+    memcpy(vehicle->host, snapshot, vw_snapshot_size(vehicle->model));
     forget_pacing(vehicle->head);
     return VW_OK;
 }

@@ -6,27 +6,27 @@
 static int is_finite(const double v[3]) { return v && isfinite(v[0] + v[1] + v[2]); }
 
 /* About z. `way` is 1 from the map to the world, and -1 back. */
-static void turn(const Journey *journey, int way, const double from[3], double to[3]) {
-    const double x = from[0], y = from[1], cos = journey->cos, sin = way * journey->sin;
+static void turn(const HostState *host, int way, const double from[3], double to[3]) {
+    const double x = from[0], y = from[1], cos = host->cos, sin = way * host->sin;
     to[0] = cos * x - sin * y;
     to[1] = sin * x + cos * y;
     to[2] = from[2];
 }
 
-static void point_to_world(const Journey *journey, double point[3]) {
-    turn(journey, 1, point, point);
-    for (int i = 0; i < 3; i++) point[i] += XYZ(journey->shift)[i];
+static void point_to_world(const HostState *host, double point[3]) {
+    turn(host, 1, point, point);
+    for (int i = 0; i < 3; i++) point[i] += XYZ(host->shift)[i];
 }
 
 vw_status vw_place(vw_vehicle *vehicle, const double point[3], double heading) {
-    Journey *journey = vehicle->journey;
+    HostState *host = vehicle->host;
     double start[3];
     if (!is_finite(point) || !isfinite(heading)) return VW_BAD_ARGUMENT;
     vw_reset(vehicle);
-    journey->cos = cos(heading - vehicle->header->start_heading);
-    journey->sin = sin(heading - vehicle->header->start_heading);
-    turn(journey, 1, XYZ(vehicle->header->start), start);
-    for (int i = 0; i < 3; i++) XYZ(journey->shift)[i] = point[i] - start[i];
+    host->cos = cos(heading - vehicle->header->start_heading);
+    host->sin = sin(heading - vehicle->header->start_heading);
+    turn(host, 1, XYZ(vehicle->header->start), start);
+    for (int i = 0; i < 3; i++) XYZ(host->shift)[i] = point[i] - start[i];
     return VW_OK;
 }
 
@@ -40,8 +40,8 @@ const double *vw_poses(vw_vehicle *vehicle) {
     for (int part = 0; part < vw_count(vehicle->model, VW_PARTS); part++) {
         for (int column = 0; column < 4; column++) {
             double *top = poses + 16 * part + column, vector[3] = {top[0], top[4], top[8]};
-            if (column < 3) turn(vehicle->journey, 1, vector, vector);
-            else point_to_world(vehicle->journey, vector);
+            if (column < 3) turn(vehicle->host, 1, vector, vector);
+            else point_to_world(vehicle->host, vector);
             for (int i = 0; i < 3; i++) top[4 * i] = vector[i];
         }
     }
@@ -62,9 +62,9 @@ vw_status vw_get_force(const vw_vehicle *vehicle, int index, vw_force *force) {
     const Entry *entry = (const Entry *)in_vehicle(vehicle, vehicle->header->ledger) + index;
     const double *centre = vehicle->row + vehicle->header->centre_column;
     for (int i = 0; i < 3; i++) force->point[i] = centre[i] + XYZ(entry->point)[i];
-    point_to_world(vehicle->journey, force->point);
-    turn(vehicle->journey, 1, XYZ(entry->force), force->force);
-    turn(vehicle->journey, 1, XYZ(entry->moment), force->moment);
+    point_to_world(vehicle->host, force->point);
+    turn(vehicle->host, 1, XYZ(entry->force), force->force);
+    turn(vehicle->host, 1, XYZ(entry->moment), force->moment);
     return VW_OK;
 }
 
@@ -110,11 +110,11 @@ vw_status vw_set_ground(vw_vehicle *vehicle, int wheel, const double point[3],
     if (edges && !(normal[2] > 1e-6 * size)) return VW_BAD_ARGUMENT;
     double offset[3], unit[3];
     for (int i = 0; i < 3; i++) {
-        offset[i] = point[i] - XYZ(vehicle->journey->shift)[i];
+        offset[i] = point[i] - XYZ(vehicle->host->shift)[i];
         unit[i] = normal[i] / size;
     }
-    turn(vehicle->journey, -1, offset, XYZ(site->host_planes[wheel].point));
-    turn(vehicle->journey, -1, unit, XYZ(site->host_planes[wheel].normal));
+    turn(vehicle->host, -1, offset, XYZ(site->host_planes[wheel].point));
+    turn(vehicle->host, -1, unit, XYZ(site->host_planes[wheel].normal));
     site->host_planes[wheel].surface = surface;
     for (; site->hosted < vw_count(model, VW_WHEELS); site->hosted++)
         site->host_planes[site->hosted] = site->host_planes[wheel];
@@ -125,8 +125,8 @@ vw_status vw_set_ground(vw_vehicle *vehicle, int wheel, const double point[3],
 vw_status vw_push(vw_vehicle *vehicle, const double force[3], const double moment[3]) {
     double push[6] = {0};
     if ((force && !is_finite(force)) || (moment && !is_finite(moment))) return VW_BAD_ARGUMENT;
-    if (force) turn(vehicle->journey, -1, force, push);
-    if (moment) turn(vehicle->journey, -1, moment, push + 3);
+    if (force) turn(vehicle->host, -1, force, push);
+    if (moment) turn(vehicle->host, -1, moment, push + 3);
     for (int i = 0; i < 6; i++) vw_set_input(vehicle, vehicle->header->push_input + i, push[i]);
     return VW_OK;
 }

@@ -20,7 +20,7 @@ _STEERING = ("steer_angle", HAND_WHEEL, "steer")
 _STEERING_VOTE, _PLANE_VOTE, _EARTH_VOTE = 0.9, 1.5, 10.0
 
 
-def _witnesses(motion: Motion) -> dict[str, tuple[Floats, float]]:
+def _implied_accelerations(motion: Motion) -> dict[str, tuple[Floats, float]]:
     """The ay that each implies, and its vote."""
     speed = np.full(len(motion.time), _ANY_SPEED) if motion.speed is None else motion.speed
     found = {}
@@ -52,19 +52,19 @@ def _side(name: str, implied: Floats, reference: Floats) -> int:
 
 def _check_turning(motion: Motion) -> None:
     """The channels vote, and those that lose are reversed."""
-    witnesses = _witnesses(motion)
-    if max((rms(implied) for implied, _ in witnesses.values()), default=0.0) < _TURNING:
+    voters = _implied_accelerations(motion)
+    if max((rms(implied) for implied, _ in voters.values()), default=0.0) < _TURNING:
         return
     sides = max(
         (
-            {name: _side(name, implied, reference) for name, (implied, _) in witnesses.items()}
-            for each, (reference, _) in witnesses.items()
+            {name: _side(name, implied, reference) for name, (implied, _) in voters.items()}
+            for each, (reference, _) in voters.items()
             if each not in _STEERING
         ),
-        key=lambda sides: sum(abs(side) * witnesses[name][1] for name, side in sides.items()),
+        key=lambda sides: sum(abs(side) * voters[name][1] for name, side in sides.items()),
         default={},
     )
-    total = sum(side * witnesses[name][1] for name, side in sides.items())
+    total = sum(side * voters[name][1] for name, side in sides.items())
     tied = abs(total) < 0.01
     winner = 1 if tied or total > 0 else -1
     others = " and ".join(name for name, side in sides.items() if side == winner)
