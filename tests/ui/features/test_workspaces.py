@@ -1,13 +1,14 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QPushButton, QTabBar
+from PySide6.QtWidgets import QApplication, QPushButton, QStyleOptionComboBox, QTabBar
 
 import workbench as wb
 from presets.maps.map import is_map
 from ui.features.lessons.feature import Lessons
 from ui.features.tyres.feature import Tyres
 from ui.features.workspaces.feature import PLANS, Workspaces
+from ui.widgets.controls import ComboBox
 
 CTRL, LEFT = Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton
 
@@ -170,3 +171,12 @@ def test_the_start_page_fits_a_small_screen_with_six_recent_files(user, tmp_path
     user.until(lambda: page.width() == 1280 and page.again.isVisible())
     assert page.recent.count() == 6
     assert page.widget().minimumSizeHint().height() <= page.viewport().height()
+
+
+def test_a_name_that_is_too_long_for_its_list_keeps_both_ends(qtbot):
+    qtbot.addWidget(box := ComboBox())
+    box.addItem("my-formula-student-front")
+    box.resize(110, 24)
+    box.initStyleOption(option := QStyleOptionComboBox())
+    start, end = option.currentText.split("…")
+    assert start.startswith("my-") and end.endswith("front")

@@ -21,7 +21,7 @@ class PresetChooser(ComboBox):
         self._names = preset_type.names()
         self._present = ""
         self._of_review: Preset | None = None
-        self.setFixedWidth(116)
+        self.setFixedWidth(124 if preset_type.NOUN == "vehicle" else 108)  # both fit 1280 pixels
         self.setMaxVisibleItems(30)
         self.view().setMinimumWidth(200)  # for the longest names
         self.setToolTip(preset_type.NOUN.capitalize())
