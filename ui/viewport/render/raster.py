@@ -181,7 +181,7 @@ def _fill_clipped(scene: Scene, buffers: Buffers, triangle: int, odd: int, ahead
 def _colour(scene: Scene, buffers: Buffers, key: int, row: int, column: int) -> Vec:
     triangle = np.uint64(key & (MOST_TRIANGLES - 1))
     if not buffers.lit[triangle]:
-        _light(scene, buffers, np.int64(triangle))
+        _light(scene, buffers, key & (MOST_TRIANGLES - 1))
     s, colour = buffers.shading[triangle], scene.colours[triangle]
     diffuse = s[0, 0] + s[0, 1] * column + s[0, 2] * row
     gloss = s[1, 0] + s[1, 1] * column + s[1, 2] * row

@@ -35,7 +35,7 @@ class GroundProfile:
         self._last_centre, rect = frame.centre, camera.rect
         painter.fillRect(rect, QColor(theme.field))
         middle = camera.point(frame.centre)
-        xs = np.arange(rect.left() - _STEP, rect.right() + 2 * _STEP, _STEP, float)
+        xs = np.arange(rect.left() - _STEP, rect.right() + 2 * _STEP, _STEP, dtype=float)
         depths = (frame.ledger[:, 0] @ towards).tolist()
 
         # One section under the far wheels and one under the near ones.

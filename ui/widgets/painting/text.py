@@ -61,9 +61,9 @@ def draw_text(
 ) -> None:
     painter.setFont(font)
     painter.setPen(colour_named(colour) if isinstance(colour, str) else colour)
-    pattern, (left, top, across, down) = text.translate(_TO_ZEROS), rect.getRect()
+    pattern = text.translate(_TO_ZEROS)
     shaped, width, height = _shaped(pattern, font)
-    x, y = left + align * (across - width), top + (down - height) / 2
+    x, y = rect.x() + align * (rect.width() - width), rect.y() + (rect.height() - height) / 2
     if text == pattern:
         painter.drawStaticText(QPointF(x, y), shaped)
     else:  # a live number is seldom drawn twice, and keeping it would cost four times as much
