@@ -175,7 +175,7 @@ class Window(QMainWindow):
         if viewport.frames_painted:  # not before, so that start-up never waits for SDL
             controller.gamepad.poll()
         if (frame := controller.poll()) is not None:
-            viewport.show_frame(frame)
+            viewport.show_frame(frame, in_stream=True)
             context.runs.follow(frame)
         for feature in self._features:
             feature.show_frame(frame)

@@ -1,8 +1,9 @@
 """Makes a frame ready to paint. Its sprites render on other cores meanwhile."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QSize
@@ -32,7 +33,7 @@ _SHADOW_OFFSET = 0.3  # m east, and as many south, for each metre of the vehicle
 class PreparedView(NamedTuple):
     view: View
     camera: Camera
-    sprite: Sprite
+    sprite: Callable[[], Sprite]  # the first call starts rendering it
     metres_per_newton: float  # of a force arrow
     shadow: QPointF | None  # from the vehicle to its shadow, if it is seen from above
 
@@ -62,8 +63,10 @@ class FramePreparer:
         ghosts: Sequence[Ghost],
         size: QSize,
         ratio: float,
+        resting: Collection[View] = (),
     ) -> PreparedFrame:
-        """The cameras ease by the `clock`, and not by the frame's own time."""
+        """The cameras ease by the `clock`, and not by the frame's own time. The `resting`
+        insets are rendered only if they are painted after all."""
         vehicle, camera_layout, ground = frame.vehicle, self._camera_layout, environment.map.ground
         presentation = vehicle.kind.presentation
         on_clock = replace(frame, row={**frame.row, "time": clock})
@@ -93,7 +96,9 @@ class FramePreparer:
                 weight_length = _INSET_WEIGHT_LENGTH * framing.from_aside
             elif camera.eye is None:
                 weight_length *= camera_layout.widening**_KEPT_LENGTH
-            sprite = renderer.render(poses, frame.row, camera, ratio, xray)
+            sprite = cache(partial(renderer.render, poses, frame.row, camera, ratio, xray))
+            if view not in resting:
+                sprite()
             views.insert(0, PreparedView(view, camera, sprite, unit_scale * weight_length, shadow))
         rendered = render_ghosts(ghosts, self._renderers, views[0].camera, ratio)
         readout = presentation.readout(frame.row, vehicle.values)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion, QTransform, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from presets.maps.map import Map
@@ -24,6 +24,7 @@ from ui.viewport.hud.layout import HudLayout
 from ui.viewport.hud.notices import paint_notice, paint_waiting
 from ui.viewport.hud.touch_input import TouchInput
 from ui.viewport.hud.touch_pads import paint_pads, place_pads
+from ui.viewport.inset_turns import InsetTurns
 from ui.viewport.overlays.forces import paint_overlay, paint_selected
 from ui.viewport.overlays.ghosts import Ghost, paint_ghosts, paint_labels
 from ui.viewport.overlays.racing_line import RacingLine, paint_racing_line
@@ -73,7 +74,7 @@ class Viewport(QWidget):
         self._render_thread = ThreadPoolExecutor(1, "renderer")
         self._raycast_thread = ThreadPoolExecutor(1, "raycaster")
         self._preparer = FramePreparer(self.camera_layout, self._render_thread)
-        self._wheel = WheelNotches()
+        self._wheel, self._turns = WheelNotches(), InsetTurns()
         self.touch.changed.connect(
             lambda: self.camera_layout.follow_camera.drag(self.touch.pointer)
         )
@@ -174,7 +175,8 @@ class Viewport(QWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.camera_layout.zoom_by(self._wheel.count(event))
 
-    def show_frame(self, frame: Frame | None) -> None:
+    def show_frame(self, frame: Frame | None, in_stream: bool = False) -> None:
+        """`in_stream` says that another frame follows in a sixtieth of a second."""
         if self.parent() is not None and self.prepared is not None and not self.isVisible():
             return  # another page covers it
         if (
@@ -183,16 +185,32 @@ class Viewport(QWidget):
             and frame is self.prepared.frame
         ):
             return
+        resting = self._resting_insets(frame) if frame is not None and in_stream else []
         if frame is not None and self._environment is not None:
             if not self._keep_time(frame.row["time"]):
                 self._flags = instruments.Flags()
                 self._environment.reset_effects()
             self._environment.hurried = self.is_scrubbed()
             self._environment.update(frame, self.lays_skid_marks, self.skid_marks_lag)
-            self.prepared = self._prepare(frame)
+            self.prepared = self._prepare(frame, [each.view for each in resting])
         elif self.prepared is not None:
             self.prepared, self._waiting_since = None, time.monotonic()
-        self.update()
+        region = QRegion(self.rect())
+        for inset in resting:
+            region -= self._region_of(inset)
+        self.update(region)
+
+    def _resting_insets(self, frame: Frame) -> list[PreparedView]:
+        """None once the picture stands still, so that all of it is then of one instant."""
+        before = self.prepared
+        if before is None or before.frame.tick == frame.tick or self.notice:
+            return []
+        due = self._turns.due([each.view for each in before.views[1:]], time.perf_counter())
+        return [each for each in before.views[1:] if each.view not in due]
+
+    def _region_of(self, inset: PreparedView) -> QRegion:
+        scaling = QTransform.fromScale(self._zoom, self._zoom)
+        return QRegion(scaling.mapRect(QRectF(inset.camera.rect)).toAlignedRect())
 
     def _keep_time(self, time: float) -> bool:
         """Cameras ease by a clock that runs forward whichever way a run is scrubbed. Returns
@@ -202,20 +220,20 @@ class Viewport(QWidget):
             self._clock += abs(elapsed)
         return 0.0 <= elapsed <= _LONGEST_FRAME
 
-    def _prepare(self, frame: Frame) -> PreparedFrame:
+    def _prepare(self, frame: Frame, resting: Sequence[View] = ()) -> PreparedFrame:
         assert self._environment is not None
         self.touch.zoom = self._zoom
         self.camera_layout.dragging = self.touch.pointer is not None
         size, ratio = self._area.size(), self.devicePixelRatioF() * self._zoom
         prepared = self._preparer.prepare(
-            frame, self._clock, self._environment, self.ghosts_for(frame), size, ratio
+            frame, self._clock, self._environment, self.ghosts_for(frame), size, ratio, resting
         )
         roomy = size.height() >= LEAST_WITH_INSETS
         bindings = frame.vehicle.kind.presentation.bindings if self.has_pads and roomy else ()
         self.touch.pads = place_pads(bindings, prepared.views[0].camera.rect)
         return prepared
 
-    def paintEvent(self, _event: QPaintEvent) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
         fit = self._area.size(), self._zoom
         if self.prepared is not None and (self.prepared.size, self.touch.zoom) != fit:
             self.prepared = self._prepare(self.prepared.frame)
@@ -225,7 +243,9 @@ class Viewport(QWidget):
                 waited = time.monotonic() - self._waiting_since
                 paint_waiting(painter, self._area, waited, self._theme)
             else:
-                self._paint_frame(painter, self.prepared)
+                insets = self.prepared.views[1:]
+                exposed = [v for v in insets if event.region().intersects(self._region_of(v))]
+                self._paint_frame(painter, self.prepared, exposed)
                 self.frames_painted += 1
                 if self.frames_painted == 1:
                     self.first_painted.emit()
@@ -240,9 +260,11 @@ class Viewport(QWidget):
         if self.prepared is not None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(self._zoom, self._zoom)
-            self._paint_frame(painter, self.prepared)
+            self._paint_frame(painter, self.prepared, self.prepared.views[1:])
 
-    def _paint_frame(self, painter: QPainter, prepared: PreparedFrame) -> None:
+    def _paint_frame(
+        self, painter: QPainter, prepared: PreparedFrame, insets: Sequence[PreparedView]
+    ) -> None:
         """The main view comes last, which gives its worker threads the most time."""
         frame, theme, layout = prepared.frame, self._theme, prepared.layout
         for gap in layout.gaps:
@@ -250,7 +272,7 @@ class Viewport(QWidget):
         instruments.paint_instruments(painter, layout.instruments, frame, theme)
         if not layout.readout.isEmpty():
             instruments.paint_readout(painter, layout.readout, prepared.readout, theme)
-        main, *insets = prepared.views
+        main = prepared.views[0]
         for inset in insets:
             self._paint_view(painter, prepared, inset)
             paint_inset_caption(
@@ -297,7 +319,7 @@ class Viewport(QWidget):
             paint_ghosts(painter, camera, prepared.ghosts, self.path, theme)
         if camera.eye is not None and self.camera_layout.follow_camera.mode is CameraMode.HOOD:
             painter.setOpacity(_HOOD_OPACITY)
-        view.sprite.paint(painter, view.shadow)
+        view.sprite().paint(painter, view.shadow)
         painter.setOpacity(1.0)
         for drawable in nearer:
             drawable.paint(painter)

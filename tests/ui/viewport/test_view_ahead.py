@@ -68,3 +68,20 @@ def test_wet_and_icy_roads_look_so_from_the_side(viewport, surface, colour):
         return int((np.frombuffer(image.constBits(), np.uint32) == QColor(colour).rgb()).sum())
 
     assert pixels_of_that_colour(surface) > 800 > 20 > pixels_of_that_colour("asphalt")
+
+
+def test_an_inset_that_sat_out_a_late_frame_catches_up_once_the_picture_rests(viewport, qtbot):
+    run = wb.simulate("coupe", "flat", 2, inputs={"throttle": 1, "steer": 0.5})
+    viewport.restart(run.map, View.TOP)
+    viewport.show()
+
+    def on_screen(tick):
+        count = viewport.frames_painted
+        viewport.show_frame(frame_of(run, tick), in_stream=True)
+        qtbot.waitUntil(lambda: viewport.frames_painted > count)
+        qtbot.wait(30)  # which makes the next frame late
+        return [each.sprite.cache_info().currsize for each in viewport.prepared.views]
+
+    moving = [on_screen(tick) for tick in range(100, 400, 30)][2:]
+    assert all(main and side + rear < 2 for main, side, rear in moving)
+    assert on_screen(370) == [1, 1, 1]
