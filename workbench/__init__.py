@@ -39,7 +39,7 @@ from sim.parts.suspension.linkage.rig_curves import RigCurves
 from sim.parts.tyres.rig import Trials as TyreTrials
 from sim.vehicles.kind import VehicleKind
 from sim.world.terrain import Ground
-from sim.world.track import Track
+from sim.world.tracks.track import Track
 from workbench.recording.edits import Edit
 from workbench.recording.forces import Force
 from workbench.recording.laps import LapSpan

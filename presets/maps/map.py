@@ -16,7 +16,7 @@ from sim.core.errors import InputError, about
 from sim.world.course import COURSE_PARAMETERS, course_of
 from sim.world.layout import ground_of, is_bare, track_in, with_track_laid_out
 from sim.world.map_parameters import MAP_PARAMETERS
-from sim.world.track_faults import faults_of
+from sim.world.tracks.faults import faults_of
 
 
 class MapOutline(Preset):

@@ -64,13 +64,15 @@ def arctan2(y: float, x: float) -> float:
 
 @fused_kernel
 def sine(x: float) -> float:
-    u, beyond = x * x, abs(x) >= _QUARTER_TURN
+    beyond = abs(x) >= _QUARTER_TURN
+    u = where(beyond, 0.0, x) ** 2
     within = x + x * u * _polynomial(_SINE, u)
     return where(beyond, math.sin(x), within) if anywhere(beyond) else within
 
 
 @fused_kernel
 def cosine(x: float) -> float:
-    u, beyond = x * x, abs(x) >= _QUARTER_TURN
+    beyond = abs(x) >= _QUARTER_TURN
+    u = where(beyond, 0.0, x) ** 2
     within = 1.0 + u * _polynomial(_COSINE, u)
     return where(beyond, math.cos(x), within) if anywhere(beyond) else within

@@ -17,7 +17,8 @@ from sim.world.route_building import build_route, timing_lines
 from sim.world.splines import smooth_line
 from sim.world.surfaces import SURFACE_NAMES
 from sim.world.terrain import Ground, SurfaceMesh, build_ground
-from sim.world.track import (
+from sim.world.tracks.segments import centre_line
+from sim.world.tracks.track import (
     Track,
     cone_places,
     grid_slot,
@@ -26,7 +27,6 @@ from sim.world.track import (
     surface_grid,
     track_of,
 )
-from sim.world.track_segments import centre_line
 
 _HUMP_STEPS = 32
 SMALL_CONE = {"height": 0.33, "mass": 0.5}  # m and kg, as in Formula Student

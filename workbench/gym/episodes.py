@@ -16,7 +16,7 @@ from sim.core.parameters import number
 from sim.core.records import Floats, Records, allocate
 from sim.core.tick_buffers import idle_inputs
 from sim.jit.by_address import address_of
-from sim.world.track import Track
+from sim.world.tracks.track import Track
 from workbench.gym.stepping import (
     TRACK_OBSERVATIONS,
     Circuit,

@@ -11,7 +11,7 @@ from sim.core.vectors import clamp
 from sim.jit.by_address import call_at
 from sim.jit.decorators import entry_point, kernel
 from sim.world.terrain import Ground
-from sim.world.track import KERB_WIDTH
+from sim.world.tracks.track import KERB_WIDTH
 
 LOOK_AHEAD = (0, 10, 20, 30, 45, 60, 80, 100, 130, 160)  # m along the centre line
 TRACK_OBSERVATIONS = (

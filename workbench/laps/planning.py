@@ -15,7 +15,7 @@ from sim.jit.decorators import entry_point
 from sim.world.relief import cell_at, plane_surface
 from sim.world.surfaces import SURFACE_NAMES
 from sim.world.terrain import Ground
-from sim.world.track import Track
+from sim.world.tracks.track import Track
 from workbench.driving.requirements import leans
 from workbench.laps.limits import LapLimits
 from workbench.laps.line.corridor import SAMPLES, Corridor, Line

@@ -11,6 +11,7 @@ from sim.core.inputs import HELD_INPUTS, INPUTS, START
 from sim.core.parameters import Number, Parameter
 from sim.core.records import Floats
 from workbench.files.logs.columns import PEDALS
+from workbench.formulas.filters import bridged
 from workbench.runs.logs import log_for
 from workbench.runs.run import Run
 
@@ -29,11 +30,11 @@ def _range_of(parameter: Parameter) -> tuple[float, float]:
 
 
 def _bridged(time: Floats, values: Floats, held: bool) -> Floats:
-    known = np.flatnonzero(np.isfinite(values))
     if held:
+        known = np.flatnonzero(np.isfinite(values))
         before = np.searchsorted(known, np.arange(len(time)), side="right") - 1
         return np.round(values[known[np.maximum(before, 0)]])
-    return np.where(np.isfinite(values), values, np.interp(time, time[known], values[known]))
+    return bridged(time, values)
 
 
 def steering_channel(log: Run, vehicle: Vehicle) -> str | None:

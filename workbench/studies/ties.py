@@ -1,11 +1,11 @@
 """Parameters that follow others by a formula, as drag follows downforce."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, TypeAlias
 
-from presets.lessons.formulas import Operation, Term, read_formula
+from presets.lessons.formulas import Term, names_in, read_formula
 from presets.schema.checking import check
 from presets.text.documents import flatten
 from presets.vehicles.vehicle import Vehicle
@@ -14,14 +14,6 @@ from sim.core.parameters import Number, Values
 from workbench.formulas.calculator import NotMeasuredError, evaluate
 
 Ties: TypeAlias = Mapping[str, Term]  # each after those that it uses
-
-
-def _names_in(term: Term) -> Iterator[str]:
-    if isinstance(term, str):
-        yield term
-    elif isinstance(term, Operation):
-        for operand in term.operands:
-            yield from _names_in(operand)
 
 
 def read_ties(vehicle: Vehicle, tied: Mapping[str, Any] | None) -> Ties:
@@ -42,7 +34,7 @@ def read_ties(vehicle: Vehicle, tied: Mapping[str, Any] | None) -> Ties:
             with suppress(NotMeasuredError):  # it may have a value in other cases
                 evaluate(formula.term, vehicle.in_effect.__getitem__)
         terms[key] = formula.term
-    uses = {key: sorted(set(_names_in(term)) - {key}) for key, term in terms.items()}
+    uses = {key: sorted(set(names_in(term)) - {key}) for key, term in terms.items()}
     try:
         return {key: terms[key] for key in TopologicalSorter(uses).static_order() if key in terms}
     except CycleError as error:

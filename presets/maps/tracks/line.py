@@ -16,7 +16,7 @@ from sim.core.parameters import Values
 from sim.core.records import Floats
 from sim.world.map_parameters import EAST, MAP_PARAMETERS, MOST_POINTS
 from sim.world.splines import LONGEST
-from sim.world.track import grid_slot, track_of
+from sim.world.tracks.track import grid_slot, track_of
 
 SAME = 0.05  # m; a point this near the next one repeats it
 _USUAL_WIDTH, _NARROWEST = 12.0, 3.0  # m

@@ -11,19 +11,19 @@ from sim.jit.decorators import kernel
 from sim.parts.powertrain.power import change_gear, open_throttle
 from sim.parts.wheel.heat import brake_kept
 from sim.parts.wheel.patch import slips_past
-from sim.vehicles.car.assists import (
+from sim.vehicles.car.control.assists import (
     assisted_steering,
     control_traction,
     cornering_limit,
     released_brake,
     time_traction_pause,
 )
-from sim.vehicles.car.corners import jack_front_wheels
-from sim.vehicles.car.hub_motors import command_motors
-from sim.vehicles.car.linkage import side_of
+from sim.vehicles.car.control.hub_motors import command_motors
+from sim.vehicles.car.control.stability import control_stability
 from sim.vehicles.car.model import Model
-from sim.vehicles.car.stability import control_stability
 from sim.vehicles.car.state import Car
+from sim.vehicles.car.suspension.corners import jack_front_wheels
+from sim.vehicles.car.suspension.linkage import side_of
 from sim.vehicles.car.wheels import driven_spin
 from sim.world.terrain import Ground
 

@@ -3,8 +3,8 @@
 from sim.core.records import Records
 from sim.drawing.posing import CHASSIS_POSE, Numbers, pitched, placed, store, within
 from sim.jit.decorators import kernel
-from sim.vehicles.car.linkage import drawn_lean
 from sim.vehicles.car.parameters import WHEELS
+from sim.vehicles.car.suspension.linkage import drawn_lean
 
 CHANNELS = (
     *CHASSIS_POSE,

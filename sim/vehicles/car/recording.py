@@ -29,12 +29,12 @@ from sim.parts.wheel.patch import slips_past
 from sim.parts.wheel.recording import is_locking, record_axle_flags, record_patch
 from sim.vehicles.car.air import ride_height
 from sim.vehicles.car.body import kinetic_energy
-from sim.vehicles.car.corners import corner_energy, strut_travel
-from sim.vehicles.car.linkage import steer_of
 from sim.vehicles.car.model import Model
 from sim.vehicles.car.parameters import WHEELS
 from sim.vehicles.car.slots import DOWNFORCE, EXTERNAL, GRIP, LOAD, PROPS, SHELL, STOP
 from sim.vehicles.car.state import Car
+from sim.vehicles.car.suspension.corners import corner_energy, strut_travel
+from sim.vehicles.car.suspension.linkage import steer_of
 from sim.vehicles.car.wheels import driven_spin
 from sim.world.laps import LapChannels, record_laps
 from sim.world.terrain import Ground

@@ -25,15 +25,15 @@ from sim.parts.wheel.heat import warm_wheel
 from sim.vehicles.car.actuators import command_actuators
 from sim.vehicles.car.air import apply_air
 from sim.vehicles.car.body import drift, kick, motion_of
-from sim.vehicles.car.compliance import load_links
-from sim.vehicles.car.corners import apply_corner_load, apply_strut_forces, prepare_tread
 from sim.vehicles.car.events import detect_events
-from sim.vehicles.car.linkage import read_geometry, yield_to_loads
 from sim.vehicles.car.model import Model
 from sim.vehicles.car.recording import record
 from sim.vehicles.car.slots import PUSH, SHELL, TORSION
 from sim.vehicles.car.state import Car
-from sim.vehicles.car.torsion import twist_chassis
+from sim.vehicles.car.suspension.compliance import load_links
+from sim.vehicles.car.suspension.corners import apply_corner_load, apply_strut_forces, prepare_tread
+from sim.vehicles.car.suspension.linkage import read_geometry, yield_to_loads
+from sim.vehicles.car.suspension.torsion import twist_chassis
 from sim.vehicles.car.wheels import turn_wheels
 from sim.world.terrain import Ground
 

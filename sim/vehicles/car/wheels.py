@@ -18,7 +18,7 @@ from sim.parts.wheel.spin import (
     set_up_shaft,
     stays_within_grip,
 )
-from sim.vehicles.car.hub_motors import add_motor, advance_motors
+from sim.vehicles.car.control.hub_motors import add_motor, advance_motors
 from sim.vehicles.car.model import Model
 from sim.vehicles.car.slots import BRAKE, DRIVE, GRIP, LINKS, ROLLING
 from sim.vehicles.car.state import Car

@@ -8,9 +8,9 @@ from sim.core.parameters import Values
 from sim.core.vectors import GRAVITY
 from sim.vehicles.kind import Presentation, Readout, VehicleKind, View, imported_later
 from sim.vehicles.motorcycle import model, modes, shape, start, step
-from sim.vehicles.motorcycle.input_mapper import MotorcycleInputMapper
 from sim.vehicles.motorcycle.parameters import PARAMETERS, WHEELS
 from sim.vehicles.motorcycle.recording import MotorcycleChannels
+from sim.vehicles.motorcycle.riding.input_mapper import MotorcycleInputMapper
 from sim.vehicles.motorcycle.slots import SLOTS
 
 _SLID_OUT = 3.0  # m/s; a fall is left to be watched until it is this slow

@@ -31,7 +31,7 @@ from sim.vehicles.motorcycle.joints import joint_energy
 from sim.vehicles.motorcycle.model import Model
 from sim.vehicles.motorcycle.parameters import FRONT, REAR, WHEELS
 from sim.vehicles.motorcycle.posture import energy_and_momentum, relative_spin
-from sim.vehicles.motorcycle.rider import whole_lean
+from sim.vehicles.motorcycle.riding.rider import whole_lean
 from sim.vehicles.motorcycle.slots import (
     BALANCE,
     BARS,

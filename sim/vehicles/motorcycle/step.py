@@ -27,7 +27,6 @@ from sim.parts.obstacles.collisions import (
 )
 from sim.parts.suspension.strut import overtravel
 from sim.parts.wheel.heat import warm_wheel
-from sim.vehicles.motorcycle.assists import command_actuators
 from sim.vehicles.motorcycle.body import accelerate
 from sim.vehicles.motorcycle.contacts import apply_hub_contact, hub_may_strike
 from sim.vehicles.motorcycle.events import detect_events
@@ -35,7 +34,8 @@ from sim.vehicles.motorcycle.joints import apply_joint_forces, turn_wheels
 from sim.vehicles.motorcycle.model import HUB_SUB_STEPS, Model
 from sim.vehicles.motorcycle.posture import motion_of, update_posture
 from sim.vehicles.motorcycle.recording import record
-from sim.vehicles.motorcycle.rider import ride
+from sim.vehicles.motorcycle.riding.assists import command_actuators
+from sim.vehicles.motorcycle.riding.rider import ride
 from sim.vehicles.motorcycle.slots import FOOT, HUB, PARKING, PUSH, SHELL, WEIGHT
 from sim.vehicles.motorcycle.state import Motorcycle, Phase
 from sim.vehicles.motorcycle.tyres import apply_tyre_forces

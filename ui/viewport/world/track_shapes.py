@@ -15,7 +15,7 @@ from presets.maps.map import Map
 from sim.core.parameters import Values
 from sim.core.records import Floats
 from sim.world.layout import bump_grid, footprint
-from sim.world.track import KERB_WIDTH, Track, kerbs_of, track_of
+from sim.world.tracks.track import KERB_WIDTH, Track, kerbs_of, track_of
 from ui.viewport.render.vector_shapes import (
     BoundsIndex,
     Shape,

@@ -9,7 +9,7 @@ from sim.core.parameters import Values
 from sim.world.bowls import bowl_section
 from sim.world.layout import bump_grid, footprint, placed
 from sim.world.splines import smooth_line
-from sim.world.track import KERB_WIDTH, Track, kerbs_of
+from sim.world.tracks.track import KERB_WIDTH, Track, kerbs_of
 from workbench.exporting.web.shapes import (
     PAINTS,
     PIECE,

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 
 from sim.core.records import Floats
-from sim.world.track import Track
+from sim.world.tracks.track import Track
 from workbench.laps.driver.records import Course
 from workbench.laps.line.corridor import locate
 from workbench.laps.planning import Planned

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.interpolate import CubicSpline
 
 from sim.core.records import Floats
-from sim.world.track import Track
+from sim.world.tracks.track import Track
 
 Places = NDArray[Any]
 

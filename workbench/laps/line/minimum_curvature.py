@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.core.records import Floats
-from sim.world.track import Track
+from sim.world.tracks.track import Track
 from workbench.laps.line.corridor import (
     Corridor,
     corridor_round,

@@ -18,14 +18,18 @@ from sim.parts.tyres.tread import begin_rolling, evaluate_law
 from sim.parts.wheel.patch import camber_of
 from sim.vehicles.car.actuators import set_rack
 from sim.vehicles.car.air import apply_air
-from sim.vehicles.car.compliance import aligning_torque, linkage_torque, shaft_torque
-from sim.vehicles.car.corners import apply_corner_load, apply_strut_forces, jack_front_wheels
-from sim.vehicles.car.hub_motors import catching_moment, vectoring_force, wanted_yaw_moment
-from sim.vehicles.car.linkage import read_geometry, side_of, yield_to_loads
+from sim.vehicles.car.control.hub_motors import catching_moment, vectoring_force, wanted_yaw_moment
 from sim.vehicles.car.model import Model
 from sim.vehicles.car.slots import GRIP, LOAD, ROLLING, SLOTS, WEIGHT
 from sim.vehicles.car.state import Car
-from sim.vehicles.car.torsion import twisting_moment
+from sim.vehicles.car.suspension.compliance import aligning_torque, linkage_torque, shaft_torque
+from sim.vehicles.car.suspension.corners import (
+    apply_corner_load,
+    apply_strut_forces,
+    jack_front_wheels,
+)
+from sim.vehicles.car.suspension.linkage import read_geometry, side_of, yield_to_loads
+from sim.vehicles.car.suspension.torsion import twisting_moment
 from sim.world.terrain import Ground
 
 # The unknowns. The angles are the axles' slip angles, positive for a left turn. TORQUE is that of

@@ -22,7 +22,7 @@ from sim.steady.limits import (
     STOPPIE,
     WHEELIE,
 )
-from sim.vehicles.car.assists import wheelspin_to_cut
+from sim.vehicles.car.control.assists import wheelspin_to_cut
 from sim.vehicles.car.model import Model
 from sim.vehicles.car.steady.balance import (
     AX,

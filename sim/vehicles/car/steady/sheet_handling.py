@@ -3,9 +3,9 @@
 from sim.parts.suspension.tables import spline_at
 from sim.steady.tyre_slopes import TyreSlopes
 from sim.steady.worksheet import Worksheet
-from sim.vehicles.car.linkage import slope_of
 from sim.vehicles.car.model import Model
 from sim.vehicles.car.steady.sheet_roll import PER_G, roll_symbol
+from sim.vehicles.car.suspension.linkage import slope_of
 
 
 def _add_steering_torque(sheet: Worksheet, model: Model) -> None:

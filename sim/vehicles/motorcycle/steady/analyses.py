@@ -1,7 +1,7 @@
 """What a motorcycle offers about its steady running."""
 
 from sim.steady.analyses import Cornering, SteadyAnalyses
-from sim.vehicles.motorcycle.rider import tightest_turn
+from sim.vehicles.motorcycle.riding.rider import tightest_turn
 from sim.vehicles.motorcycle.steady.limits import grip_limits
 from sim.vehicles.motorcycle.steady.sheet import drive, worksheet
 

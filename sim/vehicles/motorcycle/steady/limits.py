@@ -27,11 +27,11 @@ from sim.steady.limits import (
     GripTable,
     empty_table,
 )
-from sim.vehicles.motorcycle.assists import most_braking, most_drive, tipping_limit
 from sim.vehicles.motorcycle.model import Model
 from sim.vehicles.motorcycle.parameters import ASSISTED, FRONT, REAR
 from sim.vehicles.motorcycle.posture import update_posture
-from sim.vehicles.motorcycle.rider import crown_lean, steepest_lean
+from sim.vehicles.motorcycle.riding.assists import most_braking, most_drive, tipping_limit
+from sim.vehicles.motorcycle.riding.rider import crown_lean, steepest_lean
 from sim.vehicles.motorcycle.state import Motorcycle
 from sim.world.surfaces import Surface
 from sim.world.terrain import Ground

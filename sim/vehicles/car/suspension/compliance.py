@@ -11,12 +11,12 @@ from sim.core.records import Records
 from sim.core.vectors import dot, flush, get
 from sim.jit.decorators import kernel, rare_kernel
 from sim.parts.tyres.relaxation import aligning_moment
-from sim.vehicles.car.corners import elastic_forces
-from sim.vehicles.car.linkage import side_of
 from sim.vehicles.car.model import Model
 from sim.vehicles.car.slots import GRIP, LINKS, LOAD
 from sim.vehicles.car.state import Car
-from sim.vehicles.car.torsion import finish_twist
+from sim.vehicles.car.suspension.corners import elastic_forces
+from sim.vehicles.car.suspension.linkage import side_of
+from sim.vehicles.car.suspension.torsion import finish_twist
 
 _LAG = 0.01  # s by which bushes and column follow their loads, as their rubber damps them
 

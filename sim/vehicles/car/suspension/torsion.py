@@ -12,10 +12,10 @@ from sim.core.ledger import apply
 from sim.core.records import Records
 from sim.core.vectors import ZERO, Axes, Vec, flush
 from sim.jit.decorators import kernel, rare_kernel
-from sim.vehicles.car.corners import strut_loads
 from sim.vehicles.car.model import Model
 from sim.vehicles.car.slots import TORSION
 from sim.vehicles.car.state import Car
+from sim.vehicles.car.suspension.corners import strut_loads
 
 _DAMPING_TIME = 0.0025  # s; τ. It is half the longest step, so that a stiff chassis does not ring
 _MOST_TRIALS = 12

@@ -17,10 +17,10 @@ from sim.parts.powertrain.engine import (
     regeneration_torque,
 )
 from sim.parts.powertrain.gearbox import overall_ratio
-from sim.vehicles.car.assists import rear_slip_angle, slide_error, steered_yaw_rate
-from sim.vehicles.car.linkage import side_of
+from sim.vehicles.car.control.assists import rear_slip_angle, slide_error, steered_yaw_rate
 from sim.vehicles.car.model import Model
 from sim.vehicles.car.state import Car
+from sim.vehicles.car.suspension.linkage import side_of
 from sim.world.terrain import Ground
 
 _VECTORING_ABOVE = 3.0  # m/s; it fades in between this speed and twice this

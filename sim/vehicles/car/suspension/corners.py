@@ -14,10 +14,17 @@ from sim.parts.tyres.outline import wheel_of
 from sim.parts.tyres.relaxation import linearise_tread, stored_energy
 from sim.parts.wheel.patch import apply_tyre_load, camber_of, elastic_load, patch_point
 from sim.vehicles.car.body import hub_of
-from sim.vehicles.car.linkage import axle_of, hub_shift, plain_scrub, present, side_of, trace_patch
 from sim.vehicles.car.model import Model
 from sim.vehicles.car.slots import BAR, DAMPER, LOAD, SPRING, STOP
 from sim.vehicles.car.state import Car
+from sim.vehicles.car.suspension.linkage import (
+    axle_of,
+    hub_shift,
+    plain_scrub,
+    present,
+    side_of,
+    trace_patch,
+)
 from sim.world.contact import wheel_contact, wheel_depth
 from sim.world.terrain import Ground
 

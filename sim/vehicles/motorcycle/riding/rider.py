@@ -24,13 +24,13 @@ from sim.core.vectors import (
     unit,
 )
 from sim.jit.decorators import kernel, rare_kernel
-from sim.vehicles.motorcycle.autopilot import follow
-from sim.vehicles.motorcycle.balance import apply_balance_assist
-from sim.vehicles.motorcycle.flight import is_flying, steer_in_air
 from sim.vehicles.motorcycle.model import Model
-from sim.vehicles.motorcycle.paddling import paddle
 from sim.vehicles.motorcycle.parameters import ASSISTED, FRONT, GROUND, HANDS_OFF, PHYSICAL, REAR
-from sim.vehicles.motorcycle.physical_rider import steer_by_hand
+from sim.vehicles.motorcycle.riding.autopilot import follow
+from sim.vehicles.motorcycle.riding.balance import apply_balance_assist
+from sim.vehicles.motorcycle.riding.flight import is_flying, steer_in_air
+from sim.vehicles.motorcycle.riding.paddling import paddle
+from sim.vehicles.motorcycle.riding.physical_rider import steer_by_hand
 from sim.vehicles.motorcycle.state import Motorcycle
 from sim.world.terrain import Ground
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.world.track import Track
+from sim.world.tracks.track import Track
 
 _CELL = 4.0  # m; twice a step between stations
 _ONE_PLACE = 10  # stations within which two faults are the same one

@@ -2,7 +2,7 @@
 
 from sim.core.vectors import Vec, clamp
 from sim.jit.decorators import kernel
-from sim.vehicles.car.assists import beyond, rear_slip_angle, slide_error, steered_yaw_rate
+from sim.vehicles.car.control.assists import beyond, rear_slip_angle, slide_error, steered_yaw_rate
 from sim.vehicles.car.model import Model
 from sim.vehicles.car.state import Car
 from sim.world.terrain import Ground

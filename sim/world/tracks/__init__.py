@@ -1,0 +1,1 @@
+"""Race tracks: their centre lines, edges and faults."""
