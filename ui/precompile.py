@@ -70,11 +70,13 @@ class Precompiler:
 
 def _compile_shared() -> None:
     import workbench as wb
+    from sim.parts.tyres.precompile import compile_four_tyres
     from ui.features.sound.player import compile_callback
     from ui.viewport.precompile import compile_drawing
 
-    wb.load_tyre("sport").forces(1.0)  # first, as the vehicle is about to need the full formula
+    compile_four_tyres()  # first, as a car is about to need them
     compile_drawing(wb.load_map("flat"))
+    wb.load_tyre("sport").forces(1.0)
     compile_callback()
     wb.engine_sound("coupe", 3000)
 

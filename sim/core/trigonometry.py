@@ -35,13 +35,18 @@ _SINE, _COSINE = (
 
 
 @fused_kernel
+def _cubic(terms: Floats, i: int, u: float) -> float:
+    return (terms[i] + terms[i + 1] * u) + (terms[i + 2] + terms[i + 3] * u) * (u * u)
+
+
+@fused_kernel
 def _polynomial(terms: Floats, u: float) -> float:
-    """Lowest term first. They go in fours, which the processor works on side by side."""
-    square, total = u * u, 0.0
-    for i in range(len(terms) - 4, -1, -4):
-        four = (terms[i] + terms[i + 1] * u) + (terms[i + 2] + terms[i + 3] * u) * square
-        total = four if i == len(terms) - 4 else four + total * (square * square)
-    return total
+    """Of 8 or 12 terms, the lowest first. They go in fours, which the processor works on side by
+    side. A loop would take longer to compile."""
+    higher, fourth = _cubic(terms, 4, u), (u * u) * (u * u)
+    if len(terms) > 8:
+        higher = higher + _cubic(terms, 8, u) * fourth
+    return _cubic(terms, 0, u) + higher * fourth
 
 
 @fused_kernel

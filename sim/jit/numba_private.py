@@ -33,6 +33,12 @@ _ARITHMETIC = (
     *(operator.iadd, operator.isub, operator.imul, operator.floordiv, operator.mod),
     *(operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne),
 )
+# Numba's passes for what no kernel has: `with`, `raise`, `literally`, and inlining by Numba itself.
+_UNUSED_PASSES = {
+    *("WithLifting", "RewriteDynamicRaises", "FindLiterallyCalls", "LiteralUnroll"),
+    *("LiteralPropagationSubPipelinePass", "InlineInlinables", "InlineOverloads"),
+    *("MakeFunctionToJitFunction", "InlineClosureLikes", "AnnotateTypes", "DumpParforDiagnostics"),
+}
 _NUMBERS = (numba.types.Number, Lanes)
 
 # Options for `numba.njit`: of a kernel that is only linked into its callers, and of a whole step.
@@ -58,7 +64,22 @@ else:
     from numba.core.registry import cpu_target
     from numba.core.runtime import rtsys
 
+    def _simplify(module: Any, codegen: Any, inline: bool) -> None:
+        """Only what makes Numba's wordy code short, which takes a tenth of a full optimisation."""
+        passes = llvm.create_new_module_pass_manager()
+        if inline:
+            passes.add_always_inliner_pass()
+            passes.add_global_dead_code_eliminate_pass()
+        passes.add_sroa_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_simplify_cfg_pass()
+        passes.run(module, codegen._pass_builder())
+
     class _UnoptimisedLibrary(JITCodeLibrary):  # type: ignore[misc]
+        def _optimize_functions(self, module: Any) -> None:
+            module.data_layout = self._codegen._data_layout
+            _simplify(module, self._codegen, inline=False)
+
         def _optimize_final_module(self) -> None:
             """Left to the entry point."""
 
@@ -72,6 +93,12 @@ else:
         each level of calls, and thrown away at all but the last."""
 
         _results: dict[tuple[Any, ...], Any] = {}  # or each sort of caller would compile it again
+
+        def define_pipelines(self) -> Any:
+            (pipeline,) = super().define_pipelines()
+            pipeline.passes = [p for p in pipeline.passes if p[0].__name__ not in _UNUSED_PASSES]
+            pipeline.finalize()
+            return [pipeline]
 
         def compile_extra(self, function: Any) -> Any:
             state = self.state
@@ -95,7 +122,10 @@ else:
             # Unlike --unroll-threshold, this option leaves no trace once it has its default again.
             llvm.set_option("", f"--unroll-threshold-aggressive={_MOST_UNROLLED}")
             try:
-                super()._optimize_final_module()
+                # Numba would optimise twice, to prune reference counts, of which a step has none.
+                _simplify(self._final_module, self._codegen, inline=True)
+                passes, builder = self._codegen._module_pass_manager()
+                passes.run(self._final_module, builder)
             finally:
                 llvm.set_option("", f"--unroll-threshold-aggressive={_LLVM_UNROLLED}")
 

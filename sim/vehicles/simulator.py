@@ -1,6 +1,5 @@
 """A vehicle of any kind on its ground. Live driving and headless runs both go through this."""
 
-import copy
 import math
 from collections.abc import Mapping
 
@@ -69,8 +68,8 @@ class Simulator:
         return buffers
 
     def snapshot(self) -> "Simulator":
-        clone = copy.copy(self)
-        clone.state = copy_of(self.state)
+        clone = object.__new__(type(self))  # `copy.copy` would add a fiftieth to a run
+        vars(clone).update(vars(self), state=copy_of(self.state))
         return clone
 
     def edit(self, model: Records) -> None:

@@ -17,7 +17,7 @@ a force F₀ at no slip, from camber or ply steer, uses F - F₀ wherever F meet
 import math
 
 from sim.core.vectors import flush
-from sim.jit.decorators import kernel
+from sim.jit.decorators import kernel, stored_kernel
 from sim.jit.lanes import anywhere, where
 from sim.parts.tyres.laws import rolling_radius, tread_stiffness
 from sim.parts.tyres.tread import (
@@ -85,7 +85,7 @@ def _linearise_both(
         tread.bulge = where(tyre.file.version, bulge, 0.0)
 
 
-@kernel
+@stored_kernel
 def linearise_tread(
     tread: Tread,
     tyre: Tyre,
