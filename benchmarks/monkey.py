@@ -100,6 +100,8 @@ class Monkey:
         buttons = [each for each in dialog.findChildren(QPushButton) if each.isVisible()]
         if isinstance(dialog, QFileDialog):
             self._choose_file(dialog)
+        elif dialog.inherits("QPrintDialog"):  # there may be a real printer
+            dialog.reject()
         elif buttons and (isinstance(dialog, QMessageBox) or self.chance.random() < 0.7):
             self.chance.choice(buttons).click()
         else:

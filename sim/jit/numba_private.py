@@ -33,10 +33,10 @@ _ARITHMETIC = (
     *(operator.iadd, operator.isub, operator.imul, operator.floordiv, operator.mod),
     *(operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne),
 )
-# Numba's passes for what no kernel has: `with`, `raise`, `literally`, and inlining by Numba itself.
+# Numba's passes for what no kernel has: `with`, `raise`, `literally`, and inner functions.
 _UNUSED_PASSES = {
     *("WithLifting", "RewriteDynamicRaises", "FindLiterallyCalls", "LiteralUnroll"),
-    *("LiteralPropagationSubPipelinePass", "InlineInlinables", "InlineOverloads"),
+    *("LiteralPropagationSubPipelinePass", "InlineInlinables"),
     *("MakeFunctionToJitFunction", "InlineClosureLikes", "AnnotateTypes", "DumpParforDiagnostics"),
 }
 _NUMBERS = (numba.types.Number, Lanes)
@@ -76,6 +76,14 @@ else:
         passes.run(module, codegen._pass_builder())
 
     class _UnoptimisedLibrary(JITCodeLibrary):  # type: ignore[misc]
+        def add_ir_module(self, module: Any) -> None:
+            """A kernel that is not inlined is cold, so that its callers keep their registers."""
+            for each in module.functions:
+                is_kernel = each.blocks and each.name.startswith("_ZN")
+                if is_kernel and "alwaysinline" not in each.attributes:
+                    each.attributes.update(("cold", "noinline"))
+            super().add_ir_module(module)
+
         def _optimize_functions(self, module: Any) -> None:
             module.data_layout = self._codegen._data_layout
             _simplify(module, self._codegen, inline=False)
@@ -109,10 +117,6 @@ else:
                 state.flags.no_compile = True
                 # Numba wants a built-in function here, but only as a key. Any new one will do.
                 made = super().compile_extra(function)._replace(entry_point=object().__sizeof__)
-                if not state.flags.forceinline:  # so its callers keep their registers for the rest
-                    code = made.library._final_module.get_function(made.fndesc.llvm_func_name)
-                    code.add_function_attribute("cold")
-                    code.add_function_attribute("noinline")
                 state.targetctx.insert_user_function(made.entry_point, made.fndesc, [made.library])
                 self._results[key] = made._replace(metadata=None)  # it may be filled in only once
             return self._results[key]

@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from presets.text.unit_system import displayed
 from presets.text.units import conversion, pretty
+from presets.text.wording import capitalised
 from sim.core.channels import Channel
 from sim.core.records import Floats
 from sim.vehicles.kind import VehicleKind
@@ -74,9 +75,11 @@ class Plot(QWidget):
         self._reference_values = np.zeros(0)
         for curve in self.curves:
             self.view.addItem(curve, ignoreBounds=True)
-        self._lay_out(self._title(kind, colours, theme))
+        self._titles = self._titles_of(kind, colours, theme)
+        self._lay_out(self._titles[0])
 
-    def _title(self, kind: VehicleKind, colours: list[QColor], theme: Theme) -> str:
+    def _titles_of(self, kind: VehicleKind, colours: list[QColor], theme: Theme) -> list[str]:
+        """The whole one, and then shorter ones that leave room for the wheels' colours."""
         wheels, _, quantities = zip(*(name.rpartition(".") for name in self.names), strict=True)
         shared = len(set(quantities)) == 1 and set(wheels) <= set(kind.wheels)
         keys = [wheel_label(wheel) for wheel in wheels]
@@ -90,8 +93,18 @@ class Plot(QWidget):
         if not self.unit:
             unit = ""
         if shared:
-            return f"<b>{escape(channel_title(quantities[0]))}</b> {unit} &nbsp;{legend}"
-        return f"<b>{legend}</b> {unit}"
+            names = channel_title(quantities[0]), capitalised(quantities[0].replace("_", " "))
+            return [
+                f"<b>{escape(name)}</b> {unit} &nbsp;{legend}"
+                for name in (names[0], min(names, key=len))
+            ]
+        return [f"<b>{legend}</b> {unit}"]
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        for title in self._titles:
+            self.title.setText(title)
+            if self.title.sizeHint().width() <= self.title.width():
+                break
 
     def _lay_out(self, title: str) -> None:
         self.title = QLabel(title)
