@@ -88,6 +88,14 @@ READERS = {
         + "</trkseg></trk></gpx>",
         "typed.gpx",
     ),
+    "geojson track": _sample(wb.load_map, "tests/samples/tracks/circle.geojson"),
+    "gpx track": _typed(
+        wb.load_map,
+        '<gpx version="1.1"><trk><trkseg>'
+        + "".join(_FIX.format(48 + n / 1e3, 9 + n * n / 1e4, n) for n in range(9))
+        + "</trkseg></trk></gpx>",
+        "typed.gpx",
+    ),
     "tir": _sample(wb.load_tyre, "tests/samples/tyre-1.tir"),
     "tyre points": _sample(read_points, "tests/samples/tyre-points.csv"),
     "hardpoints": _sample(wb.load_suspension, "tests/samples/suspension-1.toml"),

@@ -10,7 +10,7 @@ import numpy as np
 
 from presets.maps.map import Map
 from presets.vehicles.vehicle import Vehicle
-from sim.core.channels import Row
+from sim.core.channels import Channel, Row
 from sim.core.inputs import INPUTS
 from sim.core.parameters import Number
 from sim.core.records import Floats, as_numbers
@@ -56,6 +56,11 @@ def body_axes(row: Row) -> Floats:
 
 def world_velocity(row: Row) -> Floats:
     return body_axes(row) @ (row["vx"], row["vy"], row["vz"])
+
+
+def _named(channels: Mapping[str, Channel], row: Floats) -> dict[str, float]:
+    numbers = row.tolist()
+    return {name: numbers[channel.column] for name, channel in channels.items()}
 
 
 class ResumePoint(NamedTuple):
@@ -218,11 +223,7 @@ class Drive:
             self.control.close()
 
     def _row(self, buffers: TickBuffers, tick: int) -> dict[str, float]:
-        return self._named(buffers.numbers[tick % len(buffers.numbers)])
-
-    def _named(self, row: Floats) -> dict[str, float]:
-        numbers = row.tolist()
-        return {name: numbers[channel.column] for name, channel in self._channels.items()}
+        return _named(self._channels, buffers.numbers[tick % len(buffers.numbers)])
 
     def frame(self) -> Frame:
         tick, buffers = self._record(), self.buffers
@@ -240,8 +241,9 @@ class Drive:
             (tick - 1, tick - 2) if buffers is self.buffers and tick > self._first_tick + 1 else ()
         )
         before = buffers.numbers[[each % len(buffers.numbers) for each in ticks]]
+        channels = self._channels  # a dock's last frame must not keep the whole drive in memory
 
         def earlier() -> tuple[list[Row], float]:
-            return [self._named(numbers) for numbers in before], RATE
+            return [_named(channels, numbers) for numbers in before], RATE
 
         return Frame(tick, self.vehicle, row, ledger, acceleration, props, True, earlier)
