@@ -91,7 +91,11 @@ def follow_route(
     here, after = route[driver.point], route[(driver.point + 1) % count]
     past = (position.x - here.x) * (after.x - here.x) + (position.y - here.y) * (after.y - here.y)
     ahead = driver.point + clamp(past / SPACING**2, -1.0, 1.0) + (3.5 + 0.3 * abs(speed)) / SPACING
-    near, far, share = route[int(ahead) % count], route[(int(ahead) + 1) % count], ahead % 1.0
+    near, far, share = (
+        route[int(ahead) % count],
+        route[(int(ahead) + 1) % count],
+        ahead - math.floor(ahead),
+    )
     east = near.x + share * (far.x - near.x) - position.x
     north = near.y + share * (far.y - near.y) - position.y
     aside, onward = north * forward.x - east * forward.y, east * forward.x + north * forward.y

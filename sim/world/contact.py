@@ -9,11 +9,13 @@ from sim.jit.decorators import entry_point, kernel, rare_kernel
 from sim.jit.lanes import anywhere, in_lanes, lane_by_lane
 from sim.world.relief import (
     FAR,
+    Relief,
     cell_at,
     may_be_buried,
     nearest_relief,
     plane_surface,
     relief_height,
+    relief_in,
 )
 from sim.world.terrain import CLOSE, REACH, Cell, Ground, Site, Triangle
 from sim.world.unevenness import SMOOTH, HostPlane, nearest_host_plane, rise_at
@@ -144,7 +146,7 @@ def wheel_contact(ground: Ground, hub: Vec, axle: Vec, wheel: Wheel) -> GroundCo
         contact = lane_by_lane(_wheel_on_uneven, (site, ground.profiles, hub, axle, wheel, surface))
     if site.hosted or not anywhere(hub.z - _reach_of(wheel) <= cell.top):
         return contact
-    return lane_by_lane(_with_relief, (contact, ground, cell, hub, axle, wheel))
+    return lane_by_lane(_with_relief, (contact, relief_in(ground), cell, hub, axle, wheel))
 
 
 @kernel
@@ -167,7 +169,7 @@ def _reach_of(wheel: Wheel) -> float:
 
 @rare_kernel
 def _with_relief(
-    contact: GroundContact, ground: Ground, cell: Cell, hub: Vec, axle: Vec, wheel: Wheel
+    contact: GroundContact, ground: Relief, cell: Cell, hub: Vec, axle: Vec, wheel: Wheel
 ) -> GroundContact:
     reach, end = _reach_of(wheel), cell.first
     if hub.z - reach > cell.top:
@@ -205,12 +207,12 @@ def point_penetration(ground: Ground, point: Vec) -> tuple[float, Vec]:
         normal = unit(normal)
     if not may_be_buried(cell, point) or ground.site[0].hosted:
         return depth, normal
-    first, end = cell.first_close, cell.end_close
-    buried = relief_height(ground, first, end, point.x, point.y) - point.z
+    relief, first, end = relief_in(ground), cell.first_close, cell.end_close
+    buried = relief_height(relief, first, end, point.x, point.y) - point.z
     if buried > 0.0:
         if buried >= CLOSE:
             first, end = cell.first, cell.first_zone
-        distance, outward, _ = nearest_relief(ground, cell, first, end, point, buried, 0.0)
+        distance, outward, _ = nearest_relief(relief, cell, first, end, point, buried, 0.0)
         if -distance > depth:
             return -distance, outward
     return depth, normal

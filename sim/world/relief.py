@@ -1,15 +1,30 @@
 """Searches among the ground's triangles: which lie here, how high they are, and the nearest."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
+from sim.core.records import Records
 from sim.core.vectors import UP, Vec, dot, get, length
 from sim.jit.decorators import kernel
 from sim.world.terrain import RING, Cell, Ground, Site, Triangle
 
 FAR = 1e9  # m
 _BATCH = 8  # triangles searched between looks at how far out the search has come
+
+
+class Relief(NamedTuple):
+    """All that a search needs of the ground. The whole is slow to hand to a rare kernel."""
+
+    site: Records
+    listings: Records
+    triangles: Records
+
+
+@kernel
+def relief_in(ground: Ground) -> Relief:
+    return Relief(ground.site, ground.listings, ground.triangles)
 
 
 @kernel
@@ -44,14 +59,14 @@ def _covers(triangle: Triangle, x: float, y: float) -> bool:
 
 
 @kernel
-def _listed(ground: Ground, listing: int) -> Triangle:
+def _listed(ground: Ground | Relief, listing: int) -> Triangle:
     """Unsigned indices spare the test for one that counts from the end."""
     triangle: Triangle = ground.triangles[np.uint64(ground.listings[np.uint64(listing)])]
     return triangle
 
 
 @kernel
-def relief_height(ground: Ground, first: int, end: int, x: float, y: float) -> float:
+def relief_height(ground: Ground | Relief, first: int, end: int, x: float, y: float) -> float:
     height = -FAR
     for i in range(first, end):
         triangle = _listed(ground, i)
@@ -113,7 +128,7 @@ def _squared_gap(triangle: Triangle, x: float, y: float) -> float:
 
 @kernel
 def nearest_relief(
-    ground: Ground, cell: Cell, first: int, end: int, point: Vec, buried: float, reach: float
+    ground: Relief, cell: Cell, first: int, end: int, point: Vec, buried: float, reach: float
 ) -> tuple[float, Vec, int]:
     """Distance (negative inside), outward normal and triangle; FAR with nothing in reach. The
     listings are of the point's cell, and `buried` is how far they lie straight above it, if they
@@ -127,10 +142,10 @@ def nearest_relief(
             break
         for i in range(batch, min(batch + _BATCH, end)):
             triangle = _listed(ground, i)
-            if abs(dot(point - get(triangle.a), get(triangle.normal))) > nearest:
-                continue
+            off_plane = abs(dot(point - get(triangle.a), get(triangle.normal)))
             gap_z = max(triangle.low.z - point.z, point.z - triangle.high.z, 0.0)
-            if _squared_gap(triangle, point.x, point.y) + gap_z * gap_z <= nearest * nearest:
+            off_box = _squared_gap(triangle, point.x, point.y) + gap_z * gap_z
+            if max(off_box, off_plane * off_plane) <= nearest * nearest:
                 offset = _from_triangle(triangle, point)
                 distance, index = length(offset), ground.listings[i]
                 if distance < nearest or (distance == nearest and index < found):

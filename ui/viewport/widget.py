@@ -203,7 +203,7 @@ class Viewport(QWidget):
     def _resting_insets(self, frame: Frame) -> list[PreparedView]:
         """None once the picture stands still, so that all of it is then of one instant."""
         before = self.prepared
-        if before is None or before.frame.tick == frame.tick or self.notice:
+        if before is None or before.frame.tick == frame.tick:
             return []
         due = self._turns.due([each.view for each in before.views[1:]], time.perf_counter())
         return [each for each in before.views[1:] if each.view not in due]

@@ -21,6 +21,7 @@ from sim.core.records import Floats
 _EQUATOR, _ECCENTRICITY_SQUARED = 6_378_137.0, 6.694_379_990_14e-3  # m; of WGS 84
 _JOINED = 1e-5  # degrees between two ends that meet, which is about a metre
 _MOST_LINES = 2000
+_VAST = 1e100  # lengths can still be summed, until such a coordinate is refused
 
 
 class _Way(NamedTuple):
@@ -104,7 +105,8 @@ def _ways_in(node: Any, width: float | None = None) -> Iterator[_Way]:
     if kind in ("linestring", "multilinestring", "polygon", "multipolygon"):
         for positions in [nested] if kind == "linestring" else nested:
             if len(positions) > 1:
-                yield _Way(np.array([(x, y) for x, y, *_ in positions], float), width)
+                degrees = np.array([(x, y) for x, y, *_ in positions], float)
+                yield _Way(degrees.clip(-_VAST, _VAST), width)
 
 
 def read_geojson(text: str) -> Line:

@@ -207,6 +207,7 @@ def test_of_the_real_circuits_only_suzuka_crosses(need):
         ("a.geojson", '{"type": "Point", "coordinates": [1, 2]}', "no LineString or Polygon"),
         ("a.geojson", '{"type": "LineString", "coordinates": [1, 2]}', "must be a list of"),
         ("a.json", '{"type": "LineString", "coordinates": [[5e5, 5e6], [0, 1]]}', "WGS 84"),
+        ("a.json", '{"type": "LineString", "coordinates": [[0, 1e308], [0, -1e308]]}', "WGS 84"),
         ("a.json", "[" * 100_000, "broken JSON"),
         ("a.gpx", "<gpx><trk>", "broken GPX"),
         ("a.gpx", '<gpx><wpt lat="1" lon="2"/></gpx>', "no track or route"),

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from presets.text import unit_system
@@ -16,7 +16,7 @@ from presets.text.units import pretty
 from ui.features.what_if.studies import Outcome
 from ui.widgets.controls import tooltip
 from ui.widgets.numbers import same_decimals
-from ui.widgets.painting.shapes import fill_rounded
+from ui.widgets.painting.shapes import fill_rounded, polygon_of
 from ui.widgets.painting.text import RIGHT, draw_text, elided
 from ui.widgets.theme import Theme, font
 from workbench.charts.ticks import nice_floor
@@ -124,13 +124,15 @@ class OutcomeView(QWidget):
         pens = QPen(QColor(theme.dim), 1.5, Qt.PenStyle.DashLine), QPen(QColor(theme.accent), 2)
         for path, pen in zip(self._paths, pens, strict=True):
             path = np.append(path[:: math.ceil(len(path) / _MOST_POINTS)], path[-1])
-            offsets = ((path - low - size / 2) * scale).tolist()
-            line = [area.center() + QPointF(each.real, -each.imag) for each in offsets]
+            offsets, middle = (path - low - size / 2) * scale, area.center()
+            line = polygon_of(
+                np.column_stack([middle.x() + offsets.real, middle.y() - offsets.imag])
+            )
             painter.setPen(pen)
-            painter.drawPolyline(QPolygonF(line))
+            painter.drawPolyline(line)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(pen.color())
-            painter.drawEllipse(line[-1], 3.5, 3.5)
+            painter.drawEllipse(line.last(), 3.5, 3.5)
         most, unit = unit_system.shown(50 / scale, "m", "m")
         length, foot = 50 * nice_floor(most) / most, area.bottom() - 8
         painter.setPen(QColor(theme.dim))
