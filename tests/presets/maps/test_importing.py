@@ -214,7 +214,7 @@ def test_of_the_real_circuits_only_suzuka_crosses(need):
         ("a.gpx", " ", "the file is empty"),
         ("a.csv", "blue,0,0\nblue,5,0\nblue,9,1\n", "3 blue and 0 yellow"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_file_is_refused_with_its_cause(load, name, text, message):
     with pytest.raises(wb.InputError, match=f"{name}: .*{message}"):
