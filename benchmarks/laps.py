@@ -4,7 +4,6 @@ Run with `python benchmarks/laps.py`, which needs the circuits in ../shared/refe
 parts to run only those: planning, growth, driving.
 """
 
-import statistics
 import sys
 import time
 from collections.abc import Callable
@@ -12,20 +11,12 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from timing import median_seconds
 
 import workbench as wb
 from workbench.laps import planning
 
 TRACKS = Path(__file__).resolve().parents[2] / "shared" / "reference" / "tracks"
-
-
-def median_seconds(work: Callable[[], object], repeats: int = 7) -> float:
-    seconds = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - started)
-    return statistics.median(seconds)
 
 
 def from_nothing(vehicle: wb.Vehicle, load: Callable[[], wb.Map]) -> None:

@@ -25,11 +25,17 @@ def compare(steps: int, cases: Mapping[str, Callable[[], float]]) -> None:
         )
 
 
-def median_processor_time(work: Callable[[], object], repeats: int) -> float:
-    work()  # also compiles
+def median_seconds(
+    work: Callable[[], object], repeats: int = 7, clock: Callable[[], float] = time.perf_counter
+) -> float:
     times = []
     for _ in range(repeats):
-        started = time.process_time()
+        started = clock()
         work()
-        times.append(time.process_time() - started)
+        times.append(clock() - started)
     return statistics.median(times)
+
+
+def median_processor_time(work: Callable[[], object], repeats: int) -> float:
+    work()  # also compiles
+    return median_seconds(work, repeats, time.process_time)

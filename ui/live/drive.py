@@ -13,7 +13,7 @@ from presets.vehicles.vehicle import Vehicle
 from sim.core.channels import Channel, Row
 from sim.core.inputs import INPUTS
 from sim.core.parameters import Number
-from sim.core.records import Floats, as_numbers
+from sim.core.records import Floats, as_numbers, copy_of
 from sim.core.tick_buffers import TickBuffers, idle_inputs
 from sim.drawing.mesh import placement
 from sim.vehicles.simulator import Simulator
@@ -196,7 +196,7 @@ class Drive:
                 if self._unedited[0] != tick:
                     self._unedited = tick, simulator.snapshot(), self.vehicle
                 _, before, unedited = self._unedited
-                simulator.model, simulator.state = before.model, before.state.copy()
+                simulator.model, simulator.state = before.model, copy_of(before.state)
                 if vehicle != unedited:
                     simulator.edit(vehicle.model)
                 self.recorder.edit(vehicle, simulator)
