@@ -100,14 +100,14 @@ def test_a_dropped_file_goes_where_it_belongs(user, coupe, samples, tmp_path):
             event = sort(QPointF(700, 300), Qt.DropAction.CopyAction, data, LEFT, Qt.NoModifier)
             QApplication.sendEvent(user.window, event)
 
-    window = user.window
+    window, runs = user.window, user.context.runs
     coupe.save(tmp_path / "mine.TOML")
     wb.simulate(coupe, duration=0.5).save(tmp_path / "short.run")
     (tmp_path / "class.toml").write_text(wb.load_lesson("slip-ratio").text, encoding="utf-8")
     for path, opened in {
         tmp_path / "mine.TOML": lambda: window.context.setups.vehicle.name == "mine",
         samples / "map-1.toml": lambda: window.context.controller.map.name == "map-1",
-        tmp_path / "short.run": lambda: len(window.context.runs.recording()) == 121,
+        tmp_path / "short.run": lambda: runs.review and len(runs.recording()) == 121,
         tmp_path / "class.toml": lambda: window.feature(Lessons).lesson,
     }.items():
         drop(path)
