@@ -17,7 +17,8 @@ from presets.tyres import files
 from presets.tyres.files import TyreFile
 from presets.tyres.tir_writing import compose_pac2002
 from sim.core.errors import InputError, about, quoted, unknown
-from sim.core.parameters import Value, Values, choice, number, overruled, pack
+from sim.core.packing import pack
+from sim.core.parameters import Value, Values, choice, number, overruled
 from sim.core.records import Floats
 from sim.parts.tyres import conversion
 from sim.parts.tyres import tyre as layout

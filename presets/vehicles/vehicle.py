@@ -43,8 +43,8 @@ class Vehicle(Preset):
 
     def _build(self) -> None:
         self.kind = KINDS[self.kind_name]
-        self.overruled = overruled(self.values)
         file_of_group = {key.rpartition(".")[0]: key for key in loaded_keys(self.values)}
+        self.overruled = overruled(self.values) if file_of_group else {}
         self._overruled_by = {key: file_of_group[key.rpartition(".")[0]] for key in self.overruled}
         for axle, file in files_in(self.values).items():
             covered = file.overrules({**self.values, **self.overruled}, axle)

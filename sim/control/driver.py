@@ -57,8 +57,14 @@ def pedals_for_speed(
 
 
 @kernel
+def _wrapped(route: Records, index: int) -> int:
+    """It seldom has to divide, which is slow."""
+    return index if 0 <= index < len(route) else index % len(route)
+
+
+@kernel
 def _distance_squared(route: Records, index: int, position: Vec) -> float:
-    point = route[index % len(route)]
+    point = route[_wrapped(route, index)]
     return float((point.x - position.x) ** 2 + (point.y - position.y) ** 2)
 
 
@@ -87,15 +93,11 @@ def follow_route(
 ) -> tuple[float, float]:
     """Pure pursuit: the curvature that reaches a point ahead, and the speed to aim at."""
     _track_progress(driver, route, position, forward)
-    count = len(route)
-    here, after = route[driver.point], route[(driver.point + 1) % count]
+    here, after = route[driver.point], route[_wrapped(route, driver.point + 1)]
     past = (position.x - here.x) * (after.x - here.x) + (position.y - here.y) * (after.y - here.y)
     ahead = driver.point + clamp(past / SPACING**2, -1.0, 1.0) + (3.5 + 0.3 * abs(speed)) / SPACING
-    near, far, share = (
-        route[int(ahead) % count],
-        route[(int(ahead) + 1) % count],
-        ahead - math.floor(ahead),
-    )
+    near, far = route[_wrapped(route, int(ahead))], route[_wrapped(route, int(ahead) + 1)]
+    share = ahead - math.floor(ahead)
     east = near.x + share * (far.x - near.x) - position.x
     north = near.y + share * (far.y - near.y) - position.y
     aside, onward = north * forward.x - east * forward.y, east * forward.x + north * forward.y

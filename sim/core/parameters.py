@@ -7,9 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, TypeAlias
 
-import numpy as np
-
-from sim.core.records import Record, Records, allocate, declarations
+from sim.core.records import Record, Records, declarations
 from sim.jit.decorators import kernel
 
 Value: TypeAlias = Any  # a number, bool or str, or a tuple of numbers, rows or tables
@@ -111,8 +109,11 @@ class Loaded(str):
     __hash__ = str.__hash__
 
 
+_PLAIN_TYPES = frozenset((float, int, bool, str, tuple))
+
+
 def loaded_keys(values: Values) -> list[str]:
-    if not any(issubclass(each, Loaded) for each in set(map(type, values.values()))):
+    if _PLAIN_TYPES.issuperset(map(type, values.values())):
         return []  # sooner than by asking of each value
     return [key for key, value in values.items() if isinstance(value, Loaded)]
 
@@ -194,48 +195,6 @@ def adapted(
         fields = change if isinstance(change, dict) else {"default": change}
         result[key] = replace(result[key], **fields)
     return result
-
-
-class _PackingPlan:
-    """Nearly all parameters are plain numbers, which are written together."""
-
-    def __init__(self, parameters: Mapping[str, Parameter]) -> None:
-        self.parameters = parameters  # kept, so that no other takes its id
-        self.plain = [k for k, p in parameters.items() if type(p) is Number and not p.whole]
-        self.positions = np.array([parameters[key].position for key in self.plain], int)
-        others = {k: p for k, p in parameters.items() if k not in self.plain}
-        self.files = [key for key, each in others.items() if isinstance(each, File)]
-        self.others = [(key, each) for key, each in others.items() if not isinstance(each, Paint)]
-
-
-_PLANS: dict[int, _PackingPlan] = {}
-
-
-def pack(layout: type[Record], parameters: Mapping[str, Parameter], values: Values) -> Records:
-    """A record that holds checked values. Its layout may go on after the parameters."""
-    plan = _PLANS.get(id(parameters)) or _PLANS.setdefault(id(parameters), _PackingPlan(parameters))
-    record = allocate(layout)
-    floats, integers = record.view(np.float64), record.view(np.int64)
-    if any(values[key] for key in plan.files):
-        values = {**values, **overruled(values)}
-    floats[plan.positions] = list(map(values.__getitem__, plan.plain))
-    for key, parameter in plan.others:
-        value, at = values[key], parameter.position
-        if isinstance(parameter, Choice):
-            integers[at] = parameter.options.index(value)
-        elif isinstance(parameter, File):
-            if value:
-                contents = value.record.view(np.int64)
-                integers[at : at + len(contents)] = contents
-        elif isinstance(parameter, (Series, Curve)):
-            integers[at] = len(value)
-            columns = zip(*value, strict=True) if isinstance(parameter, Curve) else [value]
-            for index, column in enumerate(columns):
-                first = at + 1 + index * MOST_CURVE_POINTS
-                floats[first : first + len(value)] = column
-        else:
-            integers[at] = value
-    return record
 
 
 def values_of(table: CurveRecord) -> list[float]:

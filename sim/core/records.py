@@ -110,7 +110,7 @@ def quick_view(layout: type[Item], records: Records) -> Item:
 
 def as_numbers(records: Records) -> Floats:
     """The same memory as a table, one row a record."""
-    return records.view(np.float64).reshape(len(records), records.dtype.itemsize // 8)
+    return np.ndarray((len(records), records.itemsize // 8), np.float64, records)
 
 
 def declarations(layout: type, prefix: str = "", start: int = 0) -> Iterator[tuple[str, int, Any]]:

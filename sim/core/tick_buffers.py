@@ -7,18 +7,20 @@ that one at any time.
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from sim.core.channels import BodyChannels
 from sim.core.inputs import INPUTS, Inputs
 from sim.core.ledger import Entry
 from sim.core.pacing import Pace, wait_for_tick
-from sim.core.records import Floats, Record, Records, allocate, as_numbers
+from sim.core.records import Floats, Record, Records, allocate, as_numbers, dtype_of
 from sim.core.vectors import Pose
 from sim.jit.decorators import kernel
 from sim.jit.prefetching import prefetch
 
 RUNAWAY_SPEED = 2000.0  # m/s; no vehicle gets here by physics
 _NUMBERS_A_LINE = 8  # of the processor's cache
-_IDLE_INPUTS = [parameter.default for parameter in INPUTS.values()]
+_IDLE_INPUTS = np.array([[parameter.default for parameter in INPUTS.values()]], float)
 
 
 class Head(Record):
@@ -52,9 +54,7 @@ def _restored_buffers(fields: dict[str, Records]) -> TickBuffers:
 
 
 def idle_inputs(count: int) -> Records:
-    inputs = allocate(Inputs, count)
-    as_numbers(inputs)[:] = _IDLE_INPUTS
-    return inputs
+    return np.ndarray(count, dtype_of(Inputs), _IDLE_INPUTS.repeat(count, axis=0))
 
 
 def new_buffers(
@@ -100,7 +100,8 @@ def begin_tick(buffers: TickBuffers) -> bool:
 @kernel
 def place_in(buffers: TickBuffers, ring: Records) -> int:
     """Where a ring keeps the tick under way."""
-    return int((buffers.head[0].tick + 1) % len(ring))
+    tick, size = int(buffers.head[0].tick) + 1, len(ring)
+    return 0 if size == 1 else tick if tick < size else tick % size  # dividing is slow
 
 
 @kernel

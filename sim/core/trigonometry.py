@@ -64,7 +64,10 @@ def arctan(x: float) -> float:
 
 @kernel
 def arctan2(y: float, x: float) -> float:
-    return arctan(y / x) if x > 0.0 else math.atan2(y, x)
+    if x == 0.0:
+        return math.atan2(y, x)
+    angle = arctan(y / x)
+    return angle if x > 0.0 else angle + math.copysign(math.pi, y)
 
 
 @fused_kernel

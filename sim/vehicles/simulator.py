@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from sim.core.records import Records, copy_of
+from sim.core.records import Records, as_numbers, copy_of
 from sim.core.tick_buffers import TickBuffers, idle_inputs, new_buffers
 from sim.vehicles.kind import VehicleKind
 from sim.world.terrain import Ground
@@ -35,7 +35,8 @@ class Simulator:
             self.kind.row, len(self.kind.slots), rate, rows, ledgers, inputs, cleared
         )
         now = self.evaluate(inputs[:1])
-        buffers.numbers[0], buffers.ledgers[0] = now.numbers[0], now.ledgers[0]
+        buffers.numbers[0] = now.numbers[0]
+        as_numbers(buffers.ledgers[0])[:] = as_numbers(now.ledgers[0])
         return buffers
 
     def with_props(self, buffers: TickBuffers, ticks: int) -> TickBuffers:
@@ -63,7 +64,8 @@ class Simulator:
     def evaluate(self, inputs: Records) -> TickBuffers:
         """The channels and forces of this moment, without stepping, in buffers of one tick."""
         buffers = new_buffers(self.kind.row, len(self.kind.slots), _EVALUATION_RATE, 1, 1, inputs)
-        self.snapshot().advance(buffers, 1)
+        buffers.head["last_tick"] = 1
+        self.kind.advance(self.model, copy_of(self.state), self.ground, buffers)
         buffers.numbers[abs(buffers.numbers) < _ROUND_OFF] = 0.0
         return buffers
 
@@ -80,5 +82,5 @@ class Simulator:
         self.state["account"]["input"] += self._stored_energy() - before
 
     def _stored_energy(self) -> float:
-        energy = self.evaluate(idle_inputs(1)).rows["energy"]
-        return float(energy["kinetic"][0] + energy["potential"][0])
+        energy = self.evaluate(idle_inputs(1)).rows[0].energy
+        return float(energy.kinetic + energy.potential)

@@ -11,6 +11,7 @@ from sim.jit.decorators import kernel
 from sim.world.terrain import RING, Cell, Ground, Site, Triangle
 
 FAR = 1e9  # m
+_ROUNDING = 1e-9  # m²
 _BATCH = 8  # triangles searched between looks at how far out the search has come
 
 
@@ -109,6 +110,31 @@ def _from_triangle(triangle: Triangle, point: Vec) -> Vec:
 
 
 @kernel
+def _is_beyond_edge(start: Vec, end: Vec, foot: Vec, squared_margin: float) -> bool:
+    east, north = end.x - start.x, end.y - start.y
+    inside = east * (foot.y - start.y) - north * (foot.x - start.x)
+    return inside * abs(inside) < -squared_margin * (east * east + north * north)
+
+
+@kernel
+def _may_be_within(triangle: Triangle, point: Vec, distance: float) -> bool:
+    """False only if it is farther: by its bounding box, or by its plane and one of its edges."""
+    a, normal = get(triangle.a), get(triangle.normal)
+    off_plane = dot(point - a, normal)
+    gap_z = max(triangle.low.z - point.z, point.z - triangle.high.z, 0.0)
+    off_box = _squared_gap(triangle, point.x, point.y) + gap_z * gap_z
+    if max(off_box, off_plane * off_plane) > distance * distance:
+        return False
+    b, c, foot = get(triangle.b), get(triangle.c), point - normal * off_plane
+    margin = distance * distance - off_plane * off_plane + _ROUNDING
+    return not (
+        _is_beyond_edge(a, b, foot, margin)
+        | _is_beyond_edge(b, c, foot, margin)
+        | _is_beyond_edge(c, a, foot, margin)
+    )
+
+
+@kernel
 def _middle_of_cell(site: Site, point: Vec) -> tuple[float, float, float]:
     """Its x and y, and how far it is from the point, seen from above."""
     east = (point.x - site.west) * site.cells_per_metre
@@ -142,10 +168,7 @@ def nearest_relief(
             break
         for i in range(batch, min(batch + _BATCH, end)):
             triangle = _listed(ground, i)
-            off_plane = abs(dot(point - get(triangle.a), get(triangle.normal)))
-            gap_z = max(triangle.low.z - point.z, point.z - triangle.high.z, 0.0)
-            off_box = _squared_gap(triangle, point.x, point.y) + gap_z * gap_z
-            if max(off_box, off_plane * off_plane) <= nearest * nearest:
+            if _may_be_within(triangle, point, nearest):
                 offset = _from_triangle(triangle, point)
                 distance, index = length(offset), ground.listings[i]
                 if distance < nearest or (distance == nearest and index < found):

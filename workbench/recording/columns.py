@@ -87,6 +87,9 @@ class TableColumns(Mapping[str, Floats]):
     def __len__(self) -> int:
         return len(self._places)
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._places
+
 
 class SharedColumns(Columns):
     """Some ticks of a table held in blocks. Making one copies nothing, however long it is."""
@@ -121,8 +124,17 @@ class ExtendedColumns(Columns):
     """Some columns and one more. Given as a function, it is worked out when first read."""
 
     def __init__(self, base: Columns, name: str, values: Floats | Callable[[], Floats]) -> None:
-        super().__init__(dict.fromkeys([*base, name], np.zeros(0)))
+        super().__init__(base)
         self._base, self._name, self._values = base, name, values
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(dict.fromkeys([*self._base, self._name]))
+
+    def __len__(self) -> int:
+        return len(self._base) + (self._name not in self._base)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._base or name == self._name
 
     @property
     def count(self) -> int:

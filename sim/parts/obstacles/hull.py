@@ -1,5 +1,6 @@
 """A vehicle as a convex solid, for what is narrow enough to pass between its shell's points."""
 
+import functools
 import math
 from typing import Annotated
 
@@ -16,7 +17,7 @@ _NORMALS = (
     Vec(0.0, 0.0, -1.0),
 )
 _FACES = len(_NORMALS)
-_NORMALS_BY_AXIS = np.array(_NORMALS).T[:, :, None]
+_FLAT_NORMALS = np.ravel(_NORMALS)
 _SKIRT = 0.05  # m below the ground at rest
 
 
@@ -28,12 +29,18 @@ class Hull(Record):
 
 def wrap_hull(hull: Hull, points: Floats, ground: float) -> None:
     """Fit it round the points, and down to the ground, so that it stands for the wheels too."""
+    numbers_in(hull.normals)[:] = _FLAT_NORMALS
+    hull.offsets[:], hull.reach = _offsets_and_reach(points.tobytes(), ground)
+
+
+@functools.lru_cache(16)
+def _offsets_and_reach(packed: bytes, ground: float) -> tuple[list[float], float]:
+    points = np.frombuffer(packed).reshape(-1, 3)
     x, y, z = np.concatenate([points, points]).T
     z[len(points) :] = ground - _SKIRT
-    numbers_in(hull.normals)[:] = _NORMALS_BY_AXIS.T.ravel()
-    forward, left, up = _NORMALS_BY_AXIS
-    hull.offsets[:] = (forward * x + left * y + up * z).max(axis=1).tolist()
-    hull.reach = 1.1 * math.sqrt((x * x + y * y + z * z).max())
+    forward, left, up = _FLAT_NORMALS.reshape(-1, 3).T[:, :, None]
+    offsets = (forward * x + left * y + up * z).max(axis=1).tolist()
+    return offsets, 1.1 * math.sqrt((x * x + y * y + z * z).max())
 
 
 @rare_kernel

@@ -1,7 +1,10 @@
 """Points of the bodywork that meet the ground: stiff springs with Coulomb friction."""
 
+import functools
 import math
 from typing import Annotated
+
+import numpy as np
 
 from sim.core.ledger import Entry, add_force
 from sim.core.motion import Motion, velocity_at
@@ -112,21 +115,26 @@ def apply_shell_contact(
     return heat
 
 
+@functools.lru_cache(16)
+def _box_and_spread(packed: bytes) -> tuple[Vec, Vec, Vec]:
+    """The middle and half size of a box round the points, and Σr² about each axis."""
+    points = np.frombuffer(packed).reshape(-1, 3)
+    low, high = Vec(*points.min(axis=0).tolist()), Vec(*points.max(axis=0).tolist())
+    xx, yy, zz = points.T**2
+    spread = Vec(*(math.fsum(each.tolist()) for each in (yy + zz, xx + zz, xx + yy)))
+    return (low + high) * 0.5, (high - low) * 0.5, spread
+
+
 def size_shell(shell: Shell, points: Floats, mass: float, inertia: Vec, step: float) -> None:
     """As stiff as sub-steps of length `step` can follow, with all the points pressed at once."""
     shell.count = len(points)
     numbers_in(shell.points)[: points.size] = points.ravel()
-    x, y, z = points.T.tolist()
-    low, high = Vec(min(x), min(y), min(z)), Vec(max(x), max(y), max(z))
-    xx, yy, zz = points.T**2
-    put(shell.middle, (low + high) * 0.5)
-    put(shell.half, (high - low) * 0.5)
+    middle, half, spread = _box_and_spread(points.tobytes())
+    put(shell.middle, middle)
+    put(shell.half, half)
     # Half of the points bound any one face. This is the acceleration at them for 1 N on each.
     mobility = 0.5 * max(
-        len(points) / mass,
-        math.fsum((yy + zz).tolist()) / inertia.x,
-        math.fsum((xx + zz).tolist()) / inertia.y,
-        math.fsum((xx + yy).tolist()) / inertia.z,
+        len(points) / mass, spread.x / inertia.x, spread.y / inertia.y, spread.z / inertia.z
     )
     shell.stiffness = (0.12 / step) ** 2 / mobility  # ω·h = 0.12
     shell.most_damping = 0.3 / (step * mobility)

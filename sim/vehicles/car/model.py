@@ -9,7 +9,8 @@ from typing import Annotated
 import numpy as np
 
 from sim.core.errors import InputError
-from sim.core.parameters import Values, pack, parameters_of, values_of
+from sim.core.packing import pack
+from sim.core.parameters import Values, parameters_of, values_of
 from sim.core.records import Floats, Record, Records, quick_view
 from sim.core.vectors import GRAVITY, ZERO, Vec, Vector, get, put
 from sim.parts.aero.aero_map import areas_at, rescale
@@ -156,7 +157,7 @@ def _place_corners(model: Model, values: Values) -> None:
         deflection = load / tyre.vertical_stiffness
         mount.mass = model.parameters.suspension[i // 2].unsprung_mass
         mount.preload = load - mount.mass * GRAVITY
-        mount.peak_slip = slip_at_peak(tyre)
+        mount.peak_slip = model.mounts[i - 1].peak_slip if i % 2 else slip_at_peak(tyre)
         if deflection > 0.3 * tyre.radius:
             raise InputError(
                 f"tyres.{axle}.vertical_stiffness: the weight would flatten this tyre; "
@@ -216,10 +217,11 @@ def _distribute_mass(model: Model) -> None:
     """The body's own centre and inertia are the whole car's, less the wheels'."""
     chassis = model.parameters.chassis
     parts = [(mount.mass, get(mount.hub)) for mount in model.mounts]
-    centre = sum((place * mass for mass, place in parts), ZERO) * (-1 / chassis.mass)
+    centre = sum([place * mass for mass, place in parts], ZERO) * (-1 / chassis.mass)
     put(model.sprung_centre, centre)
     parts.append((chassis.mass, centre))
-    xx, yy, zz = (math.fsum(mass * place[k] ** 2 for mass, place in parts) for k in range(3))
+    squares = [(mass * x**2, mass * y**2, mass * z**2) for mass, (x, y, z) in parts]
+    xx, yy, zz = map(math.fsum, zip(*squares, strict=True))
     spin = 2 * sum(tyre.spin_inertia for tyre in model.parameters.tyres)
     for key, whole, taken in (
         ("roll_inertia", chassis.roll_inertia, yy + zz),
@@ -238,8 +240,8 @@ def _distribute_mass(model: Model) -> None:
     )
     put(model.sprung_inertia, own)
     height = chassis.com_height + centre.z
-    for mount in model.mounts:
-        x, y, _ = get(mount.hub) - centre
+    for mount, (_, hub) in zip(model.mounts, parts, strict=False):
+        x, y = hub.x - centre.x, hub.y - centre.y
         heave, tilt = 1 / chassis.mass + x * x / own.y, y * y / own.x
         mount.strut_mobility = 1 / mount.mass + 4 * max(heave, tilt)
         turning = (x * x + y * y) / chassis.yaw_inertia + height**2 / min(own.x, own.y)

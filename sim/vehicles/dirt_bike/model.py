@@ -6,7 +6,8 @@ from typing import Annotated
 import numpy as np
 
 from sim.core.errors import InputError
-from sim.core.parameters import Values, pack
+from sim.core.packing import pack
+from sim.core.parameters import Values
 from sim.core.records import Record, Records
 from sim.core.vectors import GRAVITY, Vec, Vector, get, put
 from sim.parts.obstacles.shell import Shell

@@ -9,7 +9,8 @@ from sim.control.driver import Driver
 from sim.core.energy import Account
 from sim.core.inputs import Inputs
 from sim.core.ledger import ForceSlot, Role, SlotTable
-from sim.core.parameters import Values, choice, number, pack, parameters_of, switch
+from sim.core.packing import pack
+from sim.core.parameters import Values, choice, number, parameters_of, switch
 from sim.core.push import PUSH_SLOT
 from sim.core.records import Floats, Record, Records
 from sim.core.vectors import Vector

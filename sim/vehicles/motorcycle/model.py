@@ -9,7 +9,8 @@ from typing import Annotated
 import numpy as np
 
 from sim.core.errors import InputError
-from sim.core.parameters import Values, pack
+from sim.core.packing import pack
+from sim.core.parameters import Values
 from sim.core.records import Record, Records
 from sim.core.vectors import GRAVITY, ZERO, Vec, Vector, cross, dot, get, put
 from sim.parts.obstacles.collisions import IMPACT_SUB_STEPS

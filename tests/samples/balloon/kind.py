@@ -7,7 +7,8 @@ from sim.core.channels import BodyChannels, DriverChannels, Row, channel, channe
 from sim.core.energy import Account, Losses, record_energy
 from sim.core.inputs import Inputs
 from sim.core.ledger import ForceSlot, Role, SlotTable, apply_force
-from sim.core.parameters import Values, number, pack, parameters_of
+from sim.core.packing import pack
+from sim.core.parameters import Values, number, parameters_of
 from sim.core.records import Floats, Record, Records, allocate
 from sim.core.tick_buffers import TickBuffers, begin_tick, end_tick, place_in
 from sim.core.vectors import GRAVITY, UP, ZERO
