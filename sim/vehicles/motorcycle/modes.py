@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sim.core.records import Floats, Records, copy_of
+from sim.core.records import Floats, Records
+from sim.parts.aero.wind import in_still_air
 from sim.vehicles.modes import (
     NO_MODES,
     Complexes,
@@ -95,7 +96,7 @@ def _name(rates: Complexes, steering: Floats) -> dict[str, complex]:
 
 
 def modes(models: Records, ground: Ground, speeds: Sequence[float]) -> list[Modes]:
-    models = copy_of(models)
+    models = in_still_air(models)
     models["parameters"]["rider"]["mode"] = HANDS_OFF
     model, state = models[0], start(models, ground, straight_start(min(speeds[0], 10.0)))
     stepper = Stepper(

@@ -101,6 +101,12 @@ def test_a_head_wind_adds_to_the_air_speed_and_its_work_is_input(name):
     assert np.abs(run["energy.residual"]).max() < 2e-3 * exchanged(run)
 
 
+@pytest.mark.parametrize("name", ["coupe", "street-bike"])
+def test_the_modes_are_those_of_still_air(name):
+    windy = wb.load_vehicle(name).with_values({"aero.wind_speed": 10, "aero.gust_speed": 3})
+    assert wb.modes(windy, 25) == pytest.approx(wb.modes(name, 25))
+
+
 def test_a_side_wind_pushes_the_car_and_turns_its_nose_away(coupe):
     wind = {"aero.wind_speed": 15, "aero.wind_direction": math.pi / 2, "aero.side_area": 4}
     run = cruise(coupe.with_values(wind), 30, 2)
