@@ -7,6 +7,7 @@ from sim.core.vectors import clamp
 from sim.jit.decorators import kernel
 from sim.jit.lanes import anywhere, where
 from sim.parts.tyres.coefficients import Formula
+from sim.parts.tyres.full_formula import inflation, mirror_sign
 from sim.parts.tyres.pure_slip import cornering_stiffness, slip_stiffness
 from sim.parts.tyres.tyre import Contact
 
@@ -76,11 +77,10 @@ def _outside(value: float, low: float, high: float) -> bool:
 @kernel
 def is_beyond_range(f: Formula, pressure: float, contact: Contact) -> bool:
     """Slip has no meaning below VXLOW, and is not judged there."""
-    mirror = where(contact.side * f.side < 0.0, -1.0, 1.0)
+    mirror = mirror_sign(f, contact)
     beyond = _outside(contact.load, f.fzmin, f.fzmax)
     beyond |= _outside(mirror * contact.camber, f.cammin, f.cammax)
-    pressure = where(pressure > 0.0, pressure, f.inflpres)
-    beyond |= (f.nompres > 0.0) & _outside(pressure, f.presmin, f.presmax)
+    beyond |= (f.nompres > 0.0) & _outside(inflation(f, pressure), f.presmin, f.presmax)
     slipping = _outside(contact.slip_ratio, f.kpumin - 1e-6, f.kpumax + 1e-6)
     tangent = mirror * contact.tan_slip_angle  # the angle lies between this and 0
     if anywhere((min(tangent, 0.0) < f.alpmin) | (max(tangent, 0.0) > f.alpmax)):

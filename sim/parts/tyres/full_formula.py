@@ -22,11 +22,23 @@ _NO_SLIP = 1e-12
 
 
 @kernel
+def mirror_sign(f: Formula, contact: Contact) -> float:
+    """-1 for a tyre that runs on the other side from the one that it was measured on."""
+    return where(contact.side * f.side < 0.0, -1.0, 1.0)
+
+
+@kernel
+def inflation(f: Formula, pressure: float) -> float:
+    """A pressure of 0 is the file's own."""
+    return where(pressure > 0.0, pressure, f.inflpres)
+
+
+@kernel
 def pressure_change(f: Formula, pressure: float) -> float:
-    """dpi, held within the file's range. A pressure of 0 is the file's own."""
+    """dpi, held within the file's range."""
     if not anywhere(f.nompres != 0.0):
         return 0.0
-    held = clamp(where(pressure > 0.0, pressure, f.inflpres), f.presmin, f.presmax)
+    held = clamp(inflation(f, pressure), f.presmin, f.presmax)
     return where(f.nompres != 0.0, held / (f.nompres * f.lip) - 1.0, 0.0)
 
 
@@ -113,7 +125,7 @@ def _residual_moment(
 @stored_kernel
 def full_forces(f: Formula, pressure: float, surface: Footing, contact: Contact) -> SteadyForces:
     """Load, camber and pressure are held within the file's ranges; the slip curves run on."""
-    mirror = where(contact.side * f.side < 0.0, -1.0, 1.0)
+    mirror = mirror_sign(f, contact)
     kappa, tangent = contact.slip_ratio, mirror * contact.tan_slip_angle
     alpha, sliding = arctan(tangent), math.sqrt(kappa * kappa + tangent * tangent)
     camber = clamp(mirror * contact.camber, f.cammin, f.cammax)
