@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sim.core.records import Floats
+from sim.drawing.posing import placed
 
 Colour: TypeAlias = tuple[int, int, int]
 
@@ -106,6 +107,11 @@ def moved(mesh: Mesh, offset: ArrayLike) -> Mesh:
     return mesh._replace(corners=mesh.corners + np.asarray(offset))
 
 
+def reoriented(mesh: Mesh, axes: Floats) -> Mesh:
+    """Its x, y and z go to the rows of `axes`, which are unit vectors at right angles."""
+    return Mesh(mesh.corners @ axes, mesh.normals @ axes, mesh.colours)
+
+
 def tube(path: ArrayLike, radius: float, colour: Colour, sides: int = 8) -> Mesh:
     """A round bar along a line of points, with closed ends."""
     line = np.asarray(path, float)
@@ -130,15 +136,5 @@ def placement(
     position: ArrayLike = (0, 0, 0), roll: float = 0, pitch: float = 0, yaw: float = 0
 ) -> NDArray[Any]:
     """A 4×4 transform that turns by ISO 8855 angles and then moves."""
-    cr, cp, cy = math.cos(roll), math.cos(pitch), math.cos(yaw)
-    sr, sp, sy = math.sin(roll), math.sin(pitch), math.sin(yaw)
-    matrix = np.array(
-        [
-            [cy * cp, cy * sp * sr - sy * cr, cy * sp * cr + sy * sr, 0.0],
-            [sy * cp, sy * sp * sr + cy * cr, sy * sp * cr - cy * sr, 0.0],
-            [-sp, cp * sr, cp * cr, 0.0],
-            [0.0, 0.0, 0.0, 1.0],
-        ]
-    )
-    matrix[:3, 3] = position
-    return matrix
+    x, y, z = np.asarray(position, float).tolist()
+    return np.array([*placed(x, y, z, roll, pitch, yaw), 0.0, 0.0, 0.0, 1.0]).reshape(4, 4)

@@ -5,6 +5,7 @@ from sim.drawing.mesh import Colour
 TRIM, CARBON, RUBBER, GLASS = (32, 34, 40), (74, 79, 90), (44, 46, 50), (26, 38, 54)
 ALLOY, STEEL, GOLD, WHITE = (206, 211, 218), (104, 110, 120), (214, 160, 70), (244, 245, 248)
 HEADLAMP, TAIL_LAMP = (255, 250, 222), (255, 44, 36)
+SUIT = (58, 72, 122)  # a racing driver's
 
 _NAMED = {
     "silver": (196, 204, 214),

@@ -1,6 +1,8 @@
 """What cones and crates look like. Each mesh lies about the centre of mass."""
 
-from sim.drawing.mesh import Mesh, box, join, lathe, moved
+import numpy as np
+
+from sim.drawing.mesh import Mesh, box, join, lathe, moved, reoriented
 from sim.world.fixtures import CONE_CENTRE, CONE_FOOT
 
 _ORANGE, _WHITE, _BASE = (255, 116, 28), (245, 245, 240), (196, 78, 16)
@@ -10,7 +12,7 @@ _BOARDS, _BATTENS = (200, 158, 100), (140, 100, 56)
 def cone(height: float) -> Mesh:
     profile = [(0.22 - 0.185 * z, z) for z in (0.05, 0.48, 0.72, 1.0)] + [(0.0, 1.0)]
     body = lathe(profile, [_ORANGE, _WHITE, _ORANGE, _BASE], sides=14)
-    upright = Mesh(body.corners[..., [0, 2, 1]], body.normals[..., [0, 2, 1]], body.colours)
+    upright = reoriented(body, np.eye(3)[[0, 2, 1]])
     whole = join(upright, box((0, 0, 0.025), (2 * CONE_FOOT, 2 * CONE_FOOT, 0.05), _BASE))
     return moved(whole._replace(corners=whole.corners * height), (0, 0, -CONE_CENTRE * height))
 

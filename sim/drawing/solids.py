@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sim.core.records import Floats
-from sim.drawing.mesh import Colour, Mesh, coil, join, sheet, tube
+from sim.drawing.mesh import Colour, Mesh, coil, join, moved, reoriented, sheet, tube
 
 
 def rounded(points: ArrayLike, times: int = 1) -> Floats:
@@ -44,7 +44,12 @@ def loft(
 
 def crosswise(mesh: Mesh) -> Mesh:
     """With x and y exchanged, so that a loft lies across the vehicle."""
-    return Mesh(mesh.corners[..., [1, 0, 2]], mesh.normals[..., [1, 0, 2]], mesh.colours)
+    return reoriented(mesh, np.eye(3)[[1, 0, 2]])
+
+
+def on_end(mesh: Mesh) -> Mesh:
+    """With x and z exchanged, so that a loft stands upright, or a coil lies along x."""
+    return reoriented(mesh, np.eye(3)[::-1])
 
 
 def scaled(mesh: Mesh, factors: ArrayLike) -> Mesh:
@@ -103,6 +108,6 @@ def coil_over(foot: ArrayLike, top: ArrayLike, radius: float, colour: Colour) ->
     first /= np.linalg.norm(first)
     axes = np.array([first, np.cross(span / length, first), span / length])
     spring = coil(radius, 0.2 * radius, colour)
-    corners = (spring.corners * (1.0, 1.0, length)) @ axes + np.asarray(foot)
+    spring = spring._replace(corners=spring.corners * (1.0, 1.0, length))
     damper = tube(np.array([foot, top]), 0.45 * radius, (150, 156, 164), 6)
-    return join(Mesh(corners, spring.normals @ axes, spring.colours), damper)
+    return join(moved(reoriented(spring, axes), foot), damper)

@@ -17,15 +17,18 @@ from sim.drawing.mesh import (
     lathe,
     moved,
     placement,
+    reoriented,
     slab,
     tube,
 )
+from sim.drawing.paint import GOLD, STEEL
+from sim.drawing.solids import on_end
 from sim.vehicles.dirt_bike.figure import rider_parts
 from sim.vehicles.dirt_bike.parameters import WHEELS
 from sim.vehicles.dirt_bike.posing import DRAWN_WHEELBASE, GRIP
 
 _PLASTIC, _WHITE, _SEAT = (246, 200, 40), (238, 240, 244), (36, 38, 46)
-_ALLOY, _CASES, _RUBBER, _GOLD = (200, 206, 214), (104, 110, 120), (40, 41, 45), (214, 160, 70)
+_ALLOY, _RUBBER = (200, 206, 214), (40, 41, 45)
 _NEAR = -0.13  # m; the side that faces the viewer
 
 
@@ -40,7 +43,7 @@ def _frame(values: Values) -> Mesh:
         (
             [(0.56, 0.42), (0.64, 0.36), (0.92, 0.37), (0.99, 0.5), (0.93, 0.63), (0.6, 0.62)],
             0.26,
-            _CASES,
+            STEEL,
         ),
         ([(0.76, 0.6), (0.92, 0.6), (0.95, 0.82), (0.78, 0.84)], 0.2, (72, 76, 84)),
         (
@@ -71,7 +74,7 @@ def _frame(values: Values) -> Mesh:
         _bar(
             [(0.58, 0.39), (0.64, 0.35), (0.94, 0.35), (1.02, 0.5), (1.06, 0.9)], 0.016, _ALLOY, 0
         ),
-        _bar(header, 0.02, _GOLD, -0.14),
+        _bar(header, 0.02, GOLD, -0.14),
         _bar([(0.38, 0.735), (-0.1, 0.88)], 0.048, _ALLOY, -0.12),
         _bar([(1.06, 1.12), (1.05, 1.22), (GRIP.real, GRIP.imag)], 0.016, _SEAT),
     )
@@ -94,17 +97,15 @@ def _wheel(radius: float, accent: Colour, disc: float) -> Mesh:
         colours,
         36,
     )
-    knobs, spokes = [], []
-    for angle in np.arange(24) * math.tau / 24:
-        knob = box((edge + 0.004, 0, 0), (0.024, 0.09, 0.042), _RUBBER)
-        turn = placement(pitch=angle)[:3, :3].T
-        knobs.append(Mesh(knob.corners @ turn, knob.normals @ turn, knob.colours))
+    knob = box((edge + 0.004, 0, 0), (0.024, 0.09, 0.042), _RUBBER)
+    knobs = [reoriented(knob, placement(pitch=i * math.tau / 24)[:3, :3].T) for i in range(24)]
+    spokes = []
     for count, angle in enumerate(np.arange(16) * math.tau / 16):
         ends = (0.05 * cmath.exp(1j * (angle + (-1) ** count)), rim * cmath.exp(1j * angle))
         spokes.append(tube([(end.real, 0, end.imag) for end in ends], 0.0045, _ALLOY, 4))
     hub = lathe(
         [(disc, -0.04), (0.7 * disc, -0.04), (0.7 * disc, -0.03), (0, -0.06)],
-        [_ALLOY, _CASES, _CASES],
+        [_ALLOY, STEEL, STEEL],
         18,
     )
     return join(tyre, hub, *knobs, *spokes)
@@ -120,7 +121,7 @@ def parts(values: Values) -> list[Part]:
         _bar([(0, 0), (0.62, 0)], 0.017, _ALLOY),
         _bar([(-0.02, 0), (0.28, 0)], 0.028, _WHITE, -0.15),
     )
-    upper_fork = _bar([(0.42, 0), (0.92, 0)], 0.03, _GOLD, -0.16)
+    upper_fork = _bar([(0.42, 0), (0.92, 0)], 0.03, GOLD, -0.16)
     swingarm = moved(
         slab(
             [(0, -0.045), (0.4, -0.04), (1.05, -0.02), (1.05, 0.02), (0.35, 0.055), (0, 0.04)],
@@ -129,9 +130,6 @@ def parts(values: Values) -> list[Part]:
         ),
         (0, _NEAR, 0),
     )
-    spring = coil(0.04, 0.011, WHEEL_COLOURS[1])
-    spring = Mesh(
-        spring.corners[..., ::-1].copy(), spring.normals[..., ::-1].copy(), spring.colours
-    )
+    spring = on_end(coil(0.04, 0.011, WHEEL_COLOURS[1]))
     meshes = [_frame(values), *wheels, lower_fork, upper_fork, swingarm, spring, *rider_parts()]
     return [Part(mesh) for mesh in meshes]

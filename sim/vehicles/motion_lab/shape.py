@@ -15,6 +15,7 @@ from sim.drawing.mesh import (
     moved,
     slab,
 )
+from sim.drawing.paint import HEADLAMP
 from sim.vehicles.motion_lab.model import TYRE_RADIUS, shell_of
 
 _GLASS, _DARK = (30, 48, 70), (38, 40, 46)
@@ -49,7 +50,7 @@ def _ship(outline: Floats) -> list[Part]:
 def _car(outline: Floats) -> list[Part]:
     length, width = np.ptp(outline, axis=0)
     cabin = np.array([(0.22, -0.38), (0.22, 0.38), (-0.3, 0.36), (-0.3, -0.36)]) * (length, width)
-    lamps = mirrored(box((0.47 * length, 0.26 * width, 0.32), (0.16, 0.3, 0.1), (255, 250, 222)))
+    lamps = mirrored(box((0.47 * length, 0.26 * width, 0.32), (0.16, 0.3, 0.1), HEADLAMP))
     body = [_plate(outline, 0.3, (236, 204, 92)), _plate(cabin, 0.5, _GLASS), lamps]
     body.append(_plate(cabin * (0.55, 0.92) - (0.04 * length, 0), 0.7, (244, 238, 220)))
     parts = [Part(join(*body))]

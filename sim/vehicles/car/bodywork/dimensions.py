@@ -9,13 +9,14 @@ from sim.core.parameters import Values
 from sim.core.records import Floats
 from sim.drawing.mesh import Mesh
 from sim.drawing.solids import reshaped
+from sim.parts.tyres.outline import TYRE_SIZES
 from sim.vehicles.car.parameters import AXLES, track_of
 
 SIZE_KEYS = (
     *("body.length", "body.width", "body.height", "body.ground_clearance"),
     *("chassis.wheelbase", "chassis.track"),
     *(f"suspension.{axle}.track" for axle in AXLES),
-    *(f"tyres.{axle}.{key}" for axle in AXLES for key in ("radius", "width")),
+    *TYRE_SIZES,
 )
 _ARCH = 1.25  # tyre radii from an axle to the end of its wheel arch
 _LEAST_STRETCH = 0.1  # so that no sizes can turn a body inside out

@@ -5,7 +5,7 @@ import numpy as np
 from sim.core.records import Floats
 from sim.drawing.helmet import helmet
 from sim.drawing.mesh import Colour, Mesh, box, join, lathe, mirrored, moved, slab, tube
-from sim.drawing.paint import ALLOY, CARBON, GOLD, STEEL, TAIL_LAMP, TRIM, WHITE, stripe_on
+from sim.drawing.paint import ALLOY, CARBON, GOLD, STEEL, SUIT, TAIL_LAMP, TRIM, WHITE, stripe_on
 from sim.drawing.solids import bars, crosswise, limb, loft, rounded
 from sim.vehicles.car.bodywork.dimensions import Axle, Dimensions, Stretch
 from sim.vehicles.car.bodywork.running_gear import Link, WheelDesign, beam, to_beam, tyre_walls
@@ -15,7 +15,6 @@ _DRAWN = Dimensions(
     1.82, 1.4, 0.97, 0.03, (Axle(0.525, 0.5, 0.13, 0.13), Axle(-0.525, 0.59, 0.14, 0.21))
 )
 _HEAD, _HELMET = (-0.3, 0.0, 0.835), 0.135
-_SUIT = (58, 72, 122)
 
 
 def _frame() -> Mesh:
@@ -103,16 +102,16 @@ def _driver(paint: Colour) -> Mesh:
     hip, knee, ankle = (-0.14, 0.09, 0.16), (0.2, 0.17, 0.34), (0.56, 0.15, 0.13)
     shoulder, elbow, hand = (-0.32, 0.17, 0.63), (-0.1, 0.25, 0.45), (0.15, 0.15, 0.52)
     side = join(
-        limb(hip, knee, 0.085, 0.062, _SUIT),
-        limb(knee, ankle, 0.058, 0.042, _SUIT),
+        limb(hip, knee, 0.085, 0.062, SUIT),
+        limb(knee, ankle, 0.058, 0.042, SUIT),
         limb(ankle, (0.64, 0.15, 0.24), 0.045, 0.035, TRIM),
         limb(shoulder, elbow, 0.06, 0.046, paint),
-        limb(elbow, hand, 0.045, 0.034, _SUIT),
+        limb(elbow, hand, 0.045, 0.034, SUIT),
         limb(hand, (0.18, 0.145, 0.53), 0.038, 0.038, WHITE),
     )
     return join(
         mirrored(side),
-        limb((-0.18, 0, 0.2), (-0.32, 0, 0.58), 0.105, 0.12, _SUIT, 1.55),
+        limb((-0.18, 0, 0.2), (-0.32, 0, 0.58), 0.105, 0.12, SUIT, 1.55),
         limb((-0.33, 0, 0.6), (-0.31, 0, 0.74), 0.06, 0.055, TRIM),
         limb((-0.22, 0, 0.17), (-0.36, 0, 0.38), 0.125, 0.11, TRIM, 1.65),
     )

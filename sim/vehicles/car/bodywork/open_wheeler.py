@@ -5,7 +5,7 @@ import numpy as np
 from sim.core.records import Floats
 from sim.drawing.helmet import helmet
 from sim.drawing.mesh import Colour, Mesh, box, join, mirrored, moved, slab, tube
-from sim.drawing.paint import ALLOY, CARBON, STEEL, TAIL_LAMP, TRIM, WHITE, stripe_on
+from sim.drawing.paint import ALLOY, CARBON, STEEL, SUIT, TAIL_LAMP, TRIM, WHITE, stripe_on
 from sim.drawing.solids import aerofoil, bars, limb, loft, rounded
 from sim.vehicles.car.bodywork.dimensions import Axle, Dimensions, Stretch
 from sim.vehicles.car.bodywork.running_gear import Link, WheelDesign, tyre_walls, wishbones
@@ -15,7 +15,6 @@ _DRAWN = Dimensions(
     2.9, 1.42, 1.15, 0.04, (Axle(0.775, 0.61, 0.203, 0.2), Axle(-0.775, 0.59, 0.203, 0.2))
 )
 _HEAD, _HELMET = (-0.13, 0.0, 0.8), 0.135
-_SUIT = (58, 72, 122)
 
 
 def _tub(paint: Colour) -> Mesh:
@@ -63,8 +62,8 @@ def _side(paint: Colour) -> Mesh:
         ),
         tube(rounded(hoop, 2), 0.016, ALLOY, 6),
         bars([(-0.355, 0.14, 1.02), (-0.8, 0.15, 0.4)], 0.012, ALLOY),
-        limb((-0.16, 0.05, 0.59), (-0.15, 0.15, 0.58), 0.075, 0.07, _SUIT),
-        limb((-0.14, 0.16, 0.58), (0.2, 0.12, 0.6), 0.05, 0.036, _SUIT),
+        limb((-0.16, 0.05, 0.59), (-0.15, 0.15, 0.58), 0.075, 0.07, SUIT),
+        limb((-0.14, 0.16, 0.58), (0.2, 0.12, 0.6), 0.05, 0.036, SUIT),
         limb((0.2, 0.12, 0.6), (0.23, 0.11, 0.63), 0.036, 0.036, WHITE),
         bars([(0.23, 0.12, 0.6), (0.24, 0.09, 0.67), (0.24, 0.0, 0.67)], 0.014, STEEL),
     )

@@ -5,7 +5,18 @@ import math
 import numpy as np
 
 from sim.core.parameters import Values
-from sim.drawing.mesh import Colour, Mesh, box, join, lathe, mirrored, placement, sheet, tube
+from sim.drawing.mesh import (
+    Colour,
+    Mesh,
+    box,
+    join,
+    lathe,
+    mirrored,
+    placement,
+    reoriented,
+    sheet,
+    tube,
+)
 from sim.drawing.paint import ALLOY, GOLD, RUBBER, STEEL, TRIM
 from sim.vehicles.motorcycle.bodywork.style import Layout, Style
 
@@ -19,12 +30,7 @@ def _knobs(radius: float, edge: float) -> Mesh:
         for depth, y in ((_KNOB, 0.25), (_KNOB + 0.4 * edge, 0.85))
     ]
     turns = (placement(pitch=i * math.pi / _KNOBS)[:3, :3] for i in range(2 * _KNOBS))
-    return join(
-        *(
-            Mesh(knob.corners @ turn, knob.normals @ turn, knob.colours)
-            for knob, turn in zip(pair * _KNOBS, turns, strict=True)
-        )
-    )
+    return join(*map(reoriented, pair * _KNOBS, turns))
 
 
 def wheel(radius: float, width: float, accent: Colour, style: Style) -> Mesh:

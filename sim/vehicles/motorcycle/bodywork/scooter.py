@@ -3,16 +3,11 @@
 from sim.core.parameters import Values
 from sim.drawing.mesh import Colour, Mesh, box, join, mirrored, moved, tube
 from sim.drawing.paint import ALLOY, CARBON, HEADLAMP, STEEL, TRIM, WHITE
-from sim.drawing.solids import bars, crosswise, limb, loft, rounded, scaled
+from sim.drawing.solids import bars, crosswise, limb, loft, on_end, rounded, scaled
 from sim.vehicles.motorcycle.bodywork.running_gear import fork_legs, handlebar, mudguard
 from sim.vehicles.motorcycle.bodywork.style import Layout, Posture, Style
 
 _LEATHER = (134, 84, 52)
-
-
-def _upright(mesh: Mesh) -> Mesh:
-    """With x and z exchanged, so that a loft stands on end."""
-    return Mesh(mesh.corners[..., ::-1], mesh.normals[..., ::-1], mesh.colours)
 
 
 def _frame(_values: Values, layout: Layout, paint: Colour) -> Mesh:
@@ -36,8 +31,8 @@ def _frame(_values: Values, layout: Layout, paint: Colour) -> Mesh:
         loft(rounded(seat), _LEATHER),
         loft(floor, paint, 0.4),
         box((0.72, 0, 0.25), (0.38, 0.38, 0.012), TRIM),
-        _upright(loft(rounded(shield, 2), paint, 0.8, sides=20)),
-        _upright(loft(rounded(nose), paint, 0.8)),
+        on_end(loft(rounded(shield, 2), paint, 0.8, sides=20)),
+        on_end(loft(rounded(nose), paint, 0.8)),
         *(
             box((1.145 - 0.018 * i, 0, 0.65 + 0.035 * i), (0.03, 0.07, 0.012), ALLOY)
             for i in range(3)
