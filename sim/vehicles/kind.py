@@ -11,10 +11,9 @@ from sim.core.channels import Channel, Row
 from sim.core.ledger import ForceSlot
 from sim.core.parameters import Parameter, Values
 from sim.core.records import Record, Records
-from sim.core.tick_buffers import TickBuffers
 from sim.drawing.mesh import Part
 from sim.drawing.posing import Posing
-from sim.vehicles.modes import Modes
+from sim.vehicles.modes import Advance, Modes
 from sim.world.terrain import Ground
 
 if TYPE_CHECKING:
@@ -87,7 +86,7 @@ class VehicleKind:
     build: Callable[[Values], Records]  # the model; raises InputError
     start: Callable[[Records, Ground, Mapping[str, float]], Records]  # the state
     carry_over: Callable[[Records, Records, Records], None]  # old model, new model, state
-    advance: Callable[[Records, Records, Ground, TickBuffers], None]
+    advance: Advance
     presentation: Presentation
     in_section: bool = False  # it rides on the ground's section, not on its plane
     # Its sideways modes at each of some rising speeds, given the model and a level plane.

@@ -1,9 +1,8 @@
 """Lets a vehicle's suspension find its rest before a run starts."""
 
-from collections.abc import Callable
-
 from sim.core.records import Record, Records, copy_of
-from sim.core.tick_buffers import TickBuffers, new_buffers
+from sim.core.tick_buffers import new_buffers
+from sim.vehicles.modes import Advance
 from sim.world.terrain import Ground
 
 _RATE, _TICKS = 240, 960
@@ -11,7 +10,7 @@ STICKY = (3.0, 1.0, 1.0, 1.0)  # a surface with grip enough to hold it on any sl
 
 
 def settled(
-    advance: Callable[[Records, Records, Ground, TickBuffers], None],
+    advance: Advance,
     layout: tuple[type[Record], int],
     model: Records,
     state: Records,

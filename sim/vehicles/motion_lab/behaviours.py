@@ -29,6 +29,11 @@ _CRUISE, _CORNERING = 10.0, 6.0  # m/s and m/s² of the autopilot
 
 
 @kernel
+def forward_of(body: Body) -> Vec:
+    return Vec(math.cos(body.yaw), math.sin(body.yaw), 0.0)
+
+
+@kernel
 def wheel_heading(body: Body, wheel: int) -> Vec:
     angle = body.yaw + (body.rack if wheel < 2 else 0.0)
     return Vec(math.cos(angle), math.sin(angle), 0.0)
@@ -49,7 +54,7 @@ def gear_of(inputs: Inputs) -> float:
 def assign_motion(model: Model, body: Body) -> None:
     """The fake: it goes where it points, and yaws at v·tan(δ)/wheelbase, with no force to do
     either. The energy that this makes or loses is booked as input."""
-    forward, velocity = Vec(math.cos(body.yaw), math.sin(body.yaw), 0.0), get(body.velocity)
+    forward, velocity = forward_of(body), get(body.velocity)
     speed = math.copysign(math.sqrt(dot(velocity, velocity)), dot(velocity, forward))
     yaw_rate = speed * math.tan(body.rack) / (2.0 * model.hubs[0].x)
     body.account.input += 0.5 * model.inertia * (yaw_rate**2 - body.yaw_rate**2)
@@ -62,7 +67,7 @@ def take_inputs(model: Model, body: Body, route: Records, asked: Inputs, h: floa
     """A driver model can work the retro car. The ship and the brick have none."""
     body.inputs = asked
     inputs, car, mass = body.inputs, model.parameters.car, model.parameters.chassis.mass
-    forward = Vec(math.cos(body.yaw), math.sin(body.yaw), 0.0)
+    forward = forward_of(body)
     speed, target = dot(get(body.velocity), forward), asked.hold_speed
     if model.parameters.chassis.mode != CAR:
         inputs.hold_speed = math.nan
@@ -132,7 +137,7 @@ def apply_forces(
     model: Model, body: Body, velocity: Vec, spin: float, inputs: Inputs, ledger: Records
 ) -> None:
     """In the body's present pose, at the given velocities."""
-    parameters, forward = model.parameters, Vec(math.cos(body.yaw), math.sin(body.yaw), 0.0)
+    parameters, forward = model.parameters, forward_of(body)
     for i in range(len(ledger)):
         apply_force(ledger[i], ZERO, ZERO)
     if parameters.world.gravity:

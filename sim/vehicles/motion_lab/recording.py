@@ -17,10 +17,11 @@ from sim.core.energy import Losses, record_energy
 from sim.core.impacts import ImpactChannels, impact_of
 from sim.core.inputs import Inputs
 from sim.core.records import Each, Records
-from sim.core.vectors import GRAVITY, UP, Axes, Vec, cross, dot, get, to_body
+from sim.core.vectors import GRAVITY, UP, Axes, cross, dot, get, to_body
 from sim.jit.decorators import kernel
 from sim.vehicles.motion_lab.behaviours import (
     accelerations,
+    forward_of,
     gear_of,
     is_fake,
     is_rolling,
@@ -67,7 +68,7 @@ def record(
     model: Model, body: Body, inputs: Inputs, ledger: Records, row: MotionLabChannels
 ) -> None:
     parameters, velocity = model.parameters, get(body.velocity)
-    forward = Vec(math.cos(body.yaw), math.sin(body.yaw), 0.0)
+    forward = forward_of(body)
     axes = Axes(forward, cross(UP, forward), UP)
     row.x, row.y, row.yaw, row.yaw_rate = body.position.x, body.position.y, body.yaw, body.yaw_rate
     record_velocity(row, axes, velocity)
