@@ -53,7 +53,11 @@ class ChannelMap(Record):
     period: float  # s a tick
 
 
-_BODY_CHANNELS = [name for name, kind in ChannelMap.__annotations__.items() if kind is int][:-1]
+_BODY_CHANNELS = [
+    name
+    for name, kind in ChannelMap.__annotations__.items()
+    if kind is int and name != "wheel_count"
+]
 _WHEEL_CHANNELS = list(WheelChannelMap.__annotations__)
 
 

@@ -24,9 +24,7 @@ _REFLECTION = 0.42  # of a wave, after a trip down the pipe and back
 _CHAMBER = 0.15  # the silencer's length over the pipe's
 _BAFFLE, _BAFFLE_DELAY = 0.6, 0.0013  # the share that a baffle lets straight by, and s
 _CROSSOVER, _FAR_BANK = 0.09, 0.5  # the second bank's extra path over the pipe's, and its strength
-_MAX_OTHER_LINE = (
-    0.62  # with four firings or more, no other line passes this share of the firing line
-)
+_MAX_OTHER_LINE = 0.62  # share of the firing line that no other passes, with four firings or more
 _TOP = 11e3  # Hz
 _GEAR_LINE = 46  # a pinion of 23 teeth on a motor's shaft
 

@@ -10,9 +10,7 @@ from sim.core.tick_buffers import TickBuffers, idle_inputs, new_buffers
 from sim.vehicles.kind import VehicleKind
 from sim.world.terrain import Ground
 
-_EVALUATION_RATE = (
-    1e18  # Hz; a tick this short moves nothing, and so shows the forces of this moment
-)
+_EVALUATION_RATE = 1e18  # Hz; so short a tick moves nothing, and shows the forces of this moment
 _ROUND_OFF = 1e-11  # values below this, the time included, come only from that tick
 
 

@@ -15,9 +15,7 @@ WALL_SIGHT = 2.0  # m of travel in a tick, beyond which `walls_near` could warn 
 _DAMPING = 1.6 * WALL_SUB_STEPS  # times the shell's most: c·h over the mass that it moves is 0.5
 _RELEASE_SPEED = 0.3  # m/s; a wall stops pushing a point that leaves it this fast
 _YIELD = 0.01  # m of crush at which the force is fully built
-_POST_STRENGTH = (
-    4.0  # a wall's end meets the hull at one place, with the strength of this many points
-)
+_POST_STRENGTH = 4.0  # a wall's end meets the hull at one place, as strongly as this many points
 
 
 @kernel

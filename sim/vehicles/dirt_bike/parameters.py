@@ -185,13 +185,9 @@ ALL_PARAMETERS = adapted(
         "aero.centre_height": 1.0,
     },
 )
-# A bike in one plane has no use for these, and no reverse.
-_UNUSED: tuple[str, ...] = (
-    "_y",
-    "crown_radius",
-    "cornering_stiffness",
-    "pneumatic_trail",
+# A bike in one plane has no use for the keys that end so, and no reverse.
+_UNUSED = (
+    *("_y", "crown_radius", "cornering_stiffness", "camber_stiffness", "pneumatic_trail"),
     "reverse_ratio",
 )
-_UNUSED += ("camber_stiffness",)
 PARAMETERS = {key: each for key, each in ALL_PARAMETERS.items() if not key.endswith(_UNUSED)}

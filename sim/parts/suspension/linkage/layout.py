@@ -75,7 +75,8 @@ class Linkage:
         if self.has_strut:
             return "MacPherson strut"
         spring = {"none": "no spring", "direct": "a direct spring"}.get(self.spring)
-        return f"{self.kind.replace('e-', 'e ').capitalize()} with {spring or f'a {self.spring}'}"
+        kind = self.kind.replace("double-", "double ").capitalize()
+        return f"{kind} with {spring or f'a {self.spring}'}"
 
     @cached_property
     def wheel_axes(self) -> Floats:

@@ -50,7 +50,7 @@ from sim.world.terrain import Ground
 
 # Lengths along the curve are in the unknowns' sizes.
 _FIRST_STEP, _STEP, _SHORTEST_STEP, _MOST_STEPS = 0.7, 0.45, 1e-3, 80
-_LEAP = 0.2
+_LEAP = 0.2  # the step past a corner that is too sharp to follow
 _FLAT = 2e-3  # slope at which the top of a fold counts as found
 _CLOSE = 2e-5  # to a bound, or to the most that is left to gain
 _FALLEN = 0.02  # below the highest top, where the search for a higher one ends
@@ -74,12 +74,8 @@ def _tighter(bound: tuple[float, int], margin: float, cause: int) -> tuple[float
 def _motor_margin(model: Model, solver: Solver) -> float:
     """What traction control takes from one hub motor, no other can make up. So here the torque
     curve bounds the traction, though not a steady turn."""
-    engine, gearbox, unknowns = (
-        model.parameters.engine,
-        model.parameters.gearbox,
-        solver.trim.unknowns,
-    )
-    ratio = overall_ratio(gearbox, 1)
+    engine, gearbox = model.parameters.engine, model.parameters.gearbox
+    ratio, unknowns = overall_ratio(gearbox, 1), solver.trim.unknowns
     revs = ratio * solver.trim.speed / model.parameters.tyres[1].radius
     spare = curve_torque(engine, revs) * ratio * gearbox.efficiency - unknowns[TORQUE]
     return max(spare / solver.sizes[TORQUE], 0.01 - unknowns[AX] / solver.sizes[AX])

@@ -53,7 +53,7 @@ class Solver(Record):
     factors: Annotated[list[float], FREE * FREE]  # LU of the Jacobian with `normal` below it
     pivots: Annotated[list[int], FREE]
     column: Annotated[list[float], FREE]
-    before: Unknowns  # the last correction
+    before: Unknowns  # the unknowns before the last correction
 
 
 def new_solver(model: Model, ground: Ground) -> Records:

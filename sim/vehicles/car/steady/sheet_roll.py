@@ -61,8 +61,8 @@ def _add_roll_figures(sheet: Worksheet, roll: str, twist: str, share: str) -> No
     sheet.figure("twist_gradient", "Chassis twist", f"ψ = {twist}", PER_G, note)
     note = (
         "The front's share of the elastic load transfer. A soft chassis leaves each axle more of "
+        "its own end's roll moment, whatever the springs and bars."
     )
-    note += "its own end's roll moment, whatever the springs and bars."
     title = "Roll moment on the front"
     sheet.figure("front_roll_moment_share", title, f"λ_M = {share}", "in %", note)
 

@@ -154,9 +154,8 @@ def trace_patch(
         put(corner.sweep, _patch_motion(hub, turning, spoke, contact) if wheel < 2 else ZERO)
     else:
         turning = (axes.forward * at.camber.by_travel + axes.up * at.toe.by_travel) * -side
-        sinking = dot(
-            turning, cross(spoke, contact.normal) + contact.twist
-        )  # onto the tread's edge
+        # As it leans, the tyre rolls onto the edge of its tread.
+        sinking = dot(turning, cross(spoke, contact.normal) + contact.twist)
         put(corner.scrub, plain_scrub(model, axes, wheel, contact.normal, sinking))
     steer = steer_of(model, car, wheel) + corner.yielded_steer
     return _axle_at(axes, steer, _lean_of(model, car, wheel) + corner.yielded_lean)

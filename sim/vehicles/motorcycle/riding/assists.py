@@ -22,7 +22,7 @@ from sim.vehicles.motorcycle.state import Motorcycle
 _ABS_SHARES = (0.95, 0.75)  # shares of the grip that ABS lets the front and the rear brake with
 _DRIVE_SHARE = 0.95
 _LEAST_SHARE = 0.15  # of the grip, left for braking or driving however far it leans
-_LEANING_SHARES = (0.75, 0.2, 0.85)  # of that force for the front brake, the rear, and the drive
+_LEANING_SHARES = (0.75, 0.2, 0.85)  # for `_limit_in_lean`: front brake, rear brake, drive
 _LEAN_SLOWDOWN = 8.0  # times sin(lean); ABS builds the pressure this much more slowly in a turn
 _GEAR_HELD_SLIP, _GEAR_HELD_SPEED = 0.3, 2.0  # slip ratio and m/s; past both, the gear is held
 _TILT_PREVIEW, _TILT_GAIN = 0.2, 2.0  # s, and 1/rad

@@ -26,8 +26,8 @@ _PARKING_DAMPING = 1.2  # times critical
 _SIDE_FORCE_BY = 1.5  # m/s; it fades out below this walking pace
 _CLOSING = 0.35  # s; the integral waits while the lean would reach its target this soon
 _COUNTER_STEER = 0.6  # share of the rear's slip angle by which the bars follow it
-_WHEN_LIGHT, _IN_A_SLIDE = 0.8, 0.7  # more, with no load on the rear, and of the slip past this:
-_SLIDE = 0.025  # rad
+_WHEN_LIGHT = 0.8  # added to that share with no load on the rear
+_IN_A_SLIDE, _SLIDE = 0.7, 0.025  # added to it for the part of the slip past this many rad
 
 
 @kernel

@@ -46,8 +46,8 @@ _GENTLE = 4.0  # m/s² at which the driver model speeds up at most, and slows un
 _USABLE_LOCK = 0.75  # the rest is kept for catching a fall
 _WIDEST_LOCK = 0.7  # rad; a rider counts on no more, even where the bars turn right round
 _SLIPPERY_GRIP, _PHYSICAL_GRIP = 0.42, 0.85  # shares of the grip that the physical rider leans to
+_BRAKING_LEAN_LOSS = 0.45  # share of that grip which is given up to brake hard
 _PHYSICAL_RATE = 1.3  # rad/s of the target at most, for a friction of 1
-_BRAKING_LEAN_LOSS = 0.45  # share of that given up to brake hard
 _SLOWING = 7.0  # m/s; braking hard, the physical rider leans as for this much less speed
 _PHYSICAL_CLEARANCE = 0.1  # rad kept from the footrests, which sink in a turn
 
