@@ -1,12 +1,14 @@
 """Finds the formulas of a step whose units do not fit, such as `speed in lb`.
 
 Such a lesson still runs. The number is shown in the unit that it really has, with a notice.
+Engine speeds, which are stored in rpm, are converted wherever they meet a value in SI.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from presets.lessons.formulas import Formula, Operation, Term
+from presets.lessons.formulas import Formula, Operation, Term, names_in
 from presets.lessons.steps import LessonStep
 from presets.lessons.trials import LessonTrial
 from presets.text.units import conversion, pretty
@@ -15,43 +17,58 @@ from workbench.formulas.dimensions import (
     UNKNOWN,
     Unit,
     factor_hint,
+    in_named_unit,
     is_difference,
     unit_from,
     with_units,
 )
 
-_GRAVITY = "9.81"  # a name that no measure can have
 
-
-def _with_gravity_named(term: Term) -> Term:
-    """A bare 9.81 may be an acceleration or a plain factor, so its unit is not known."""
+def _with_leaves(term: Term, change: Callable[[Term], Term]) -> Term:
     if isinstance(term, Operation):
-        return Operation(term.name, tuple(map(_with_gravity_named, term.operands)))
-    return _GRAVITY if type(term) is float and 9.8 <= term <= 9.82 else term
+        return Operation(term.name, tuple(_with_leaves(each, change) for each in term.operands))
+    return change(term)
+
+
+def _gravity_as_name(leaf: Term) -> Term:
+    """A bare 9.81 may be an acceleration or a plain factor, so its unit is not known. No other
+    name starts with a digit."""
+    return repr(leaf) if type(leaf) is float and 9.8 <= leaf <= 9.82 else leaf
+
+
+def _gravity_as_number(leaf: Term) -> Term:
+    return float(leaf) if isinstance(leaf, str) and leaf[0].isdigit() else leaf
 
 
 class _Checker:
     def __init__(self, trials: tuple[LessonTrial, ...]) -> None:
         self.notices: list[str] = []
         self._stated: dict[str, str] = {}
-        self._found = {_GRAVITY: UNKNOWN}  # and of each measure
+        self._found: dict[str, Unit] = {}  # of each measure
         for trial in trials:
             self._stated |= trial.units
             self._stated |= {f"{trial.name}.{name}": unit for name, unit in trial.units.items()}
 
     def _unit_named(self, name: str) -> Unit:
+        if name[0].isdigit():
+            return UNKNOWN
         return self._found[name] if name in self._found else unit_from(self._stated[name])
 
-    def _unit_of(self, place: str, formula: Formula) -> Unit:
+    def _converted(self, place: str, formula: Formula) -> tuple[Formula, Unit]:
+        """With any conversions that it needs, and the unit of its value."""
         try:
-            unit = with_units(_with_gravity_named(formula.term), self._unit_named)[1]
+            term, unit = with_units(_with_leaves(formula.term, _gravity_as_name), self._unit_named)
         except InputError as error:
             self.notices.append(f"{place}: {quoted(formula.text)}: {error}")
-            return UNKNOWN
-        return UNKNOWN if unit.bare else unit
+            return formula, UNKNOWN
+        if any(self._unit_named(name).size != 1 for name in names_in(term)):
+            if unit.name is None:
+                term, unit = in_named_unit(term, unit, "")[0], unit._replace(size=1.0)
+            formula = formula._replace(term=_with_leaves(term, _gravity_as_number))
+        return formula, UNKNOWN if unit.bare else unit
 
     def corrected(self, place: str, formula: Formula) -> Formula:
-        return self._in_its_unit(place, formula, self._unit_of(place, formula))
+        return self._in_its_unit(place, *self._converted(place, formula))
 
     def _in_its_unit(self, place: str, formula: Formula, unit: Unit) -> Formula:
         if not unit.certain or not formula.shown_in:
@@ -73,7 +90,7 @@ class _Checker:
         return formula._replace(unit=own, shown_in=own)
 
     def measure(self, name: str, formula: Formula) -> Formula:
-        unit = self._unit_of(place := f"measure: {name}", formula)
+        formula, unit = self._converted(place := f"measure: {name}", formula)
         formula = self._in_its_unit(place, formula, unit)
         self._found[name] = unit_from(formula.unit) if formula.shown_in else unit
         return formula
@@ -90,9 +107,16 @@ def with_right_units(step: LessonStep) -> tuple[LessonStep, tuple[str, ...]]:
         )
         for count, plot in enumerate(step.plots, 1)
     )
-    for count, claim in enumerate(step.claims, 1):
-        if claim.check is not None:
-            checker.corrected(f"explain {count}: check", claim.check)
-    if (measures, plots) != (step.measures, step.plots):
-        step = replace(step, measures=measures, plots=plots)
+    claims = tuple(
+        claim._replace(
+            check=claim.check and checker.corrected(f"explain {count}: check", claim.check)
+        )
+        for count, claim in enumerate(step.claims, 1)
+    )
+    marks = {
+        name: mark._replace(at=mark.at and checker.corrected(f"mark: {name}: at", mark.at))
+        for name, mark in step.marks.items()
+    }
+    if (measures, plots, claims, marks) != (step.measures, step.plots, step.claims, step.marks):
+        step = replace(step, measures=measures, plots=plots, claims=claims, marks=marks)
     return step, tuple(checker.notices)

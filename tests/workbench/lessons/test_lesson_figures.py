@@ -89,6 +89,10 @@ def test_stars_give_emphasis_and_markup_stays_text(text, html):
         ("fl.temperature[0] in degF", "212 °F", ""),
         ("total_mass * '1 g' in lb", "3090 lb", ""),
         ("engine.idle in rpm", "850 rpm", ""),
+        ("engine.idle - '800 rpm' in rpm", "50.0 rpm", ""),
+        ("engine.idle - 800 in rpm", "50.0 rpm", ""),
+        ("engine.idle * '100 N*m' in kW", "8.90 kW", ""),
+        ("engine.idle / '850 rpm'", "1.00", ""),
         ("2 * speed[0] in lb", "20.0 m/s", "is in m/s, so it cannot be shown in lb"),
         ("speed[0] / 2 in s", "5.00 m/s", "a factor that has a unit goes in quotes"),
         ("speed[0] / '2 m/s^2' in s", "5.00 s", ""),
@@ -106,6 +110,13 @@ def test_a_formula_in_the_wrong_unit_is_reported_and_shown_in_its_own(run, formu
     outcome = run(f'{ONE_RUN}measure.it = "{formula}"')
     assert outcome.findings[0].text.replace("\u00a0", " ") == shown
     assert [notice in each for each in outcome.notices] == [True] * bool(notice)
+
+
+@pytest.mark.parametrize(("limit", "holds"), [("800 rpm", True), ("900 rpm", False)])
+def test_a_check_compares_an_engine_speed_with_one_in_quotes(run, limit, holds):
+    check = f"idle > '{limit}' and 9.81 * total_mass > '1 N'"
+    text = ONE_RUN.replace('["{it}"]', f'[{{ say = "So.", check = "{check}" }}]')
+    assert run(f'{text}measure.idle = "engine.idle in rpm"').holds is holds
 
 
 @pytest.mark.parametrize(("first", "is_noticed"), [("2 * speed[0]", True), ("20", False)])
