@@ -185,6 +185,11 @@ def test_a_top_speed_below_the_highest_gear_gives_a_notice():
     assert says(result, "not its highest")
 
 
+def test_a_drag_area_is_compared_with_that_of_the_aero_map_in_use():
+    result = driven("coupe", {"aero.map": "gt"}, "coast-down")
+    assert says(result, f"preset's {result.vehicle.in_effect['aero.drag_area']:.3g} m²")
+
+
 def test_a_drag_area_that_downforce_swells_gives_a_notice(coupe):
     result = driven("coupe", {"aero.lift_area": -4}, "coast-down")
     swollen = coupe["aero.drag_area"] + 4 * coupe["tyres.front.rolling_resistance"]

@@ -151,9 +151,10 @@ def _coast(vehicle: Vehicle, options: Values, measured: Measurements) -> None:
     measured.metrics["road_load_100"] = constant + square * HUNDRED**2
     if density := vehicle["aero.air_density"]:
         area = measured.metrics["drag_area"] = 2 * square / density
-        if not math.isclose(area, vehicle["aero.drag_area"], rel_tol=0.02, abs_tol=0.005):
+        stated = vehicle.in_effect["aero.drag_area"]
+        if not math.isclose(area, stated, rel_tol=0.02, abs_tol=0.005):
             measured.notices.append(
-                f"The drag area is not the preset's {vehicle['aero.drag_area']:.3g} m². It "
+                f"The drag area is not the preset's {stated:.3g} m². It "
                 "includes rolling resistance that changes with speed, as it does with downforce."
             )
     if (end := where_reaching(-drive["speed"], -_COAST_TO, drive["time"])) is not None:
