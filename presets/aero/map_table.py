@@ -1,7 +1,6 @@
 """An aero map as a table: drag and lift areas at pairs of ride heights and, optionally, yaws."""
 
 import math
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -52,9 +51,7 @@ def _check_ranges(table: Table) -> None:
         low, high, advice = _RANGES[COLUMNS[name]]
         if name == "drag_area" and (values < 0).any():
             low, advice = 0.0, "drag is positive"
-        for row in np.flatnonzero(~((values >= low) & (values <= high)))[:1]:
-            fault = f"{values[row]:g} {COLUMNS[name]} is out of range; {advice.format(name)}"
-            raise InputError(f"line {table.lines[row]}: {name}: {fault}")
+        table.check_range(name, low, high, COLUMNS[name], advice.format(name))
 
 
 def _column(table: Table, name: str) -> Floats:
@@ -88,8 +85,8 @@ def _fill_gaps(nodes: list[Floats], areas: Floats) -> None:
 
 def read_aero_grid(text: str) -> tuple[AeroGrid, list[str]]:
     """With what was assumed."""
-    table = table_in(text, Path("map"), COLUMNS, "front_ride_height", _ALIASES)
-    notices = [each.removeprefix("map: ") for each in table.notices]
+    table = table_in(text, COLUMNS, "front_ride_height", _ALIASES)
+    notices = list(table.remarks)
     _check_ranges(table)
     table.setdefault("yaw", np.zeros(len(table.lines)))
     nodes, indices = [], []

@@ -24,7 +24,7 @@ def read_course(path: Path, most_bytes: int) -> tuple[Values, tuple[str, ...]]:
         points = np.column_stack([table["distance"], table["height"]])
         moved = np.append(True, np.abs(np.diff(points, axis=0)).max(axis=1) >= 1e-3)
         repeats, points = np.array(table.lines)[~moved].tolist(), points[moved]
-        table.add_notices(path, skipped_lines(repeats, "the same point as the one before"))
+        table.add_notices(skipped_lines(repeats, "the same point as the one before"))
         given = {
             "ground.points": points,
             "spawn.x": points[0, 0] - _RUN_UP,

@@ -49,5 +49,5 @@ def read_road_profile(path: Path, most_bytes: int) -> tuple[Values, tuple[str, .
         values, notices = profile_values(np.column_stack([table[n] for n in ("distance", *tracks)]))
     if len(tracks) == 1:
         notices.append(f"both wheel tracks take {tracks[0]}, the only one given")
-    table.add_notices(path, notices)
+    table.add_notices(notices)
     return values, table.notices

@@ -28,20 +28,16 @@ def read_curve(path: Path, parameter: Curve) -> ImportedCurve:
     axes = parameter.x, parameter.y
     table = read_pairs(path, _MOST_BYTES, [(axis.unit, axis.shown_in) for axis in axes])
     lines: dict[tuple[float, float], int] = {}
-    repeated, below = [], []
+    repeated, below, is_lut = [], [], path.suffix.lower() == ".lut"
     with about(path):
         for line, x, y in zip(table.lines, table["x"], table["y"], strict=True):
-            if (
-                path.suffix.lower() == ".lut" and x < axes[0].low == 0
-            ):  # the game's engines have these
+            if is_lut and x < axes[0].low == 0:  # Assetto Corsa's engines have such rows
                 below.append(line)
                 continue
             with about(f"line {line}"):
-                if (
-                    lines.setdefault((check_number(axes[0], x), check_number(axes[1], y)), line)
-                    != line
-                ):
-                    repeated.append(line)
+                point = check_number(axes[0], x), check_number(axes[1], y)
+            if lines.setdefault(point, line) != line:
+                repeated.append(line)
         points = sorted(lines)
         for one, other in pairwise(points):
             if one[0] == other[0]:
@@ -49,8 +45,8 @@ def read_curve(path: Path, parameter: Curve) -> ImportedCurve:
                 raise InputError(f"lines {first} and {second} give two values at the same x")
         if len(points) < 2:
             raise InputError("a curve needs at least two points")
-    table.add_notices(path, skipped_lines(below, "x is negative there"))
-    table.add_notices(path, skipped_lines(repeated, "the same point as on an earlier line"))
+    table.add_notices(skipped_lines(below, "x is negative there"))
+    table.add_notices(skipped_lines(repeated, "the same point as on an earlier line"))
     kept, error = _thinned(*np.transpose(points))
     return ImportedCurve(tuple(points[index] for index in kept), len(points), error, table.notices)
 

@@ -1,7 +1,5 @@
 """A kinematics rig's measurements of a left corner, as a table."""
 
-from pathlib import Path
-
 import numpy as np
 
 from presets.text.tables import table_in
@@ -36,9 +34,7 @@ _NOTABLE_MISFIT = {"m": 1e-4, "rad": 2e-4}
 def names_rig_columns(text: str) -> bool:
     """A log may have a wheel's travel and camber too, but it also has the time."""
     try:
-        table = table_in(
-            text, Path(), COLUMNS | {"time": "s"}, "travel", _ALIASES, may_be_empty=True
-        )
+        table = table_in(text, COLUMNS | {"time": "s"}, "travel", _ALIASES, may_be_empty=True)
     except InputError:
         return False
     return "time" not in table and len(table) > 1
@@ -46,21 +42,18 @@ def names_rig_columns(text: str) -> bool:
 
 def read_rig_curves(text: str) -> tuple[RigCurves, list[str]]:
     """With what was assumed."""
-    table = table_in(text, Path("rig"), COLUMNS, "travel", _ALIASES, may_be_empty=True)
+    table = table_in(text, COLUMNS, "travel", _ALIASES, may_be_empty=True)
     rack = table.get("rack", np.zeros(len(table.lines)))
-    for name, values in table.items():
+    for name in table:
         unit, largest = COLUMNS[name], _LARGEST[COLUMNS[name]]
         if name in ("camber", "inclination", "toe") and not rack.any():
             largest = _LARGEST_UNSTEERED
-        for row in np.flatnonzero(abs(values) > largest)[:1]:
-            raise InputError(
-                f"line {table.lines[row]}: {name}: {values[row]:g} {unit} is out of range; "
-                f"if it is in {_SHOWN_IN[unit]}, head it {name} [{_SHOWN_IN[unit]}]"
-            )
+        advice = f"if it is in {_SHOWN_IN[unit]}, head it {name} [{_SHOWN_IN[unit]}]"
+        table.check_range(name, -largest, largest, unit, advice)
     if not (columns := {name: table[name] for name in table if name not in ("travel", "rack")}):
         raise InputError("it has no curve against travel, such as camber or toe")
     curves = RigCurves(table["travel"], rack, columns)
-    notices = [each.removeprefix("rig: ") for each in table.notices]
+    notices = list(table.remarks)
     for name, surface in curves.surfaces.items():
         if surface.misfit > _NOTABLE_MISFIT[unit := COLUMNS[name]]:
             misfit = spelled(surface.misfit, unit, _SHOWN_IN[unit], 2)

@@ -37,12 +37,9 @@ def read_points(path: PathLike) -> Table:
             ("slip_ratio", -5, 5, "for per cent, head it slip_ratio [%]"),
             *((name, -1e7, 1e7, "check its unit") for name in RESULTS),
         ):
-            values = table.get(name, np.zeros(0))
-            for row in np.flatnonzero((values < low) | (values > high))[:1]:
-                raise InputError(
-                    f"line {table.lines[row]}: {name}: {values[row]:g} is out of range; "
-                    f"allowed: {low:.4g} to {high:.4g}; {advice}"
-                )
+            if name in table:
+                allowed = f"allowed: {low:.4g} to {high:.4g}; {advice}"
+                table.check_range(name, low, high, "", allowed)
     for name in CONDITIONS:
         table.setdefault(name, np.zeros(len(table.lines)))
     return table

@@ -89,7 +89,7 @@ def _unnamed_columns(path: Path, most_bytes: int) -> Table:
             columns |= dict(zip(SIDES, widths, strict=True))
             used += [used[1] + 1, used[1] + 2]
         skip_unused(sheet, numbers, used, "it has no heading")
-    return Table.of(columns, sheet, path)
+    return Table.of(columns, sheet, path.name)
 
 
 def _widths(table: Table) -> Floats | None:
@@ -117,7 +117,7 @@ def read_centre_line(path: Path, most_bytes: int) -> Line:
         table = read_table(path, most_bytes, known, axes[on_earth], _spelled(known))
     else:
         table = _unnamed_columns(path, most_bytes)
-    notices = [each.removeprefix(f"{path.name}: ") for each in table.notices]
+    notices = list(table.remarks)
     with about(path):
         if missing := [name for name in axes if name not in table]:
             raise InputError(f"no {missing[0]!r} column; a track needs {' and '.join(axes)}")

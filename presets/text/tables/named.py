@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
 from presets.text.files import read_text
 from presets.text.tables.clocks import check_time
 from presets.text.tables.dialect import Dialect
@@ -23,35 +25,45 @@ class Table(dict[str, Floats]):
     """Columns by name."""
 
     lines: list[int]  # of the file, for each row
-    notices: tuple[str, ...] = ()  # what was assumed or left out, after the file's name
+    file_name = ""
+    remarks: tuple[str, ...] = ()  # what was assumed or left out
 
     @classmethod
-    def of(cls, columns: Mapping[str, Floats], sheet: Sheet, path: Path) -> "Table":
+    def of(cls, columns: Mapping[str, Floats], sheet: Sheet, file_name: str = "") -> "Table":
         table = cls(columns)
-        table.lines = sheet.lines
-        table.add_notices(path, sheet.notices)
+        table.lines, table.file_name, table.remarks = sheet.lines, file_name, tuple(sheet.notices)
         return table
 
-    def add_notices(self, path: Path, notices: Iterable[str]) -> None:
-        self.notices += tuple(f"{path.name}: {each}" for each in notices)
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """The remarks, each after the file's name."""
+        return tuple(f"{self.file_name}: {each}" for each in self.remarks)
+
+    def add_notices(self, notices: Iterable[str]) -> None:
+        self.remarks += tuple(notices)
+
+    def check_range(self, name: str, low: float, high: float, unit: str, advice: str) -> None:
+        for row in np.flatnonzero((self[name] < low) | (self[name] > high))[:1]:
+            value = f"{self[name][row]:g} {unit}".strip()
+            raise InputError(f"line {self.lines[row]}: {name}: {value} is out of range; {advice}")
 
 
-class _Names:
+def letters_of(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower())
+
+
+class ColumnNames:
     """Our name for a heading, whatever its case and punctuation, and any unit that ends it."""
 
     def __init__(self, names: Iterable[str], aliases: Mapping[str, str]) -> None:
         spellings = {**aliases, **{name: name for name in names}}
-        self._names = {self._letters(each): name for each, name in spellings.items()}
-
-    @staticmethod
-    def _letters(heading: str) -> str:
-        return re.sub(r"[\W_]", "", heading.lower())
+        self._names = {letters_of(each): name for each, name in spellings.items()}
 
     def __call__(self, heading: str) -> tuple[str | None, str | None]:
-        if name := self._names.get(self._letters(heading)):
+        if name := self._names.get(letters_of(heading)):
             return name, None
         for stem, unit in endings(heading):
-            name = self._names.get(self._letters(stem))
+            name = self._names.get(letters_of(stem))
             if name and (is_unit(unit) or looks_like_unit(unit)):
                 return name, unit
         return None, None
@@ -70,21 +82,21 @@ def read_table(
     column of numbers is skipped with a notice, or refused if `only_known`."""
     text = read_text(path, most_bytes)
     with about(path):
-        return table_in(text, path, known, key, aliases, only_known)
+        table = table_in(text, known, key, aliases, only_known)
+    table.file_name = path.name
+    return table
 
 
 def table_in(
     text: str,
-    path: Path,
     known: Mapping[str, str],
     key: str = "time",
     aliases: Mapping[str, str] | None = None,
     only_known: bool = False,
     may_be_empty: bool = False,
 ) -> Table:
-    """As `read_table`, from text. Only its notices name `path`. If `may_be_empty`, a known column
-    with no number in it is skipped."""
-    names = _Names(known, aliases or {})
+    """As `read_table`, from text. If `may_be_empty`, a known column with no number is skipped."""
+    names = ColumnNames(known, aliases or {})
     sheet = Sheet(text, Dialect(lambda heading: names(heading)[0] is not None))
     found = _known_columns(sheet, names, key)
     numbers, columns = sheet.numbers(), {}
@@ -104,10 +116,10 @@ def table_in(
     skip_unused(sheet, numbers, list(found.values()), "not among the columns that are read")
     if key == "time":
         check_time(columns[key], sheet.lines, "line")
-    return Table.of(columns, sheet, path)
+    return Table.of(columns, sheet)
 
 
-def _known_columns(sheet: Sheet, names: _Names, key: str) -> dict[str, int]:
+def _known_columns(sheet: Sheet, names: ColumnNames, key: str) -> dict[str, int]:
     found: dict[str, int] = {}
     for index, (name, _) in enumerate(map(names, sheet.headings)):
         if name and found.setdefault(name, index) != index:
@@ -135,7 +147,7 @@ def has_column(path: Path, most_bytes: int, names: Iterable[str]) -> bool:
 def headings_beside(path: Path, most_bytes: int, names: Iterable[str]) -> list[str]:
     """The whole header if it names any of these, and otherwise nothing."""
     top = read_text(path, most_bytes).split("\n", 2 * HEADER_WITHIN)[: 2 * HEADER_WITHIN]
-    wanted = _Names(names, {})
+    wanted = ColumnNames(names, {})
     dialect = Dialect(lambda heading: wanted(heading)[0] is not None)
     with suppress(InputError):
         layout = find_layout(lines_of("\n".join(top)), dialect)

@@ -52,7 +52,7 @@ def read_pairs(path: Path, most_bytes: int, units: Units) -> Table:
         skip_unused(sheet, numbers, pair, "a curve has two columns")
         if base_unit == "W" and is_torque:
             columns = _torque_from_power(sheet, columns["x"], columns["y"], heading or "power")
-    return Table.of(columns, sheet, path)
+    return Table.of(columns, sheet, path.name)
 
 
 def _torque_from_power(sheet: Sheet, rpm: Floats, power: Floats, heading: str) -> dict[str, Floats]:

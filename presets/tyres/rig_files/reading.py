@@ -10,9 +10,9 @@ import numpy as np
 
 from presets.text.files import read_text
 from presets.text.tables.dialect import Dialect
+from presets.text.tables.named import ColumnNames, letters_of
 from presets.text.tables.sheet import Sheet
-from presets.text.tables.splitting import endings
-from presets.text.units import is_unit, looks_like_unit, parse_quantity, pretty, size_of
+from presets.text.units import parse_quantity, pretty, size_of
 from presets.text.wording import counted, listed
 from presets.tyres.points import CONDITIONS, OTHER_NAMES, RESULTS
 from presets.tyres.rig_files.axes import to_iso
@@ -27,11 +27,9 @@ _OTHER_NAMES = OTHER_NAMES | {
     "time": "et t elapsed_time",
     "loaded_radius": "rl",
 }
-_NAMES = {
-    spelling.replace("_", ""): name
-    for name, others in _OTHER_NAMES.items()
-    for spelling in (name, *others.split())
-}
+_name_and_unit = ColumnNames(
+    _OTHER_NAMES, {other: name for name, others in _OTHER_NAMES.items() for other in others.split()}
+)
 _PLAIN_UNIT = re.compile(r"(?i)^(?:(psi|kpa|bar)g|none)$")  # without the g for gauge
 _LIMITS = {"slip_angle": 1.55, "camber": 1.2, "slip_ratio": 5.0, "pressure": 2e6, "fz": 1e6}
 _LARGEST = 1e15  # in any unit; a time may count from 1970
@@ -43,20 +41,6 @@ class RigFile(NamedTuple):
     columns: dict[str, Floats]  # SI and ISO; all the `CONDITIONS`; NaN for a force not measured
     lines: Floats  # of the file, for each row
     notices: list[str]
-
-
-def _letters(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.lower())
-
-
-def _name_and_unit(heading: str) -> tuple[str, str | None]:
-    """Our name for a heading, which is empty if we have none, and any unit that ends it."""
-    if name := _NAMES.get(_letters(heading)):
-        return name, None
-    for stem, unit in endings(heading):
-        if (name := _NAMES.get(_letters(stem))) and (is_unit(unit) or looks_like_unit(unit)):
-            return name, unit
-    return "", None
 
 
 def _is_key(heading: str) -> bool:
@@ -72,7 +56,7 @@ def _chosen_columns(sheet: Sheet, numbers: Floats) -> dict[str, int]:
         name = _name_and_unit(sheet.headings[index])[0]
         if not name or (first := chosen.setdefault(name, index)) == index:
             continue
-        pair = {_letters(sheet.headings[each])[:2]: each for each in (first, index)}
+        pair = {letters_of(sheet.headings[each])[:2]: each for each in (first, index)}
         if pair.keys() == {"sl", "sr"}:
             chosen[name] = pair["sl" if np.nanmax(abs(numbers[pair["sl"]])) > 0 else "sr"]
         elif name in CONDITIONS | RESULTS:
