@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from presets.schema.faults import Faults, check_each
 from presets.text.documents import flatten
+from presets.text.tables.splitting import STATES
 from presets.text.units import parse_quantity, spelled
 from sim.core.errors import InputError, quoted, unknown
 from sim.core.parameters import (
@@ -32,8 +34,8 @@ from sim.core.parameters import (
     Text,
     Value,
 )
+from sim.core.records import Floats
 
-_SWITCH_WORDS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 _HEADER_KEYS = "base", "format", "kind", "description"
 
 
@@ -77,9 +79,9 @@ def check(parameter: Parameter, raw: Any) -> Value:
     if isinstance(parameter, Number):
         return check_number(parameter, raw)
     if isinstance(parameter, Switch):
-        if (word := str(raw).strip().lower()) not in (*_SWITCH_WORDS, "0", "1"):
+        if (word := str(raw).strip().lower()) not in (*STATES, "0", "1"):
             raise InputError(f"{quoted(raw)} is not allowed; allowed: true, false")
-        return _SWITCH_WORDS.get(word, word == "1")
+        return bool(STATES.get(word, word == "1"))
     if isinstance(parameter, Paint):
         return _paint(parameter, raw)
     if isinstance(parameter, Choice):
@@ -140,6 +142,14 @@ def check_number(parameter: Number, raw: Any) -> float:
     if parameter.whole and not value.is_integer():
         raise InputError(f"{value:g} is not a whole number")
     return int(value) if parameter.whole else value
+
+
+def as_floats(name: str, raw: ArrayLike) -> Floats:
+    """An argument that may be one number or an array of them."""
+    try:
+        return np.asarray(raw, np.float64, order="C")
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{name}: expected numbers, not {quoted(raw)}") from None
 
 
 def _list(raw: Any, fewest: int, most: int) -> list[Any]:

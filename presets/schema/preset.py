@@ -199,9 +199,7 @@ class Preset:
     def save(self, path: PathLike) -> Self:
         """Write what differs from the base, atomically. Returns the preset as it now loads."""
         path = as_path(path)
-        target = Path(os.path.realpath(path))
-        if target.is_relative_to(SHIPPED):
-            raise InputError(f"{path}: shipped presets are never overwritten; save it elsewhere")
+        target = save_target(path, "presets")
         if rescued := restore_missing_files(self._values, target.parent):
             return self.with_values(rescued).save(path)
         base = self._base_for(target)
@@ -254,6 +252,14 @@ class Preset:
 
     def _reference_from(self, folder: Path) -> str:
         return self.name if self.shipped else _relative(self.path, folder)
+
+
+def save_target(path: Path, noun: str) -> Path:
+    """The file that saving to this path would write, unless it is among the shipped ones."""
+    target = Path(os.path.realpath(path))
+    if target.is_relative_to(SHIPPED):
+        raise InputError(f"{path}: shipped {noun} are never overwritten; save it elsewhere")
+    return target
 
 
 def _relative(path: Path, folder: Path) -> str:

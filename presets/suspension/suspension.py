@@ -1,6 +1,5 @@
 """A suspension corner, for scripts: where its wheel goes, and what its links carry."""
 
-import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -9,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from presets.schema.backups import keep_aside
-from presets.schema.checking import check_number
-from presets.schema.preset import SHIPPED
+from presets.schema.checking import as_floats, check_number
+from presets.schema.preset import save_target
 from presets.schema.read_only import ReadOnlyDict
 from presets.suspension.files import SUSPENSIONS, UNSAVED, SuspensionFile, is_table
 from presets.suspension.hardpoint_file import (
@@ -57,10 +56,7 @@ _LEAST_STEER = 1e-4  # rad; with less, Ackermann is 0 / 0
 
 
 def _numbers(name: str, raw: ArrayLike, largest: float, advice: str = "") -> Floats:
-    try:
-        values = np.asarray(raw, float)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{name}: expected numbers, not {quoted(raw)}") from None
+    values = as_floats(name, raw)
     if not (abs(values) <= largest).all():
         raise InputError(f"{name}: allowed: {-largest:g} to {largest:g}{advice}")
     return values
@@ -204,9 +200,7 @@ class Suspension:
     def save(self, path: PathLike) -> Self:
         """Atomically, with its comments. Returns the corner as it now loads."""
         path = as_path(path)
-        target = Path(os.path.realpath(path))
-        if target.is_relative_to(SHIPPED):
-            raise InputError(f"{path}: shipped files are never overwritten; save it elsewhere")
+        target = save_target(path, "files")
         if is_table(target.name) != isinstance(self.geometry, RigCurves):
             raise InputError(f"{path}: save hardpoints as .toml, and measured curves as .csv")
         file = self._as_file(str(target))

@@ -1,7 +1,6 @@
 """A tyre on its own: any law, to evaluate, change and save."""
 
 import math
-import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,13 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from presets.schema.checking import ReadableFile, check, check_all, with_defaults
+from presets.schema.checking import ReadableFile, as_floats, check, check_all, with_defaults
+from presets.schema.preset import save_target
 from presets.schema.read_only import ReadOnlyDict
 from presets.text.files import PathLike, as_path
 from presets.tyres import files
 from presets.tyres.files import TyreFile
 from presets.tyres.tir_writing import compose_pac2002
-from sim.core.errors import InputError, about, quoted, unknown
+from sim.core.errors import InputError, about, unknown
 from sim.core.packing import pack
 from sim.core.parameters import Value, Values, choice, number, overruled
 from sim.core.records import Floats
@@ -47,10 +47,7 @@ _LAW_NAMES = {
 
 
 def _numbers(name: str, given: ArrayLike) -> Floats:
-    try:
-        numbers = np.asarray(given, np.float64)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{name}: expected numbers, not {quoted(given)}") from None
+    numbers = as_floats(name, given)
     if not np.isfinite(numbers).all():
         raise InputError(f"{name}: every value must be a finite number")
     return numbers
@@ -202,8 +199,7 @@ class Tyre:
             model = None if model is None else check(_MODEL, model)
         if path.suffix.lower() != ".tir":
             raise InputError(f"{path}: a tyre is saved as .tir")
-        if Path(os.path.realpath(path)).is_relative_to(files.FOLDER):
-            raise InputError(f"{path}: shipped tyres are never overwritten; save it elsewhere")
+        save_target(path, "tyres")
         files.write_tir(path, self._text_as(model))
         return load_tyre(path)
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from presets.maps.map import Map, check_suits, load_map
-from presets.schema.checking import check_number
+from presets.schema.checking import as_floats, check_number
 from presets.text.files import PathLike
 from presets.vehicles.vehicle import Vehicle, load_vehicle
 from sim.core.errors import InputError, about, quoted, unknown
@@ -138,10 +138,7 @@ class Episodes:
         return self._vehicles.channels[:, _columns(self.vehicle, [name])[0]].copy()
 
     def checked(self, actions: ArrayLike, shape: tuple[int, ...]) -> Floats:
-        try:
-            numbers = np.array(actions, np.float64, order="C")
-        except (TypeError, ValueError):
-            raise InputError(f"action: expected numbers, not {quoted(actions)}") from None
+        numbers = as_floats("action", actions).copy()  # compiled code needs it to be writable
         if numbers.shape != shape:
             raise InputError(f"action: expected the shape {shape}, not {numbers.shape}")
         if not np.isfinite(numbers).all():
