@@ -33,10 +33,12 @@ class Metric(NamedTuple):
         axis = self.axis("")
         shown = axis.shown(value)
         places = min(max(3 - math.floor(math.log10(abs(shown) or 1e3)), 0), 3)
-        words = f"{shown:z.{places}f} {pretty(axis.unit_on_show)}".replace("-", "−")
-        return words.strip().replace(" °", "°")
+        return _with_unit(f"{shown:z.{places}f}", axis)
 
     def spelled_change(self, change: float) -> str:
         axis = self.axis("")
-        words = f"{change * axis.factor:+z.3g} {pretty(axis.unit_on_show)}".replace("-", "−")
-        return words.strip().replace(" °", "°")
+        return _with_unit(f"{change * axis.factor:+z.3g}", axis)
+
+
+def _with_unit(number: str, axis: Axis) -> str:
+    return f"{number} {pretty(axis.unit_on_show)}".replace("-", "−").strip().replace(" °", "°")

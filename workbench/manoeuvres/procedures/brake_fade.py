@@ -16,7 +16,7 @@ from workbench.driving.proving_ground import plane
 from workbench.driving.requirements import AXLES, DRIVER, GEARBOX, leans, wheels_on
 from workbench.manoeuvres.definition import Manoeuvre
 from workbench.manoeuvres.procedures.straight_line import HUNDRED, Stop, brake_to_rest
-from workbench.manoeuvres.results.plots import SPEED, line
+from workbench.manoeuvres.results.plots import DISTANCE, SPEED, line
 
 APPLICATIONS, PERIOD, DECELERATION = 15, 45.0, 3.0  # and s apart, and m/s²
 _FROM, _OF_TOP_SPEED = 120 / 3.6, 0.8  # m/s, or this share of the top speed if that is less
@@ -156,8 +156,7 @@ def _fade(vehicle: Vehicle, options: Values, measured: Measurements) -> None:
     ):
         measured.notices.append("At this pedal the tyres may limit the stop, and hide the fade.")
     series = [line("hot", hot.gone, hot.speeds), line("cold", cold.gone, cold.speeds, 1)]
-    along = Axis("distance", "Distance", "m", "m")
-    measured.charts.insert(0, Chart("Speed over the stop", along, SPEED, series))
+    measured.charts.insert(0, Chart("Speed over the stop", DISTANCE, SPEED, series))
 
 
 BRAKE_FADE = Manoeuvre(

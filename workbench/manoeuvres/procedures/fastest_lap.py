@@ -1,11 +1,9 @@
 """The fastest lap: planned from the vehicle's envelope, and then driven on the full model."""
 
-import functools
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from presets.maps.map import load_map
 from presets.vehicles.vehicle import Vehicle
 from sim.core.parameters import Values, whole_number
 from workbench.charts.chart import Axis, Chart, Series, Style
@@ -14,13 +12,13 @@ from workbench.driving.metric import Metric
 from workbench.driving.requirements import STEERED
 from workbench.laps.start import START
 from workbench.manoeuvres.definition import MAP, Manoeuvre
-from workbench.manoeuvres.results.plots import SPEED, line
+from workbench.manoeuvres.procedures.lap import usual_map
+from workbench.manoeuvres.results.plots import DISTANCE, EAST, NORTH, SPEED, line
 
 if TYPE_CHECKING:
     from workbench.laps.driver.practice import DrivenLap
     from workbench.laps.lap_plan import LapPlan
 
-_ALONG = Axis("distance", "Distance", "m", "m")
 _STRETCH = 4.0  # s of the plan, over which the largest loss is found
 _THINNING = 2  # samples for each point of a chart
 _LIMITS = {
@@ -29,13 +27,12 @@ _LIMITS = {
     "rear grip": "rear_limited_share",
     "brakes": "brake_limited_share",
 }
-_shipped = functools.cache(load_map)
 
 
 def plan_for(vehicle: Vehicle, options: Values) -> "LapPlan":
     from workbench.laps.lap_plan import plan_lap  # which brings in SciPy
 
-    return plan_lap(vehicle, options["map"] or _shipped("circuit"), options["start"])
+    return plan_lap(vehicle, options["map"] or usual_map(vehicle), options["start"])
 
 
 def _limits_chart(plan: "LapPlan") -> Chart:
@@ -48,13 +45,12 @@ def _limits_chart(plan: "LapPlan") -> Chart:
         series.append(
             Series(name, distance[limit == name], speed[limit == name], colour, Style.SCATTER)
         )
-    return Chart("Speed, and what limits it", _ALONG, SPEED, series)
+    return Chart("Speed, and what limits it", DISTANCE, SPEED, series)
 
 
 def _line_chart(plan: "LapPlan") -> Chart:
-    east, north = Axis("x", "East", "m", "m"), Axis("y", "North", "m", "m")
     path = Series("", plan["x"][::_THINNING], plan["y"][::_THINNING], 0, listed=False)
-    return Chart("Racing line", east, north, [path])
+    return Chart("Racing line", EAST, NORTH, [path])
 
 
 def _plan(vehicle: Vehicle, options: Values, measured: Measurements) -> None:
@@ -94,14 +90,16 @@ def _compare(plan: "LapPlan", lap: "DrivenLap", measured: Measurements) -> None:
     ]
     share = Axis("grip_share", "Of the plan's", "", "%")
     measured.charts += [
-        Chart("Speed on the lap", _ALONG, SPEED, both),
+        Chart("Speed on the lap", DISTANCE, SPEED, both),
         Chart(
             "Time lost to the plan",
-            _ALONG,
+            DISTANCE,
             Axis("time_lost", "Lost", "s", "s"),
             [line("", distance, lost)],
         ),
-        Chart("Grip that the driver learnt to use", _ALONG, share, [line("", distance, lap.grip)]),
+        Chart(
+            "Grip that the driver learnt to use", DISTANCE, share, [line("", distance, lap.grip)]
+        ),
     ]
 
 

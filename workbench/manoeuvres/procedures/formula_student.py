@@ -9,12 +9,11 @@ from presets.maps.map import Map
 from presets.vehicles.vehicle import Vehicle
 from sim.core.parameters import Values
 from sim.core.records import Floats
-from sim.core.vectors import GRAVITY
 from workbench.driving.drive import Drive, UnfinishedError
 from workbench.driving.gearing import gear_for
 from workbench.driving.measurements import Measurements
 from workbench.driving.metric import Metric
-from workbench.driving.proving_ground import built_map, grip_of
+from workbench.driving.proving_ground import built_map, nominal_grip
 from workbench.driving.requirements import DRIVER, STEERED, TYRES, UPRIGHT, leans
 from workbench.driving.signals import moving_mean, where_reaching
 from workbench.driving.steering import SPUN
@@ -134,8 +133,7 @@ def _skidpad(vehicle: Vehicle, options: Values, measured: Measurements) -> None:
             laps[time] = drive
         return time is not None
 
-    friction = max(vehicle.tyre(axle)["friction"] for axle in vehicle.axles)
-    speed = guess = math.sqrt(friction * grip_of(options["surface"]) * GRAVITY * RADIUS)
+    speed = guess = math.sqrt(nominal_grip(vehicle, options["surface"]) * RADIUS)
     if is_clean(speed):  # on its downforce
         while speed < 2 * guess and is_clean(speed / _SPEED_STEP):
             speed /= _SPEED_STEP

@@ -10,14 +10,14 @@ from sim.core.errors import InputError
 from sim.core.parameters import Values
 from sim.core.records import Floats
 from sim.world.surfaces import SURFACE_NAMES
-from workbench.charts.chart import Axis, Chart
+from workbench.charts.chart import Chart
 from workbench.driving.drive import Drive, UnfinishedError, ticks_in
 from workbench.driving.measurements import Measurements
 from workbench.driving.metric import Metric
 from workbench.driving.requirements import DRIVER, GEARBOX, TURNS
 from workbench.driving.signals import distance, level_turn, moving_mean, where_reaching
 from workbench.manoeuvres.definition import MAP, Manoeuvre
-from workbench.manoeuvres.results.plots import SPEED, line
+from workbench.manoeuvres.results.plots import DISTANCE, EAST, NORTH, SPEED, line
 from workbench.recording.stepping import MOST_TICKS, RATE
 
 _USUAL_SPEED = 12.0  # m/s on average; a slower drive is given more room as it goes
@@ -120,15 +120,13 @@ def _lap(vehicle: Vehicle, options: Values, measured: Measurements) -> None:
         "max_lateral_acceleration": np.abs(moving_mean(level_turn(drive)[1][timed], 0.5)).max(),
         "full_throttle_share": _share_above(drive["throttle"][timed], _FULL_THROTTLE),
     }
-    along = Axis("distance", "Distance", "m", "m")
     measured.charts.append(
-        Chart("Speed on the lap", along, SPEED, [line("", gone - gone[0], speed)])
+        Chart("Speed on the lap", DISTANCE, SPEED, [line("", gone - gone[0], speed)])
     )
     if not place.is_course:
         measured.metrics["first_lap_time"] = drive["lap.last"][first if needed > 1 else last]
         path = line("", drive["x"][timed][:: ticks_in(0.2)], drive["y"][timed][:: ticks_in(0.2)])
-        east, north = Axis("x", "East", "m", "m"), Axis("y", "North", "m", "m")
-        measured.charts.append(Chart("Path", east, north, [path]))
+        measured.charts.append(Chart("Path", EAST, NORTH, [path]))
 
 
 LAP = Manoeuvre(

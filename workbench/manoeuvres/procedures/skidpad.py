@@ -16,7 +16,7 @@ from workbench.driving.drive import Drive, UnfinishedError, clock, ticks_in
 from workbench.driving.gearing import gear_for
 from workbench.driving.measurements import Measurements
 from workbench.driving.metric import Metric
-from workbench.driving.proving_ground import built_map, grip_of
+from workbench.driving.proving_ground import built_map, grip_of, nominal_grip
 from workbench.driving.requirements import STEERED, UPRIGHT, leans
 from workbench.driving.signals import moving_mean
 from workbench.driving.steering import SPUN
@@ -126,8 +126,7 @@ def _drive(vehicle: Vehicle, options: Values, gear: int, measured: Measurements)
 
 def _circle(vehicle: Vehicle, options: Values, measured: Measurements) -> None:
     radius, grip = options["radius"], grip_of(options["surface"])
-    friction = max(vehicle.tyre(axle)["friction"] for axle in vehicle.axles)
-    expected = gear_for(vehicle, math.sqrt(friction * grip * GRAVITY * radius))
+    expected = gear_for(vehicle, math.sqrt(nominal_grip(vehicle, options["surface"]) * radius))
     for gear in range(expected, len(vehicle["gearbox.ratios"]) + 1):
         drive = _drive(vehicle, options, gear, measured)
         revved_out = drive["rpm"].max() > REVVED_OUT * vehicle["engine.redline"]

@@ -18,7 +18,7 @@ from workbench.driving.proving_ground import plane
 from workbench.driving.requirements import DRIVER, GEARBOX, TYRES, axle_of, leans
 from workbench.driving.signals import distance, moving_mean, where_reaching
 from workbench.manoeuvres.definition import ON_A_SURFACE, Manoeuvre
-from workbench.manoeuvres.results.plots import SPEED, line
+from workbench.manoeuvres.results.plots import DISTANCE, SPEED, line
 
 HUNDRED = 100 / 3.6  # m/s
 QUARTER_MILE = 402.336  # m
@@ -125,9 +125,8 @@ def _brake(vehicle: Vehicle, options: Values, measured: Measurements) -> None:
         "peak_pitch": drive["pitch"].max() - drive["pitch"][0],
         "pedal": drive.inputs["brake"][0],
     }
-    along = Axis("distance", "Distance", "m", "m")
     measured.charts.append(
-        Chart("Speed over the stop", along, SPEED, [line("", stop.gone, stop.speeds)])
+        Chart("Speed over the stop", DISTANCE, SPEED, [line("", stop.gone, stop.speeds)])
     )
 
 

@@ -9,6 +9,8 @@ from workbench.driving.drive import Drive
 from workbench.driving.requirements import axle_of, wheel_label
 
 TIME = Axis("time", "Time", "s", "s")
+DISTANCE = Axis("distance", "Distance", "m", "m")
+EAST, NORTH = Axis("x", "East", "m", "m"), Axis("y", "North", "m", "m")
 SPEED = Axis("speed", "Speed", "m/s", "km/h")
 LATERAL = Axis("lateral_acceleration", "Lateral acceleration", "m/s^2", "m/s^2")
 _MOST_POINTS = 1200
