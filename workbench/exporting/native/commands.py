@@ -21,9 +21,7 @@ _WINDOWS_IMPORTS = {
 class Command(NamedTuple):
     arguments: Sequence[str]  # of `zig`
     outputs: Sequence[str]
-    texts: Mapping[
-        str, str
-    ] = {}  # the files that it reads, by name, but for other commands' outputs
+    texts: Mapping[str, str] = {}  # the source files that it reads, by name
 
 
 def _compiling(source: str, target: Target, *options: str) -> Command:

@@ -17,6 +17,7 @@ from sim.core.vectors import GRAVITY
 from sim.drawing.mesh import WHEEL_COLOURS, Part
 from sim.vehicles.kind import VehicleKind, View
 from sim.vehicles.simulator import Simulator
+from workbench.driving.requirements import axle_of
 from workbench.exporting.native.checking import check_here
 from workbench.exporting.native.data_file import data_file
 from workbench.exporting.native.linking import wasm_module
@@ -73,12 +74,13 @@ def _arrows(kind: VehicleKind) -> list[dict[str, Any]]:
     ]
 
 
-def _wheels(kind: VehicleKind) -> Iterator[dict[str, Any]]:
-    for index, (name, colour) in enumerate(zip(kind.wheels, WHEEL_COLOURS, strict=False)):
+def _wheels(vehicle: Vehicle) -> Iterator[dict[str, Any]]:
+    kind = vehicle.kind
+    for name, colour in zip(kind.wheels, WHEEL_COLOURS, strict=False):
         grips = (
             i for i, slot in enumerate(kind.slots) if (slot.role, slot.wheel) == (Role.GRIP, name)
         )
-        axle = "front" if 2 * index < len(kind.wheels) else "rear"
+        axle = axle_of(vehicle, name)
         yield {"name": name, "axle": axle, "colour": f"#{bytes(colour).hex()}", "slot": next(grips)}
 
 
@@ -178,7 +180,7 @@ def packed_setup(request: Request, vehicle: Vehicle, archive: Archive) -> dict[s
         "weight": vehicle.total_mass * GRAVITY,
         "arrowScale": presentation.arrow_scale,
         "arrows": _arrows(kind),
-        "wheels": list(_wheels(kind)) if presentation.has_tyres(values) else [],
+        "wheels": list(_wheels(vehicle)) if presentation.has_tyres(values) else [],
         "gauges": presentation.gauges,
         "synthesiser": synthesiser_of(vehicle, request.rate, archive),
         **controls,

@@ -138,7 +138,6 @@ vw_status vw_restore(vw_vehicle *vehicle, const void *snapshot, size_t size) {
 }
 
 #ifdef __wasm__ /* the web page works on these records directly */
-EXPORT void *vw_inputs_address(vw_vehicle *v) { return v->inputs; }
 EXPORT void *vw_ledger_address(vw_vehicle *v) { return in_vehicle(v, v->header->ledger); }
 EXPORT void *vw_state_address(vw_vehicle *v) { return in_vehicle(v, v->header->state); }
 EXPORT void *vw_model_address(vw_vehicle *v) { return in_vehicle(v, v->header->model); }
