@@ -199,8 +199,7 @@ class Tyre:
             model = None if model is None else check(_MODEL, model)
         if path.suffix.lower() != ".tir":
             raise InputError(f"{path}: a tyre is saved as .tir")
-        save_target(path, "tyres")
-        files.write_tir(path, self._text_as(model))
+        files.write_tir(save_target(path, "tyres"), self._text_as(model))
         return load_tyre(path)
 
     def _text_as(self, model: str | None) -> str:
