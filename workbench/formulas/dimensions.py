@@ -90,16 +90,16 @@ def _scaled(term: Term, factor: float) -> Term:
     return term if factor == 1 else Operation("*", (term, NumberWithUnit(factor)))
 
 
-def _has_bare_factor(term: Term) -> bool:
+def has_bare_factor(term: Term) -> bool:
     if not isinstance(term, Operation):
         return False
     is_scaled = term.name in ("*", "/") and any(type(each) is float for each in term.operands)
-    return is_scaled or any(map(_has_bare_factor, term.operands))
+    return is_scaled or any(map(has_bare_factor, term.operands))
 
 
 def factor_hint(term: Term) -> str:
     """For the end of a message about its unit."""
-    return "; a factor that has a unit goes in quotes, as in '2.6 m'" * _has_bare_factor(term)
+    return "; a factor that has a unit goes in quotes, as in '2.6 m'" * has_bare_factor(term)
 
 
 def is_difference(term: Term) -> bool:

@@ -17,6 +17,7 @@ from workbench.formulas.dimensions import (
     UNKNOWN,
     Unit,
     factor_hint,
+    has_bare_factor,
     in_named_unit,
     is_difference,
     unit_from,
@@ -54,14 +55,30 @@ class _Checker:
             return UNKNOWN
         return self._found[name] if name in self._found else unit_from(self._stated[name])
 
+    def _has_rpm(self, term: Term) -> bool:
+        return any(self._unit_named(name).size != 1 for name in names_in(term))
+
+    def _scales_rpm(self, term: Term) -> bool:
+        if not isinstance(term, Operation):
+            return False
+        if term.name in ("*", "/"):
+            return has_bare_factor(term) and self._has_rpm(term)
+        return any(map(self._scales_rpm, term.operands))
+
     def _converted(self, place: str, formula: Formula) -> tuple[Formula, Unit]:
         """With any conversions that it needs, and the unit of its value."""
+        if formula.shown_in != "rpm" and self._scales_rpm(formula.term):
+            self.notices.append(  # the factor may be the author's own conversion
+                f"{place}: {quoted(formula.text)} has a bare factor, so its engine speed is taken "
+                "as a plain number of rpm; to have it converted, write the factor as in '50 %'"
+            )
+            return formula, UNKNOWN
         try:
             term, unit = with_units(_with_leaves(formula.term, _gravity_as_name), self._unit_named)
         except InputError as error:
             self.notices.append(f"{place}: {quoted(formula.text)}: {error}")
             return formula, UNKNOWN
-        if any(self._unit_named(name).size != 1 for name in names_in(term)):
+        if self._has_rpm(term):
             if unit.name is None:
                 term, unit = in_named_unit(term, unit, "")[0], unit._replace(size=1.0)
             formula = formula._replace(term=_with_leaves(term, _gravity_as_number))
