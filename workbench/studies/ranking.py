@@ -3,63 +3,18 @@
 from collections.abc import Iterable, Sequence
 
 from presets.schema.ranges import useful_range
-from presets.vehicles.vehicle import Vehicle
-from sim.core.errors import InputError, unknown
 from sim.core.parameters import Number
 from workbench.studies.cases import Case, Row, SweepJob
+from workbench.studies.parameters import smooth_parameter, smooth_parameters, value_in_use
 from workbench.studies.ties import check_not_tied
 
 STEP = 0.05  # of the value
 STEP_FROM_ZERO = 0.01  # of the useful range
-_UNSET_AT_ZERO = (
-    "engine.power_limit",
-    "engine.speed_limit",
-    "aero.balance",
-    "chassis.torsional_stiffness",
-    "brakes.discs.front_mass",
-    "brakes.discs.rear_mass",
-    "tyres.front.heat.best_pressure",
-    "tyres.rear.heat.best_pressure",
-)
 
 
 def _step(parameter: Number, value: float) -> float:
     low, high = useful_range(parameter, value)
     return STEP * abs(value) or STEP_FROM_ZERO * (high - low)
-
-
-def value_in_use(vehicle: Vehicle, key: str) -> float:
-    """A tyre's pressure of 0 stands for its file's own, and an axle's track for the chassis's."""
-    if key.endswith(".pressure") and key.startswith("tyres."):
-        return vehicle.tyre(key.split(".")[1]).pressure
-    if key.endswith(".track"):
-        return float(vehicle[key] or vehicle["chassis.track"])
-    return float(vehicle[key])
-
-
-def _is_unset(vehicle: Vehicle, key: str) -> bool:
-    return key in _UNSET_AT_ZERO and vehicle[key] == 0
-
-
-def smooth_parameters(vehicle: Vehicle) -> dict[str, Number]:
-    """Those in which a small step means something."""
-    return {
-        key: each
-        for key, each in vehicle.parameters.items()
-        if isinstance(each, Number)
-        and not (each.whole or key in vehicle.overruled or _is_unset(vehicle, key))
-    }
-
-
-def smooth_parameter(vehicle: Vehicle, key: str, use: str) -> Number:
-    """`use` ends the sentence that refuses any other."""
-    if not isinstance(key, str) or key not in vehicle:
-        raise unknown("parameter", key, vehicle.parameters)
-    if _is_unset(vehicle, key):
-        raise InputError(f"{key}: 0 switches it off, so a small step from there means nothing")
-    if (parameter := smooth_parameters(vehicle).get(key)) is None:
-        raise InputError(f"{key}: only a number that can change smoothly {use}")
-    return parameter
 
 
 def perturbed_cases(job: SweepJob, keys: Iterable[str] | None = None) -> list[Case]:

@@ -12,6 +12,7 @@ from presets.vehicles.vehicle import Vehicle
 from sim.core.errors import InputError, about, quoted, unknown
 from sim.core.parameters import Number, Values
 from workbench.formulas.calculator import NotMeasuredError, evaluate
+from workbench.studies.parameters import FALLBACKS, value_in_use
 
 Ties: TypeAlias = Mapping[str, Term]  # each after those that it uses
 
@@ -52,9 +53,10 @@ def tied_values(ties: Ties, vehicle: Vehicle, changes: Values) -> dict[str, floa
     found: dict[str, float] = {}
 
     def look_up(key: str) -> float:
-        value = found.get(key, changes.get(key, vehicle.in_effect[key]))
+        own = vehicle.in_effect[key] if key in FALLBACKS else value_in_use(vehicle, key)
         with about(key):
-            return float(check(vehicle.parameters[key], value))
+            value = float(check(vehicle.parameters[key], found.get(key, changes.get(key, own))))
+        return look_up(FALLBACKS[key]) if not value and key in FALLBACKS else value
 
     for key, term in ties.items():
         try:

@@ -305,3 +305,17 @@ def test_pressure_is_perturbed_from_the_files_own_and_not_from_zero(coupe):
     (row,) = wb.sensitivity(car, "drop", "peak_tyre_load", ["tyres.front.pressure"])
     assert row["value"] == wb.load_tyre("road").pressure > 1e5
     assert row["step"] == pytest.approx(0.05 * row["value"])
+
+
+@pytest.mark.parametrize(
+    ("changes", "key", "value"),
+    [
+        ({}, "aero.front_ride_height", 0.095),
+        ({}, "tyres.front.pressure", 140e3),
+        ({"tyres.front.pressure": 0}, "tyres.front.pressure", 200e3),
+    ],
+)
+def test_a_ranking_steps_from_the_value_that_the_car_drives_with(changes, key, value):
+    car = wb.load_vehicle("gt").with_values(changes)
+    (row,) = wb.sensitivity(car, "sheet", "downforce_100", [key])
+    assert (row["value"], row["step"]) == pytest.approx((value, 0.05 * value))

@@ -63,3 +63,14 @@ def test_the_command_takes_ties(command):
     status, out, _ = command(line, "aero.drag_area = -aero.lift_area / 2")
     cells = [row["aero.drag_area [m^2]"] for row in csv.DictReader(io.StringIO(out))]
     assert status == 0 and cells == ["1.0", "0.5"]
+
+
+def test_a_formula_gets_the_value_that_a_zero_stands_for(coupe):
+    tied = {
+        "aero.rear_ride_height": "aero.front_ride_height + '20 mm'",
+        "tyres.rear.pressure": "tyres.front.pressure + '10 kPa'",
+    }
+    car = coupe.with_values({"tyres.front.file": "road"})
+    (row,) = wb.sweep(car, "sheet", {"body.ground_clearance": [0.2]}, tied=tied)
+    assert row["aero.rear_ride_height"] == 0.22
+    assert row["tyres.rear.pressure"] == wb.load_tyre("road").pressure + 10e3

@@ -19,7 +19,7 @@ from workbench.studies.comparison.overlays import error_words
 from workbench.studies.fitting.laps import NamedLog, laps_of
 from workbench.studies.fitting.suggestions import Suggestion, candidates
 from workbench.studies.fitting.tables import parameter_axis
-from workbench.studies.ranking import smooth_parameters
+from workbench.studies.parameters import smooth_parameters
 
 
 class FitForm(Panel):

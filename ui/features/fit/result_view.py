@@ -19,7 +19,7 @@ from workbench.studies.fitting.tables import (
     sensor_rows,
     value_words,
 )
-from workbench.studies.ranking import value_in_use
+from workbench.studies.parameters import value_in_use
 
 
 class ResultView(Panel):

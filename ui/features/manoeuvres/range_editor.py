@@ -13,7 +13,7 @@ from ui.features.manoeuvres.chooser import NumberField
 from ui.features.manoeuvres.study_row import StudyRow
 from ui.widgets.controls import label, set_tooltip
 from ui.widgets.editors.search_box import offer_parameters
-from workbench.studies.ranking import value_in_use
+from workbench.studies.parameters import value_in_use
 from workbench.studies.table import evenly
 
 _STEPS = whole_number(9, 2, 400, "")

@@ -10,7 +10,7 @@ import numpy as np
 from presets.vehicles.vehicle import Vehicle
 from workbench.studies.fitting.evidence import Evidence
 from workbench.studies.fitting.unknowns import MOST_PARAMETERS, Unknown, parameter_unknown
-from workbench.studies.ranking import smooth_parameters
+from workbench.studies.parameters import smooth_parameters
 
 # What cannot be measured in a workshop, with the usual suspects first.
 _CANDIDATES = (

@@ -12,7 +12,7 @@ from workbench.charts.labels import fixed, number
 from workbench.studies.comparison.overlays import channel_axis, difference_axis, error_words
 from workbench.studies.comparison.sensors import EXACT
 from workbench.studies.fitting.findings import Findings
-from workbench.studies.ranking import value_in_use
+from workbench.studies.parameters import value_in_use
 
 
 class ValueRow(NamedTuple):

@@ -15,7 +15,7 @@ from presets.vehicles.vehicle import Vehicle
 from sim.core.errors import InputError, about, quoted
 from sim.core.records import Floats
 from workbench.studies.comparison.sensors import EXACT, Sensor
-from workbench.studies.ranking import smooth_parameter, smooth_parameters, value_in_use
+from workbench.studies.parameters import smooth_parameter, smooth_parameters, value_in_use
 
 MOST_PARAMETERS = 30
 _RATIO_STEP = 0.2  # of the logarithm

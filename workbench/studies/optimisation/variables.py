@@ -13,7 +13,7 @@ from sim.core.errors import InputError, about, quoted, unknown
 from sim.core.parameters import Choice, Number, Series, Switch, Value
 from sim.core.records import Floats
 from workbench.studies.job import Case
-from workbench.studies.ranking import value_in_use
+from workbench.studies.parameters import value_in_use
 
 MOST_RANGES, MOST_COMBINATIONS = 30, 32
 _FIGURES = 6  # of a range's width, to which values are rounded, as they end up in a preset
