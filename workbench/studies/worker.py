@@ -102,8 +102,9 @@ class Worker:
 
 
 def serve() -> None:
-    questions, answers = sys.stdin.buffer, sys.stdout.buffer
-    sys.stdout = sys.stderr  # nothing else may write among the answers
+    questions, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # nothing else may write among the answers, not even a controller's C library
+    sys.stdout = sys.stderr
     job, low_priority = pickle.load(questions)
     if low_priority and hasattr(os, "nice"):
         os.nice(_NICENESS)

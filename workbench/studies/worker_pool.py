@@ -62,6 +62,9 @@ class _CaseQueue:
                 if not again:
                     with self._lock:
                         self._lost += reversed(range(first, first + len(cases)))
+            except Exception as error:  # if this thread died, `share` would wait for ever
+                fault = fault_of(error, "A study's case failed")
+                batch = failed(self.job, cases, f"{type(error).__name__}: {error}", fault)
             self.finished.put((first, batch))
 
     def _start(self, worker: Worker) -> bool:

@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 
 import workbench as wb
+from workbench.runs.control.controller import as_controller
 from workbench.studies import cluster, executors, worker, worker_pool
 from workbench.studies.cases import SweepJob
 from workbench.studies.running import run_cases
@@ -66,7 +67,6 @@ def test_a_script_finds_the_rows_in_the_interrupt(coupe, expected):
     assert first == expected[0] and [row["error"] for row in others] == ["cancelled"] * 3
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no such signal")
 @pytest.mark.slow
 def test_a_worker_leaves_ctrl_c_to_its_parent(coupe, expected):
@@ -77,6 +77,37 @@ def test_a_worker_leaves_ctrl_c_to_its_parent(coupe, expected):
         assert own.run([{"chassis.mass": 1000.0}]).rows == expected[:1]
     finally:
         own.close()
+
+
+@pytest.mark.slow
+def test_a_controller_may_print_from_outside_python_in_a_worker(coupe, expected, tmp_path):
+    (path := tmp_path / "chatty.py").write_text(
+        "import os\ndef control(now):\n    if now['time'] == 0:\n        os.write(1, b'hello')\n"
+    )
+    job = SweepJob.of(coupe, "braking", {}).with_controller(as_controller(path))
+    own = worker.Worker(job, False)
+    try:
+        own.start()
+        (row,) = own.run([{"chassis.mass": 1000.0}]).rows
+    finally:
+        own.close()
+    assert row["distance_100_0"] == pytest.approx(expected[0]["distance_100_0"])
+
+
+def test_an_exception_in_a_thread_fails_its_case_and_the_study_ends(coupe, expected, monkeypatch):
+    run = SweepJob.run
+
+    def run_out_of_memory(job, cases):
+        if cases[0]["chassis.mass"] == 1100:
+            raise MemoryError("no room")
+        return run(job, cases)
+
+    monkeypatch.setattr(SweepJob, "run", run_out_of_memory)
+    job = SweepJob.of(coupe, "braking", {})
+    with worker_pool.StandingPool() as pool:
+        rows = run_cases(job, job.grid(MASSES), pool=pool)
+    assert rows.pop(1)["error"] == "MemoryError: no room"
+    assert rows == [expected[0], *expected[2:]]
 
 
 class DeadlyJob(SweepJob):
