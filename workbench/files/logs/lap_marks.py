@@ -39,7 +39,8 @@ def _from_beacons(marks: list[LapMark], start: float, end: float, fixes: Fixes) 
     if not times:
         return []
     line = _place_at(fixes, times[0]) if len(fixes.time) else None
-    if times[-1] > end - _AT_AN_END and (line is None or abs(fixes.place[-1] - line) > LINE_REACH):
+    ends_on_it = line is not None and abs(_place_at(fixes, times[-1]) - line) <= LINE_REACH
+    if times[-1] > end - _AT_AN_END and not ends_on_it:
         times.pop()
     starts_on_it = line is not None and abs(fixes.place[0] - line) < _ON_THE_LINE
     if starts_on_it and times[0] > start + _SHORTEST and np.ptp(fixes.place.real) > LINE_REACH:

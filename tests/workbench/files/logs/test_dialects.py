@@ -114,6 +114,16 @@ def test_an_export_of_one_lap_is_a_lap(typed):
     assert laps_of(run) == pytest.approx(np.array([[0, LAP]]))
 
 
+@pytest.mark.parametrize("markers", ["70", "70 130"])
+def test_a_log_may_stop_just_after_its_last_beacon(typed, markers):
+    count = len(markers.split())
+    far = {name: values[0] + 2 * (values - values[0]) for name, values in GPS.items()}  # so faster
+    rows = slice(100, 110 + 600 * count)
+    columns = {name: values[rows] for name, values in ({"Time [s]": TIME} | far).items()}
+    run = typed(table(columns, f"Format,AiM CSV File\nBeacon Markers,{markers}\n\n"))
+    assert [lap.lap_time for lap in run.laps] == pytest.approx([LAP] * count)
+
+
 def test_aims_clock_may_start_again_on_each_lap(typed):
     time = np.where(TIME < 10, TIME, (TIME - 10) % LAP).round(3)
     run = typed(table({"Time [s]": time, "Speed [m/s]": SPEED}, "Format,AiM CSV File\n\n"))
