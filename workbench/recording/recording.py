@@ -146,10 +146,12 @@ class Recording:
         if last < first:
             raise InputError(f"tick: the last, {last}, comes before the first, {first}")
         columns, vehicle = self._columns.cut(first, last + 1, self.rate), self.vehicle
-        if self.replay is None:
-            return Recording(columns, self._units, None, vehicle, self.map)
-        vehicle = vehicle and edited(vehicle, self.replay.edits_between(0, first))
-        return Recording(columns, self._units, self.replay.cut(first, last + 1), vehicle, self.map)
+        if (replay := self.replay) is not None:
+            vehicle = vehicle and edited(vehicle, replay.edits_between(0, first))
+            replay = replay.cut(first, last + 1)
+        part = Recording(columns, self._units, replay, vehicle, self.map)
+        part.notices, part.metadata = self.notices, dict(self.metadata)
+        return part
 
     def _with_columns(self, columns: Columns, units: Mapping[str, str]) -> Self:
         other = copy.copy(self)

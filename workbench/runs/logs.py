@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from presets.text.files import PathLike
+from presets.text.files import PathLike, as_path
 from presets.vehicles.vehicle import Vehicle, load_vehicle
 from sim.core.errors import about
 from workbench.files.logs.choosing import checked_rate, choose_matches
 from workbench.files.logs.columns import HAND_WHEEL, Log
 from workbench.files.logs.loading import read_log, recording_of
 from workbench.files.logs.matching.match import STEERING_RATIO, Matches
-from workbench.runs.run import Run, as_run
+from workbench.runs.run import Run, as_run, load_run
 
 
 def load_log(
@@ -32,6 +32,14 @@ def load_log(
     return run if vehicle is None else log_for(run, load_vehicle(vehicle))
 
 
+def log_or_run(source: Run | PathLike) -> Run:
+    """A saved run may stand in for a log."""
+    if isinstance(source, Run):
+        return source
+    path = as_path(source)
+    return load_run(path) if path.suffix.lower() == ".run" else load_log(path)
+
+
 def run_of(log: Log, matches: Matches, rate: float | None = None) -> Run:
     """With even steps from t = 0."""
     return as_run(recording_of(log, matches, rate, even=True))
@@ -40,8 +48,7 @@ def run_of(log: Log, matches: Matches, rate: float | None = None) -> Run:
 def log_for(log: Run | PathLike, vehicle: Vehicle) -> Run:
     """The log as this vehicle would have made it: where only the steering wheel was logged, and no
     ratio was given, `steer_angle` follows from the vehicle's own."""
-    run = log if isinstance(log, Run) else load_log(log)
-    ratio = steering_ratio_of(vehicle)
+    run, ratio = log_or_run(log), steering_ratio_of(vehicle)
     logged = run.vehicle is None and "fl.steer" not in run and run.has(HAND_WHEEL, "rad")
     if ratio == STEERING_RATIO or not logged or "steer_angle" not in run:
         return run

@@ -14,8 +14,8 @@ from sim.core.errors import InputError, about, quoted
 from sim.world.map_parameters import MAP_PARAMETERS
 from workbench.analysis.laps.trace import LapTrace
 from workbench.recording.laps import LINE_REACH, LapSpan
-from workbench.runs.logs import load_log
-from workbench.runs.run import Run, load_run
+from workbench.runs.logs import log_or_run
+from workbench.runs.run import Run
 
 _USUAL_LENGTH = 0.05  # a lap that differs from the others by more took a short cut or the pits
 
@@ -32,9 +32,7 @@ def best_lap(run: Run) -> LapSpan | None:
     lengths = np.diff(np.interp([(lap.start, lap.end) for lap in laps], time, distance))[:, 0]
     usual = np.quantile(lengths, 0.5, method="higher")
     odd = np.abs(lengths - usual) > _USUAL_LENGTH * abs(usual)
-    return min(zip(odd.tolist(), laps, strict=True), key=lambda each: (each[0], each[1].duration))[
-        1
-    ]
+    return laps[np.lexsort(([lap.duration for lap in laps], odd))[0]]
 
 
 def _chosen_lap(run: Run, lap: int | None) -> LapSpan | None:
@@ -79,9 +77,7 @@ def track_from_log(
     with about("width"):
         metres = None if width is None else check(MAP_PARAMETERS["track.width"], width)
     if not isinstance(log, Run):
-        path = as_path(log)
-        with_replay = path.suffix.lower() == ".run"
-        log, name = load_run(path) if with_replay else load_log(path), name or path.stem
+        log, name = log_or_run(log), name or as_path(log).stem
     file = Path(f"{Path(str(name)).name or 'log'}.toml")  # what it would be saved as
     with about(file.stem):
         line = _line_of(log, _chosen_lap(log, lap))

@@ -18,8 +18,8 @@ from workbench.formulas.filters import bridged, lowpass
 from workbench.recording.even_columns import is_state
 from workbench.recording.stepping import MOST_TICKS, RATE
 from workbench.runs.log_inputs import steering_channel
-from workbench.runs.logs import load_log, log_for
-from workbench.runs.run import Run, load_run
+from workbench.runs.logs import log_for, log_or_run
+from workbench.runs.run import Run
 from workbench.studies.comparison.speed_following import cut_off_for, speed_to_ask_for
 from workbench.studies.comparison.stretches import MOVING, Stretch, find_stretches
 
@@ -36,8 +36,7 @@ def named_log(source: Any, unnamed: str = "the log") -> tuple[str, Run]:
         return unnamed, source
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"expected a log or the path of one, not {quoted(source)}")
-    path = as_path(source)
-    return path.name, load_run(path) if path.suffix.lower() == ".run" else load_log(path)
+    return as_path(source).name, log_or_run(source)
 
 
 def filtered(time: Floats, values: Floats) -> Floats:

@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any, TypeAlias
 
 from sim.core.errors import InputError, about, quoted
-from workbench.runs.run import Run
+from workbench.runs.run import Lap, Run
 from workbench.studies.comparison.logged_drive import named_log
 
 NamedLog: TypeAlias = tuple[str, Run]
@@ -21,16 +21,14 @@ def _as_list(given: Any) -> list[Any]:
     return list(given)
 
 
-def _noticed(part: Run, log: Run) -> Run:
-    """What was assumed about a log holds for each part of it."""
-    part.notices = log.notices
-    return part
-
-
 def laps_of(name: str, log: Run) -> list[NamedLog]:
     """A log with no whole laps counts as one."""
-    laps = [(f"{name}, lap {lap.number}", _noticed(lap, log)) for lap in log.laps]
+    laps = [(f"{name}, lap {lap.number}", lap) for lap in log.laps]
     return laps or [(name, log)]
+
+
+def _is_out_lap(part: Run) -> bool:
+    return isinstance(part, Lap) and not part.number
 
 
 def _outside(name: str, log: Run, numbers: Sequence[int]) -> Iterator[NamedLog]:
@@ -39,10 +37,7 @@ def _outside(name: str, log: Run, numbers: Sequence[int]) -> Iterator[NamedLog]:
     ends = [tick for number in numbers for tick in log.lap_spans[number].ticks(time)]
     for first, last in zip([0, *ends[1::2]], [*ends[::2], len(time) - 1], strict=True):
         if time[last] - time[first] >= _SHORTEST_REST:
-            yield (
-                f"{name}, {time[first]:.0f} to {time[last]:.0f} s",
-                _noticed(log.cut(first, last), log),
-            )
+            yield f"{name}, {time[first]:.0f} to {time[last]:.0f} s", log.cut(first, last)
 
 
 def split_logs(logs: Any, hold_out: Any) -> tuple[list[NamedLog], list[NamedLog]]:
@@ -61,9 +56,7 @@ def split_logs(logs: Any, hold_out: Any) -> tuple[list[NamedLog], list[NamedLog]
         fitted, before = list[NamedLog](), 0
         for name, log in named:
             laps = laps_of(name, log) if numbers else []
-            whole = [
-                i for i, (_, lap) in enumerate(laps) if getattr(lap, "number", 1)
-            ]  # no out lap
+            whole = [i for i, (_, lap) in enumerate(laps) if not _is_out_lap(lap)]
             own = [index for number, index in enumerate(whole, before + 1) if number in numbers]
             kept_out += [laps[index] for index in own]
             if not own:

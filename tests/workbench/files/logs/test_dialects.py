@@ -268,3 +268,10 @@ def test_real_laps_and_positions(real):
     mettet = real("racekeeper_mettet.gpx")
     start = np.degrees([mettet["latitude"][0], mettet["longitude"][0]])
     assert len(mettet) == 50 and start == pytest.approx((50.3010636, 4.6550936), abs=1e-9)
+
+
+def test_a_lap_keeps_what_was_stated_and_assumed_of_its_log(typed):
+    above = "Format,MoTeC CSV File\nVenue,Home\nBeacon Markers,10 70\n\n"
+    run = typed(table({"Time [s]": TIME, "Speed": SPEED}, above))
+    (lap,) = run.laps
+    assert "no unit is given" in told(lap) and lap.metadata["Venue"] == "Home"

@@ -217,3 +217,8 @@ def test_inputs_past_their_range_are_cut_with_a_notice(coupe, written):
 def test_a_spreadsheets_error_in_the_first_cell_costs_that_cell_alone(written, fault):
     run = load_log(written(f"Oil,Time [s],Speed [m/s]\n1,0,10\n{fault},1,50\n# a remark\n3,2,12\n"))
     assert run["speed"].tolist() == [10, 50, 12]
+
+
+def test_a_saved_run_gives_its_inputs_as_a_log_does(coupe, tmp_path):
+    wb.simulate(coupe, duration=0.1, inputs={"throttle": 0.5}).save(tmp_path / "a.run")
+    assert log_inputs(tmp_path / "a.run", coupe)["inputs"]["throttle"][-1] == 0.5
