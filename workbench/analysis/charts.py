@@ -15,6 +15,7 @@ from workbench.charts.chart import Axis, Chart, Series, Style
 from workbench.charts.scales import Span, equal_aspect, resized
 from workbench.charts.ticks import nice_ceil, rounded_outward
 from workbench.files.logs.columns import CHANNELS
+from workbench.recording.signals import spans_where
 
 SORTS = {"xy": "XY", "histogram": "Histogram", "spectrum": "Spectrum", "density": "Density"}
 OWN, REFERENCE = 0, 1  # places in the family of colours
@@ -24,6 +25,7 @@ _BINS = 40  # at most
 _LEAST_SPAN = {"g": 0.2, "mm": 1.0, "deg": 0.1, "km/h": 1.0, "rpm": 100.0}  # or noise fills it
 _LEAST_SPAN |= {"in": 0.04, "mph": 1.0}
 _FREQUENCY = Axis("frequency", "Frequency", "Hz", "Hz")
+_LARGEST = 1e100  # a value beyond it is left out, as a gap is
 _DECIBELS = 100  # the depth of a chart of density
 
 
@@ -68,7 +70,7 @@ def _extent(columns: Sequence[Floats], axis: Axis, steps: int = 8) -> tuple[floa
 
 
 def _known(*columns: Floats) -> tuple[Floats, ...]:
-    known = np.logical_and.reduce([np.abs(each) < 1e100 for each in columns])
+    known = np.logical_and.reduce([np.abs(each) < _LARGEST for each in columns])
     return columns if known.all() else tuple(each[known] for each in columns)
 
 
@@ -172,9 +174,8 @@ def trace_of(segment: RunSegment, name: str) -> AnalysisChart:
     time, values = np.repeat(time[starts], 2), np.column_stack(ends).ravel()
     chart = AnalysisChart(name, x, y)
     chart.extent = _extent([time], x, 40)[:2], _extent(_known(values), y)[:2]
-    for piece in np.split(np.arange(len(time)), np.flatnonzero(np.isnan(values))):
-        xs, ys = _known(time[piece], values[piece])
-        chart.series += [Series(name, xs, ys, OWN, listed=False)] * (len(xs) > 0)
+    for first, end in spans_where(np.abs(values) < _LARGEST):
+        chart.series.append(Series(name, time[first:end], values[first:end], OWN, listed=False))
     return chart
 
 

@@ -17,6 +17,7 @@ from sim.core.records import Floats
 from sim.vehicles.modes import Complexes, Modes
 from sim.world.terrain import Ground
 from workbench.charts.chart import Axis, Chart, Series, Style
+from workbench.recording.signals import spans_where
 
 MOST_SPEEDS = 2000
 SPEED = number(30, "m/s", 0.1, 150, "")
@@ -111,14 +112,11 @@ class Stability:
                 )
                 chart.series.append(Series("stable", np.array(ends), np.zeros(2), listed=i == 0))
         for name, values in curves.items():
-            shown = np.flatnonzero(values >= floor)
-            runs = np.split(shown, np.flatnonzero(np.diff(shown) > 1) + 1)
-            for i, run in enumerate(run for run in runs if len(run)):
-                colour = _ORDER.index(name) % 4
-                style = Style.LINE if len(run) > 1 else Style.SCATTER
-                chart.series.append(
-                    Series(name, self.speeds[run], values[run], colour, style, i == 0)
-                )
+            colour = _ORDER.index(name) % 4
+            for i, (first, end) in enumerate(spans_where(values >= floor)):
+                style = Style.LINE if end - first > 1 else Style.SCATTER
+                curve = self.speeds[first:end], values[first:end]
+                chart.series.append(Series(name, *curve, colour, style, i == 0))
         return chart
 
 

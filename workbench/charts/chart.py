@@ -39,6 +39,10 @@ class Axis(NamedTuple):
     def shown(self, value: float) -> float:
         return value * self.factor + self.offset
 
+    def with_unit(self, figure: str) -> str:
+        """Of a value that has been converted to the unit on show."""
+        return f"{figure} {pretty(self.unit_on_show)}".strip().replace(" °", "°")
+
     @property
     def label(self) -> str:
         title = in_shown_units(self.title)

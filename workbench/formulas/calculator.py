@@ -9,7 +9,7 @@ import numpy as np
 from presets.lessons.formulas import Term
 from sim.core.errors import InputError
 from sim.core.records import Floats
-from workbench.formulas.filters import derivative, integral, lowpass
+from workbench.recording.signals import derivative, integral, lowpass
 
 
 class Signal(NamedTuple):

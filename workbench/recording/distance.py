@@ -6,6 +6,7 @@ import numpy as np
 
 from sim.core.channels import Channel
 from sim.core.records import Floats
+from workbench.recording.signals import integral
 
 DISTANCE = Channel(
     "m", "Distance travelled along the path, from the start of the run or lap", "m", "distance"
@@ -14,11 +15,7 @@ DISTANCE = Channel(
 
 def travelled(time: Floats, speed: Floats) -> Floats:
     """s = ∫|v| dt, by trapezoids. A gap in the speed is bridged."""
-    known = np.isfinite(speed)
-    if not known.all():
-        speed = np.interp(time, time[known], speed[known]) if known.any() else np.zeros(len(time))
-    speed = np.abs(speed)
-    return np.append(0.0, np.cumsum((speed[1:] + speed[:-1]) * np.diff(time) / 2))
+    return integral(time, np.abs(speed))
 
 
 def travelled_by_ticks(columns: Mapping[str, Floats], rate: float, start: float) -> Floats:

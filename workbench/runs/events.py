@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.core.records import Floats
+from workbench.recording.signals import spans_where
 from workbench.runs.run import Run
 
 Ticks = NDArray[np.intp]
@@ -27,9 +28,9 @@ def _firsts(ticks: Ticks, apart: float) -> Ticks:
 
 
 def _landings(airborne: Floats, shortest: float) -> Ticks:
-    steps = np.diff((airborne > 0).astype(np.int8), prepend=np.int8(0))
-    down = np.flatnonzero(steps < 0)
-    return down[down - np.flatnonzero(steps > 0)[: len(down)] >= shortest]
+    flights = spans_where(airborne > 0)
+    ends = [end for first, end in flights if end - first >= shortest and end < len(airborne)]
+    return np.array(ends, np.intp)
 
 
 def lap_ticks(run: Run) -> Ticks:

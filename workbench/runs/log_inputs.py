@@ -11,7 +11,7 @@ from sim.core.inputs import HELD_INPUTS, INPUTS, START
 from sim.core.parameters import Number, Parameter
 from sim.core.records import Floats
 from workbench.files.logs.columns import PEDALS
-from workbench.formulas.filters import bridged
+from workbench.recording.signals import bridged
 from workbench.runs.logs import log_for
 from workbench.runs.run import Run
 

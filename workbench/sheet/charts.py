@@ -10,6 +10,7 @@ from sim.core.vectors import GRAVITY
 from sim.steady.drive import drive_table
 from sim.steady.sections import chart_speeds
 from workbench.charts.chart import Axis, Chart, Series, Style
+from workbench.recording.signals import spans_where
 from workbench.sheet.figures import SetupSheet, analyses_of
 from workbench.sheet.limits import Envelope
 from workbench.sheet.yaw_moments import MomentDiagram
@@ -17,17 +18,7 @@ from workbench.sheet.yaw_moments import MomentDiagram
 _SPEED = Axis("speed", "Speed", "m/s", "km/h")
 _LATERAL = Axis("ay", "Lateral, to the left", "m/s^2", "g")
 _STYLES = Style.LINE, Style.DASHED
-_ROUND_SPEEDS = (
-    10,
-    20,
-    25,
-    30,
-    40,
-    50,
-    60,
-    80,
-    100,
-)  # km/h or mph between the rings of a g-g chart
+_ROUND_SPEEDS = 10, 20, 25, 30, 40, 50, 60, 80, 100  # km/h or mph between a g-g chart's rings
 
 
 def _ring_speeds(limits: Envelope) -> Floats:
@@ -57,11 +48,10 @@ def limits_chart(envelopes: Sequence[Envelope]) -> Chart:
     return chart
 
 
-def _runs(x: Floats, y: Floats) -> list[tuple[Floats, Floats]]:
+def _pieces(x: Floats, y: Floats) -> list[tuple[Floats, Floats]]:
     """The stretches of a curve between its gaps."""
-    known = np.flatnonzero(np.isfinite(y))
-    runs = np.split(known, np.flatnonzero(np.diff(known) > 1) + 1)
-    return [(x[run], y[run]) for run in runs if len(run) > 1]
+    spans = spans_where(np.isfinite(y))
+    return [(x[first:end], y[first:end]) for first, end in spans if end - first > 1]
 
 
 def moment_chart(diagrams: Sequence[MomentDiagram]) -> Chart:
@@ -76,7 +66,9 @@ def moment_chart(diagrams: Sequence[MomentDiagram]) -> Chart:
         for colour, (word, angles, lateral, moments) in enumerate(families):
             name = f"{word}, every {np.degrees(angles[2] - angles[0]):.1f}°"
             lines = [
-                run for x, y in zip(lateral[::2], moments[::2], strict=True) for run in _runs(x, y)
+                each
+                for x, y in zip(lateral[::2], moments[::2], strict=True)
+                for each in _pieces(x, y)
             ]
             for i, (x, y) in enumerate(lines):
                 own = Series(name, x, y, colour, Style.LINE, i == 0)

@@ -8,11 +8,11 @@ import numpy as np
 from sim.core.errors import InputError
 from sim.core.records import Floats
 from workbench.analysis.laps.line import Line
-from workbench.formulas.filters import bridged, derivative, integral
 from workbench.recording.distance import distance_from, tells_distance
 from workbench.recording.even_columns import is_state
 from workbench.recording.laps import LapSpan
 from workbench.recording.recording import Recording
+from workbench.recording.signals import bridged, derivative, integral
 
 _STILL = 0.05  # m; a run is not under way until it has gone this far
 _SHORTEST = 1.0  # m

@@ -14,8 +14,8 @@ from sim.core.errors import InputError, about, quoted, unknown
 from sim.core.inputs import INPUTS
 from sim.core.records import Floats
 from workbench.files.logs.resampling import resampled, usual_step
-from workbench.formulas.filters import bridged, lowpass
 from workbench.recording.even_columns import is_state
+from workbench.recording.signals import bridged, lowpass
 from workbench.recording.stepping import MOST_TICKS, RATE
 from workbench.runs.log_inputs import steering_channel
 from workbench.runs.logs import log_for, log_or_run

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from presets.text.unit_system import in_metric
-from presets.text.units import pretty
 from presets.vehicles.vehicle import Vehicle
 from sim.core.records import Floats
 from workbench.charts.chart import Axis, Chart, Series
 from workbench.charts.labels import number
 from workbench.charts.scales import Span
+from workbench.recording.signals import spans_where
 
 _TIME = Axis("time", "Time", "s", "s")
 _MOST_POINTS = 1200  # of a curve
@@ -52,7 +52,7 @@ def error_words(axis: Axis, error: float) -> str:
     axis = difference_axis(axis)
     shown = error * axis.factor
     figure = number(shown, ".0f" if abs(shown) >= 99.95 else "#.3g")
-    return f"{figure} {pretty(axis.unit_on_show)}".strip().replace(" °", "°")
+    return axis.with_unit(figure)
 
 
 def _curves(name: str, time: Floats, values: Floats, colour: int, span: Span) -> Iterator[Series]:
@@ -66,8 +66,7 @@ def _curves(name: str, time: Floats, values: Floats, colour: int, span: Span) ->
         np.add.reduceat(np.where(np.isfinite(values), each, 0), starts) / np.maximum(counts, 1)
         for each in (time, values)
     )
-    edges = np.flatnonzero(np.diff(counts > 0, prepend=False, append=False)).reshape(-1, 2)
-    for index, (first, end) in enumerate(edges):
+    for index, (first, end) in enumerate(spans_where(counts > 0)):
         yield Series(name, x[first:end], y[first:end], colour, listed=not index)
 
 

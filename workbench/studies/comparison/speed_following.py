@@ -10,7 +10,7 @@ from presets.vehicles.vehicle import Vehicle
 from sim.control.driver import SPEED_GAIN, pedals_for_speed
 from sim.core.parameters import Number, Value
 from sim.core.records import Floats
-from workbench.formulas.filters import lowpass
+from workbench.recording.signals import lowpass
 
 _RATE = 40  # Hz at which the driver looks ahead
 _LOWEST_CUT_OFF, _HIGHEST_CUT_OFF = 0.7, 3.0  # Hz

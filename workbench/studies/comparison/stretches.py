@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.core.records import Floats
+from workbench.recording.signals import spans_where
 
 MOVING = 2.0  # m/s
 _SPUN = 0.6  # rad of sideslip
@@ -38,9 +39,8 @@ def find_stretches(
         "a gap": ~np.isfinite(speed + steering),
     }
     usable = ~np.any(list(breaks.values()), axis=0)
-    edges = np.flatnonzero(np.diff(usable, prepend=False, append=False)).reshape(-1, 2)
     stretches: list[Stretch] = []
-    for first, end in edges.tolist():
+    for first, end in spans_where(usable):
         if time[end - 1] - time[first] >= _SHORTEST:
             between = slice(stretches[-1].end if stretches else 0, first)
             after = next((name for name, where in breaks.items() if where[between].any()), "")

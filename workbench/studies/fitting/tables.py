@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from presets.text.units import pretty
 from presets.vehicles.vehicle import Vehicle
 from sim.core.parameters import Number
 from workbench.charts.chart import Axis
@@ -37,7 +36,7 @@ def value_words(axis: Axis, value: float, uncertainty: float = math.inf) -> str:
         words = f"{fixed(shown, decimals)} ± {fixed(spread, decimals)}"
     else:
         words = number(shown, ".0f" if abs(shown) >= 999.95 else ".4g")
-    return f"{words} {pretty(axis.unit_on_show)}".strip().replace(" °", "°")
+    return axis.with_unit(words)
 
 
 def parameter_axis(vehicle: Vehicle, key: str) -> Axis:

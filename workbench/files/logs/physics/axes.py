@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.core.records import Floats
-from workbench.files.logs.matching.match import Blend
+from workbench.files.logs.matching.match import Blend, Matches
 from workbench.files.logs.matching.names import ACCELEROMETER, GYRO, is_lettered
 from workbench.files.logs.physics.motion import BRISK, CLEAR, UNRELATED, Motion, agreement
 from workbench.files.logs.physics.sizes import other_unit
+from workbench.recording.signals import spans_where
 
 _SQUARE = math.cos(math.radians(15))  # an axis within this of a direction is taken as it is
 _FAIR = 0.75  # a correlation; a sensor and a GPS receiver may be out of step
@@ -45,9 +46,8 @@ def _times_moved(motion: Motion, error: Floats) -> tuple[tuple[float, float], ..
     count = round(_MOVED_FOR / motion.step) | 1
     window = np.ones(min(count, len(error)))
     far = np.convolve(np.nan_to_num(error), window / len(window), "same") ** 2 > _MOVED**2
-    edges = np.flatnonzero(np.diff(np.convolve(far, window, "same") > 0, prepend=0, append=0))
-    times = motion.time[np.minimum(edges, len(error) - 1)].tolist()
-    return tuple(zip(times[::2], times[1::2], strict=True))
+    time, spans = motion.time.tolist(), spans_where(np.convolve(far, window, "same") > 0)
+    return tuple((time[first], time[min(end, len(time) - 1)]) for first, end in spans)
 
 
 def _blend_axes(motion: Motion, axes: tuple[str, ...], wanted: dict[str, Floats]) -> bool:
@@ -132,7 +132,7 @@ def _exchange_accelerations(motion: Motion) -> None:
         _exchange(motion, "ay", sideways)
     if agreement(motion.signal("ay"), across, BRISK).likeness > CLEAR:
         reasons["ay"] = f"it follows {evidence}"
-    _report_exchanges(motion, {name: each.channel for name, each in before.items()}, reasons)
+    _report_exchanges(motion, before, reasons)
 
 
 def _exchange_rotations(motion: Motion) -> None:
@@ -141,15 +141,14 @@ def _exchange_rotations(motion: Motion) -> None:
         turn, evidence = ay / motion.speed, "ay / speed"
     if upward := _follower(motion, "yaw_rate", GYRO[:2], turn, BRISK / 10):
         _exchange(motion, "yaw_rate", upward)
-    channels = {name: each.channel for name, each in before.items()}
-    _report_exchanges(motion, channels, {"yaw_rate": f"it follows {evidence}"})
+    _report_exchanges(motion, before, {"yaw_rate": f"it follows {evidence}"})
 
 
-def _report_exchanges(motion: Motion, before: dict[str, str], reasons: dict[str, str]) -> None:
+def _report_exchanges(motion: Motion, before: Matches, reasons: dict[str, str]) -> None:
     for name, match in motion.matches.items():
-        if match.channel != before[name]:
+        if match.channel != (named := before[name].channel):
             reason = reasons.get(match.channel, "the axes are turned, so check its sign")
-            motion.matches[name] = match.doubting(f"it is named as {before[name]}, but {reason}")
+            motion.matches[name] = match.doubting(f"it is named as {named}, but {reason}")
 
 
 def check_axes(motion: Motion) -> None:

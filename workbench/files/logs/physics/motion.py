@@ -11,6 +11,7 @@ from workbench.files.logs.columns import Column, time_bases
 from workbench.files.logs.matching.match import Match, Matches
 from workbench.files.logs.position import fixes_of, without_repeats
 from workbench.files.logs.resampling import resampled, usual_step
+from workbench.recording.signals import integral
 
 CLEAR, UNRELATED = 0.9, 0.5  # correlations
 BRISK = 0.3  # m/s²; less acceleration than this is lost in a road's slope and camber
@@ -101,7 +102,7 @@ class Motion:
         even = resampled(time, values, self.time, held=False)
         time, values = time[np.isfinite(values)], values[np.isfinite(values)]
         if 0 < usual_step(time) < self.step / 2:  # the mean of each step, or vibration would alias
-            area = np.append(0.0, np.cumsum((values[1:] + values[:-1]) * np.diff(time) / 2))
+            area = integral(time, values)
             before, after = (np.interp(self.time + s * self.step, time, area) for s in (-0.5, 0.5))
             even = np.where(np.isnan(even), np.nan, (after - before) / self.step)
         if len(time):

@@ -3,12 +3,19 @@
 import functools
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sim.core.errors import InputError
 from sim.core.records import Floats
 
 _LOWEST_CUT_OFF = 1e-3  # Hz
 _MOST_SAMPLES = 20_000_000
+
+
+def spans_where(condition: ArrayLike) -> list[tuple[int, int]]:
+    """The first index and the end of each unbroken stretch in which it holds."""
+    edges = np.flatnonzero(np.diff(np.asarray(condition, bool), prepend=False, append=False))
+    return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
 
 
 def bridged(time: Floats, values: Floats) -> Floats:
