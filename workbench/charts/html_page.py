@@ -24,12 +24,12 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return f"<table>{row(headings, 'th')}{''.join(row(each, 'td') for each in rows)}</table>"
 
 
-def page(title: str, body: str) -> str:
+def page(title: str, body: str, style: str = _STYLE) -> str:
     """The title is text, and the body is markup."""
     return f"""<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(title)}</title><style>{_STYLE}</style></head><body>
+<title>{escape(title)}</title><style>{style}</style></head><body>
 <h1>{escape(title)}</h1>
 {body}
 </body></html>

@@ -55,8 +55,8 @@ def channel_title(name: str) -> str:
     if name in _TITLES:
         return _TITLES[name]
     words = _TITLES.get(rest, rest.replace("_", " ")).lower()
-    if group:
-        words = _GROUPS.get(group, f"{_WHEELS.get(group, group).replace('_', ' ')} {{}}").format(
-            words
-        )
+    if group in _GROUPS:
+        words = _GROUPS[group].format(words)
+    elif group:
+        words = f"{_WHEELS.get(group, group).replace('_', ' ')} {words}"
     return capitalised(words)

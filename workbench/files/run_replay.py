@@ -18,10 +18,9 @@ from sim.vehicles.simulator import Simulator
 from workbench.files.run_archive.container import Archive, damaged
 from workbench.files.run_archive.states import StateLayout, restore
 from workbench.recording.edits import Edit, edited, with_patches
+from workbench.recording.recording import LARGEST
 from workbench.recording.replay import SNAPSHOT_INTERVAL, Replay
 from workbench.recording.stepping import start_simulator
-
-_LARGEST = 1e15  # no recorded number comes near it
 
 
 class Stored(NamedTuple):
@@ -36,7 +35,7 @@ class Stored(NamedTuple):
 
 
 def check_sane(numbers: Floats, what: str) -> Floats:
-    if not (np.abs(numbers) < _LARGEST).all():
+    if not (np.abs(numbers) < LARGEST).all():
         raise damaged(f"{what} holds what is not a recorded number")
     return numbers
 

@@ -186,12 +186,9 @@ def in_named_unit(term: Term, unit: Unit, asked: str) -> tuple[Term, str]:
         factor, offset = conversion("K", asked)
         return Operation("+", (_scaled(term, factor), offset)), asked
     if asked:
-        wanted = unit_from(asked)
-        return converted(
-            term, unit, wanted, "the result is in {}, which cannot be given in {}"
-        ), asked
+        problem = "the result is in {}, which cannot be given in {}"
+        return converted(term, unit, unit_from(asked), problem), asked
     if unit.name is not None and unit.certain:
         return term, unit.name
-    return _scaled(
-        term, 1.0 if math.isclose(unit.size, 1) else unit.size
-    ), unit.si_name() * unit.certain
+    in_si = _scaled(term, 1.0 if math.isclose(unit.size, 1) else unit.size)
+    return in_si, unit.si_name() if unit.certain else ""

@@ -12,12 +12,11 @@ from sim.core.errors import InputError, quoted
 from sim.core.records import Floats
 from workbench.formulas.calculator import NotMeasuredError, Signal, evaluate
 from workbench.formulas.dimensions import in_named_unit, is_difference, unit_from, with_units
-from workbench.recording.recording import Recording
+from workbench.recording.recording import LARGEST, Recording
 
 _NAME = re.compile(r"[a-z_]\w*(\.[a-z_]\w*)*", re.IGNORECASE | re.ASCII)
 _LONGEST_NAME = 60
 _SHOWN_IN = {"rad/s": "deg/s", "W": "kW"}
-_LARGEST = 1e15  # as in a stored run
 
 
 def check_channel_name(name: object, taken: Collection[str]) -> str:
@@ -90,4 +89,4 @@ def work_out(run: Recording, formula: str) -> tuple[Floats, str]:
         values = result.values
     else:
         values = np.interp(time, *result, left=np.nan, right=np.nan)
-    return np.where(np.abs(values) < _LARGEST, values, np.nan), unit
+    return np.where(np.abs(values) < LARGEST, values, np.nan), unit

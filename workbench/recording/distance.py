@@ -11,6 +11,7 @@ from workbench.recording.signals import integral
 DISTANCE = Channel(
     "m", "Distance travelled along the path, from the start of the run or lap", "m", "distance"
 )
+UNDER_WAY = 0.05  # m; a run is not under way until it has gone this far
 
 
 def travelled(time: Floats, speed: Floats) -> Floats:

@@ -102,6 +102,12 @@ def lap_spans(run: Recording) -> list[LapSpan]:
     return []
 
 
+def whole_span(run: Recording) -> LapSpan:
+    """All of a run, as a stretch that is no lap."""
+    time = run.part("time")
+    return LapSpan(0, float(time[0]), float(time[-1]))
+
+
 def unfinished_span(run: Recording, laps: list[LapSpan]) -> LapSpan | None:
     """What follows the last lap, the last crossing of the line and the last reset."""
     time = run.part("time")

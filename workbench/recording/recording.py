@@ -22,6 +22,7 @@ from workbench.recording.even_columns import EvenColumns
 from workbench.recording.forces import Force, forces_of
 from workbench.recording.replay import Replay
 
+LARGEST = 1e15  # no recorded number comes near it
 _MOST_VEHICLES = 64
 
 

@@ -49,7 +49,8 @@ def check_divergence(buffers: TickBuffers) -> None:
 
 
 @functools.cache
-def _places_and_units(kind: VehicleKind) -> tuple[dict[str, int], dict[str, str]]:
+def places_and_units(kind: VehicleKind) -> tuple[dict[str, int], dict[str, str]]:
+    """Of each channel: its column in a row of numbers, and its unit."""
     places = {name: each.column for name, each in kind.channels.items()}
     return places, {name: each.unit for name, each in kind.channels.items()}
 
@@ -69,7 +70,7 @@ def record(
 ) -> Recording:
     """Step a simulator on from where it is. `first_row` is the first sample, if that is known.
     An `advance` of one's own may write the inputs as it goes."""
-    replay, (places, units) = Replay(rate, inputs), _places_and_units(vehicle.kind)
+    replay, (places, units) = Replay(rate, inputs), places_and_units(vehicle.kind)
     replay.edits, buffers = edits, simulator.new_buffers(rate, ticks + 1, 1, inputs, cleared=False)
     stepper = ReplayStepper(simulator, buffers, (edit for edit in edits if edit.tick >= 0), advance)
     for done in range(0, max(ticks, 1), SNAPSHOT_INTERVAL):

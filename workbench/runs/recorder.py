@@ -18,6 +18,7 @@ from sim.vehicles.simulator import Simulator
 from workbench.recording.columns import BlockArray, SharedColumns
 from workbench.recording.edits import Edit, edit_between, edited
 from workbench.recording.replay import SNAPSHOT_INTERVAL, Replay
+from workbench.recording.stepping import places_and_units
 from workbench.runs.run import Run
 
 MOST_SECONDS = 600  # s
@@ -40,8 +41,7 @@ class Recorder:
         self.blocks: list[Block] = []
         self.base, self.last = 0, -1  # the ticks of the oldest and the newest sample
         self._edits: list[Edit] = []
-        self._columns = {name: each.column for name, each in vehicle.kind.channels.items()}
-        self._units = {name: each.unit for name, each in vehicle.kind.channels.items()}
+        self._columns, self._units = places_and_units(vehicle.kind)
         self._first_vehicle = vehicle  # at the first sample of `run`
         self._unedited = vehicle  # before any edit at the newest sample
         self._following, self._copied = False, -1  # the last tick copied from the buffers
@@ -95,9 +95,8 @@ class Recorder:
 
     @property
     def most_blocks(self) -> int:
-        return (
-            int(MOST_SECONDS * self.rate / SNAPSHOT_INTERVAL) + 2
-        )  # the first and the last are not whole
+        """The first and the last are not whole."""
+        return int(MOST_SECONDS * self.rate / SNAPSHOT_INTERVAL) + 2
 
     def drop_oldest(self) -> None:
         del self.blocks[0]

@@ -6,11 +6,9 @@ import math
 import numpy as np
 
 from sim.core.records import Floats
-from workbench.recording.distance import travelled
+from workbench.recording.distance import UNDER_WAY, travelled
 from workbench.recording.laps import LapSpan
 from workbench.runs.run import Run
-
-_STILL = 0.05  # m; a run is not under way until it has gone this far
 
 
 class Reference:
@@ -46,7 +44,7 @@ class Reference:
     def times_at(self, distances: Floats) -> Floats:
         """When it had gone so far: NaN beyond its end."""
         assert self.distance is not None
-        first = max(int(np.searchsorted(self.distance, _STILL)) - 1, 0)
+        first = max(int(np.searchsorted(self.distance, UNDER_WAY)) - 1, 0)
         return np.asarray(
             np.interp(distances, self.distance[first:], self.time[first:], right=np.nan)
         )

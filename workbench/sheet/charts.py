@@ -65,11 +65,8 @@ def moment_chart(diagrams: Sequence[MomentDiagram]) -> Chart:
         )
         for colour, (word, angles, lateral, moments) in enumerate(families):
             name = f"{word}, every {np.degrees(angles[2] - angles[0]):.1f}°"
-            lines = [
-                each
-                for x, y in zip(lateral[::2], moments[::2], strict=True)
-                for each in _pieces(x, y)
-            ]
+            curves = zip(lateral[::2], moments[::2], strict=True)
+            lines = [piece for x, y in curves for piece in _pieces(x, y)]
             for i, (x, y) in enumerate(lines):
                 own = Series(name, x, y, colour, Style.LINE, i == 0)
                 chart.series.append(

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from sim.core.errors import InputError
 from workbench.charts.chart import Chart
+from workbench.charts.html_page import page, table
 from workbench.charts.svg import svg_of
 from workbench.charts.values import in_words, shown_html
 from workbench.sheet import charts
@@ -95,11 +96,11 @@ def _differences(sheets: Sequence[SetupSheet], names: Sequence[str]) -> str:
     first, last = sheets[0].vehicle, sheets[-1].vehicle
     if first.kind is not last.kind or first == last:
         return ""
-    rows = [f"<tr>{''.join(f'<th>{escape(each)}</th>' for each in ('Parameter', *names))}</tr>"]
-    for key in first.differences(last):
-        cells = key, *(in_words(first.declared[key], each[key]) for each in (first, last))
-        rows.append(f"<tr>{''.join(f'<td>{escape(each)}</td>' for each in cells)}</tr>")
-    return f"<h2>What differs</h2><table>{''.join(rows)}</table>"
+    rows = (
+        (key, *(in_words(first.declared[key], each[key]) for each in (first, last)))
+        for key in first.differences(last)
+    )
+    return f"<h2>What differs</h2>{table(('Parameter', *names), rows)}"
 
 
 def sheet_report(
@@ -110,15 +111,9 @@ def sheet_report(
 ) -> str:
     """`speed` is that of the yaw-moment diagram, and `surface` also that of the envelope."""
     names, vehicle = names or [each.vehicle.name for each in sheets], sheets[0].vehicle
-    title = escape("Set-up sheet: " + " and ".join(names))
     dashed = f" Dashed and faint lines are {escape(names[-1])}." * (len(sheets) > 1)
     notices = "".join(f"<p>Notice: {shown_html(each)}</p>" for each in vehicle.notices)
-    return f"""<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title><style>{_STYLE}</style></head><body>
-<h1>{title}</h1>
-<p class="dim">{shown_html(vehicle.description)}</p>{notices}
+    body = f"""<p class="dim">{shown_html(vehicle.description)}</p>{notices}
 <div class="figures">{_figures(sheets, names)}</div>
 {_differences(sheets, names)}
 <h2 class="page">Charts</h2>
@@ -127,6 +122,5 @@ def sheet_report(
 <h2 class="page">Formulas for {escape(names[0])}</h2>
 <p class="dim">The numbers in them are in SI units.</p>
 <table class="formulas">{_formulas(sheets[0])}</table>
-<p class="dim">Made by Vehicle Workbench {__version__}.</p>
-</body></html>
-"""
+<p class="dim">Made by Vehicle Workbench {__version__}.</p>"""
+    return page("Set-up sheet: " + " and ".join(names), body, _STYLE)

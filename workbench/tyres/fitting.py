@@ -18,12 +18,11 @@ from sim.core.records import Floats
 from sim.parts.tyres.conversion import within_range
 from workbench.charts.chart import Axis, Chart, Series, Style
 from workbench.tyres.curves import VIEWS
-from workbench.tyres.full_fit.points import thinned
+from workbench.tyres.full_fit.points import LEAST_SLIPS, thinned
 
 Points = Mapping[str, Floats]
 _MODEL = choice("compact", ("compact", "mf61"), "")
 _AXES = choice("iso", tuple(AXES), "")
-_LEAST_SLIPS = 5  # different values, for a curve of four unknowns
 _MOST_FITTED, _MOST_DRAWN = 4000, 3000  # points; of more, a seeded sample is taken
 _LOAD_SPREAD = 0.15  # of the mean, before sensitivity to load can be told from noise
 _CURVE_KEYS = {
@@ -135,7 +134,7 @@ def _unknowns(points: Points) -> tuple[list[str], list[str]]:
     """The forces that were swept, and the keys that they can settle."""
     forces = []
     for force, slip, sign in (("fx", "slip_ratio", 1), ("fy", "slip_angle", -1)):
-        if force in points and len(np.unique(points[slip][points["fz"] > 0])) >= _LEAST_SLIPS:
+        if force in points and len(np.unique(points[slip][points["fz"] > 0])) >= LEAST_SLIPS:
             if sign * points[force] @ points[slip] <= 0:
                 raise InputError(
                     f"{force} does not oppose the slip; in ISO axes a positive {slip} gives a "
@@ -144,7 +143,7 @@ def _unknowns(points: Points) -> tuple[list[str], list[str]]:
             forces.append(force)
     if not forces:
         raise InputError(
-            f"a fit needs fx at {_LEAST_SLIPS} or more slip ratios, or fy at as many slip angles"
+            f"a fit needs fx at {LEAST_SLIPS} or more slip ratios, or fy at as many slip angles"
         )
     keys = ["friction", "traction_ratio"] if len(forces) == 2 else ["friction"]
     keys += [key for force in forces for key in _CURVE_KEYS[force]]

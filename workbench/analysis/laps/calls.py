@@ -9,7 +9,7 @@ from workbench.analysis.laps.corners import Corner
 from workbench.analysis.laps.drivable import whole_laps
 from workbench.analysis.laps.trace import LapTrace
 from workbench.analysis.laps.track import SECTORS, SectorTimes, Track
-from workbench.recording.laps import LapSpan
+from workbench.recording.laps import whole_span
 from workbench.runs.run import Run, load_run
 
 _MOST_SECTORS = 100
@@ -20,9 +20,8 @@ def _loaded(run: Run | PathLike) -> Run:
 
 
 def _best_trace(run: Run) -> LapTrace:
-    time = run.part("time")
-    whole = LapSpan(0, float(time[0]), float(time[-1]))
-    return LapTrace(run, min(whole_laps(run), key=lambda span: span.duration, default=whole))
+    quickest = min(whole_laps(run), key=lambda span: span.duration, default=whole_span(run))
+    return LapTrace(run, quickest)
 
 
 def compare_laps(lap: Run | PathLike, reference: Run | PathLike) -> LapComparison:

@@ -13,7 +13,7 @@ from presets.text.files import PathLike, as_path
 from sim.core.errors import InputError, about, quoted
 from sim.world.map_parameters import MAP_PARAMETERS
 from workbench.analysis.laps.trace import LapTrace
-from workbench.recording.laps import LINE_REACH, LapSpan
+from workbench.recording.laps import LINE_REACH, LapSpan, whole_span
 from workbench.runs.logs import log_or_run
 from workbench.runs.run import Run
 
@@ -46,8 +46,7 @@ def _chosen_lap(run: Run, lap: int | None) -> LapSpan | None:
 
 
 def _line_of(run: Run, span: LapSpan | None) -> Line:
-    time = run.part("time")
-    trace = LapTrace(run, span or LapSpan(0, float(time[0]), float(time[-1])))
+    trace = LapTrace(run, span or whole_span(run))
     if trace.line is None:
         raise InputError("a track needs latitude and longitude, x and y, or speed and yaw_rate")
     line = Line(np.array(trace.line.place), measured=True)

@@ -8,13 +8,12 @@ import numpy as np
 from sim.core.errors import InputError
 from sim.core.records import Floats
 from workbench.analysis.laps.line import Line
-from workbench.recording.distance import distance_from, tells_distance
+from workbench.recording.distance import UNDER_WAY, distance_from, tells_distance
 from workbench.recording.even_columns import is_state
 from workbench.recording.laps import LapSpan
 from workbench.recording.recording import Recording
 from workbench.recording.signals import bridged, derivative, integral
 
-_STILL = 0.05  # m; a run is not under way until it has gone this far
 _SHORTEST = 1.0  # m
 _CRAWL = 3.0  # m/s, below which ay / v says nothing of the rate of turn
 
@@ -43,7 +42,7 @@ class LapTrace:
         if distance[-1] - distance[0] < _SHORTEST:
             raise InputError("the vehicle has not moved yet")
         if not span.number:
-            off, still = np.searchsorted(distance, (distance[0] + _STILL, distance[-1] - 1e-3))
+            off, still = np.searchsorted(distance, (distance[0] + UNDER_WAY, distance[-1] - 1e-3))
             span = span._replace(
                 start=max(span.start, float(time[off - 1])), end=min(span.end, float(time[still]))
             )

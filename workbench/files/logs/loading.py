@@ -29,10 +29,10 @@ from workbench.files.logs.matching.names import unmatched_notices
 from workbench.files.logs.position import fixes_of, position_channels, speed_along
 from workbench.files.logs.resampling import LONGEST_BRIDGED, resampled, usual_step
 from workbench.files.logs.timing import timed_columns
+from workbench.recording.even_columns import is_state
 from workbench.recording.recording import Recording
 
 _READERS = {".mf4": read_mdf, ".mdf": read_mdf, ".gpx": read_gpx}
-_STATES = ("gear", "autopilot", "contact", "surface", "count", "lap.last", "lap.best")
 _SAME_TIME = 1e-6  # s; seconds since 1970 are rounded by a quarter of this
 _GRAVITY_SHOWN = 7.0  # m/s²
 
@@ -92,8 +92,7 @@ class _Channels:
     def _logged(self, name: str) -> Floats:
         column, match = self._timed[name], self._matches.get(name)
         assert column.time is not None
-        channel = match.channel if match else ""
-        held = column.stepped or channel.startswith("flag.") or channel.endswith(_STATES)
+        held = column.stepped or (match is not None and is_state(match.channel))
         time = self._at if any(column.time is each for each in self._on_time) else column.time
         return resampled(time, column.samples, self._at, held)
 

@@ -1,1 +1,1 @@
-"""The parts of a `.run` file: its zip container, its numbers and its presets."""
+"""The parts of a `.run` file: its zip container, its numbers, its presets and its states."""

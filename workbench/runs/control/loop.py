@@ -14,6 +14,7 @@ from sim.core.errors import InputError
 from sim.core.records import Floats, Records, as_numbers
 from sim.core.tick_buffers import TickBuffers
 from sim.vehicles.simulator import Simulator
+from workbench.recording.stepping import places_and_units
 from workbench.runs.control.controller import UserController
 from workbench.runs.control.faults import FAULTS, described, returning_line
 from workbench.runs.control.now import Now, driver_request
@@ -78,7 +79,7 @@ class ControlLoop:
         self.overrules: Overrules = []
         self.next_tick = self._first_tick = self._last_call = first_tick
         self._tick_rate, self._ticks_apart, self._count = tick_rate, tick_rate / rate, 0
-        self._columns = {name: each.column for name, each in vehicle.kind.channels.items()}
+        self._columns = places_and_units(vehicle.kind)[0]
         self._distance, self._speed = 0.0, self._columns["speed"]
         self.set_vehicle(vehicle)
 

@@ -13,7 +13,7 @@ Points = dict[str, Floats]
 SLIPS = {"fx": "slip_ratio", "fy": "slip_angle", "mz": "slip_angle"}  # that make each force
 OTHER_SLIP = {"slip_ratio": "slip_angle", "slip_angle": "slip_ratio"}
 NO_SLIP = {"slip_ratio": 0.005, "slip_angle": 0.005}  # under this, the other slip is pure
-_LEAST_SLIPS = 5  # for a curve of four unknowns
+LEAST_SLIPS = 5  # different values, for a curve of four unknowns
 _RATE_OVER = 3  # rows each way
 _SLIP_CELLS = 12  # across each slip's range
 
@@ -93,7 +93,7 @@ def _shows_a_curve(name: str, slips: Floats) -> bool:
     """It does not if the slip was only held at a few steps."""
     steps = levels_of(name, slips)
     between = np.quantile(abs(slips - steps.values[steps.nearest(slips)]), 0.9)
-    return bool(len(steps.values) >= _LEAST_SLIPS or between > 0.3 * resolution_of(name, slips))
+    return bool(len(steps.values) >= LEAST_SLIPS or between > 0.3 * resolution_of(name, slips))
 
 
 def coverage(points: Points, pure: Points, force: str) -> set[str]:
