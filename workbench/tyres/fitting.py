@@ -1,8 +1,9 @@
 """Fits a tyre to measured points. The compact Magic Formula is fitted here, by bounded
-Levenberg-Marquardt, and the full one in `full_fit`."""
+least squares, and the full one in `full_fit`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +30,6 @@ _CURVE_KEYS = {
     "fx": ("slip_stiffness", "shape_x", "curvature_x"),
     "fy": ("cornering_stiffness", "shape_y", "curvature_y"),
 }
-_MOST_STEPS, _MOST_RETRIES = 60, 12  # of the search, and of one step with more damping
 
 
 def residuals_of(tyre: Tyre, points: Points) -> dict[str, Floats]:
@@ -103,33 +103,6 @@ def summary_of(fit: TyreFit) -> str:
     )
 
 
-def _least_squares(
-    errors: Callable[[Floats], Floats], start: Floats, low: Floats, high: Floats
-) -> tuple[float, Floats]:
-    values, damping, span = start, 1e-2, high - low
-    error = errors(values)
-    for _ in range(_MOST_STEPS):
-        steps = np.where(values + 1e-6 * span > high, -1e-6, 1e-6)
-        columns = [errors(values + step) - error for step in np.diag(steps * span)]
-        jacobian = np.column_stack(columns) / steps
-        downhill = -jacobian.T @ error
-        free = ~(((values <= low) & (downhill < 0)) | ((values >= high) & (downhill > 0)))
-        normal = (jacobian * free).T @ (jacobian * free)
-        for _ in range(_MOST_RETRIES):
-            damped = normal + np.diag(damping * np.diag(normal) + 1e-9)
-            trial = np.clip(values + np.linalg.solve(damped, downhill * free) * span, low, high)
-            if (trial_error := errors(trial)) @ trial_error < error @ error:
-                break
-            damping *= 4
-        else:
-            break
-        settled = trial_error @ trial_error > (1 - 1e-7) * (error @ error)
-        values, error, damping = trial, trial_error, damping / 5
-        if settled:
-            break
-    return float(error @ error), values
-
-
 def _unknowns(points: Points) -> tuple[list[str], list[str]]:
     """The forces that were swept, and the keys that they can settle."""
     forces = []
@@ -153,6 +126,8 @@ def _unknowns(points: Points) -> tuple[list[str], list[str]]:
 
 
 def _fit_compact(path: Path, start: Tyre) -> TyreFit:
+    from scipy.optimize import least_squares
+
     points = read_points(path)
     with about(path):
         forces, keys = _unknowns(points)
@@ -169,8 +144,10 @@ def _fit_compact(path: Path, start: Tyre) -> TyreFit:
 
     low, high = (np.array([within_range(key, end) for key in keys]) for end in (-1e9, 1e9))
     starts = np.array([held[key] for key in keys]), (low + high) / 2, (3 * low + high) / 4
-    _, best = min((_least_squares(errors, each, low, high) for each in starts), key=lambda r: r[0])
-    limited = [key for key, at in zip(keys, (best <= low) | (best >= high), strict=True) if at]
+    search = partial(least_squares, errors, bounds=(low, high), x_scale=high - low)
+    best = min(map(search, starts), key=lambda found: found.cost).x
+    at_an_end = np.minimum(best - low, high - best) < 1e-3 * (high - low)
+    limited = [key for key, at in zip(keys, at_an_end, strict=True) if at]
     tyre = tyre_at(best)
     if "mz" in points and "fy" in forces:  # Mz is proportional to the trail
         unit = tyre.with_values({"pneumatic_trail": 0.1}).forces(*(some[c] for c in CONDITIONS))[2]

@@ -61,6 +61,14 @@ def test_a_fit_finds_the_tyre_under_the_noise(tmp_path):
     assert fit.residuals["fy"].std() == pytest.approx(30, rel=0.1)
 
 
+def test_a_fit_says_which_value_is_at_the_end_of_its_range(tmp_path):
+    angle = np.linspace(-0.3, 0.3, 41)
+    rows = np.column_stack([0 * angle + 3000, angle, -3000 * np.sin(2.2 * np.arctan(8 * angle))])
+    np.savetxt(tmp_path / "rig.csv", rows, delimiter=",", header="fz,slip_angle,fy", comments="")
+    (notice,) = (each for each in wb.fit_tyre(tmp_path / "rig.csv").notices if "its range" in each)
+    assert "shape_y" in notice and "friction" not in notice
+
+
 def test_points_from_a_european_spreadsheet(samples, tmp_path):
     rows = (samples / "tyre-points.csv").read_text().splitlines()[1:]
     lines = ["Rig 3, run 12", "", "Load;SA;Fy;Mz;Operator", "N;°;N;Nm;"]
