@@ -1,5 +1,6 @@
 """A track to drive on, made from a logged lap."""
 
+import itertools
 import numbers
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def best_lap(run: Run) -> LapSpan | None:
     lengths = np.diff(np.interp([(lap.start, lap.end) for lap in laps], time, distance))[:, 0]
     usual = np.quantile(lengths, 0.5, method="higher")
     odd = np.abs(lengths - usual) > _USUAL_LENGTH * abs(usual)
-    return laps[np.lexsort(([lap.duration for lap in laps], odd))[0]]
+    return min(itertools.compress(laps, ~odd), key=lambda lap: lap.duration)
 
 
 def _chosen_lap(run: Run, lap: int | None) -> LapSpan | None:

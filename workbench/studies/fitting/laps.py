@@ -23,7 +23,7 @@ def _as_list(given: Any) -> list[Any]:
 
 def laps_of(name: str, log: Run) -> list[NamedLog]:
     """A log with no whole laps counts as one."""
-    laps = [(f"{name}, lap {lap.number}", lap) for lap in log.laps]
+    laps: list[NamedLog] = [(f"{name}, lap {lap.number}", lap) for lap in log.laps]
     return laps or [(name, log)]
 
 
