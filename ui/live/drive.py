@@ -47,7 +47,11 @@ class Frame:
     @cached_property
     def centre(self) -> Floats:
         """Not to be changed."""
-        return np.array([self.row["x"], self.row["y"], self.row["z"]])
+        return centre_of(self.row)
+
+
+def centre_of(row: Row) -> Floats:
+    return np.array([row["x"], row["y"], row["z"]])
 
 
 def body_axes(row: Row) -> Floats:

@@ -3,7 +3,6 @@
 import math
 from typing import NamedTuple
 
-from presets.text.units import pretty
 from workbench.charts.chart import Axis
 from workbench.driving.requirements import Requirement
 
@@ -33,12 +32,8 @@ class Metric(NamedTuple):
         axis = self.axis("")
         shown = axis.shown(value)
         places = min(max(3 - math.floor(math.log10(abs(shown) or 1e3)), 0), 3)
-        return _with_unit(f"{shown:z.{places}f}", axis)
+        return axis.with_unit(f"{shown:z.{places}f}".replace("-", "−"))
 
     def spelled_change(self, change: float) -> str:
         axis = self.axis("")
-        return _with_unit(f"{change * axis.factor:+z.3g}", axis)
-
-
-def _with_unit(number: str, axis: Axis) -> str:
-    return f"{number} {pretty(axis.unit_on_show)}".replace("-", "−").strip().replace(" °", "°")
+        return axis.with_unit(f"{change * axis.factor:+z.3g}".replace("-", "−"))

@@ -92,8 +92,9 @@ def _random(road_class: str, seed: int, in_section: bool) -> Map:
 
 
 @functools.lru_cache(4)
-def _measured(given: Map, wheels: int, in_section: bool) -> Road:
-    notices = list(given.notices)
+def _measured(given: Map, name: str, wheels: int, in_section: bool) -> Road:
+    """Equal maps may differ in their names."""
+    notices = []
     if given.is_course:
         rows = np.array(given["ground.points"])[:, :2]
     else:
@@ -104,13 +105,14 @@ def _measured(given: Map, wheels: int, in_section: bool) -> Road:
     with about(given.title):
         values, remarks = profile_values(rows)
     profile = np.array(values["roughness.profile"])[:, :2]
-    map = _section(given.name, profile) if in_section else built_map(given.name, values)
+    map = _section(name, profile) if in_section else built_map(name, values)
     return Road(map, -_RUN_UP, 0.0, float(profile[-1, 0]), (*notices, *remarks))
 
 
 def road_for(chosen: str | Map, seed: int, wheels: int, in_section: bool) -> Road:
     if isinstance(chosen, Map):
-        return _measured(chosen, wheels, in_section)
+        road = _measured(chosen, chosen.name, wheels, in_section)
+        return road._replace(notices=(*chosen.notices, *road.notices))
     if chosen == "bumps":
         return Road(_bumps(in_section), 0.0, _ROUGH_FROM, _ROUGH_TO)
     return Road(_random(chosen, seed, in_section), 0.0, _SETTLING, _SETTLING + _RANDOM_LENGTH)

@@ -152,4 +152,6 @@ def read_vbo(text: str) -> Line:
     degrees = np.column_stack([columns["long"] / MINUTES_EAST, columns["lat"] / MINUTES_NORTH])
     if len(degrees := degrees[np.isfinite(degrees).all(axis=1)]) < 2:
         raise InputError("a track needs at least two positions")
-    return line_on_earth(degrees, measured=True)
+    line = line_on_earth(degrees, measured=True)
+    line.notices += sheet.notices
+    return line

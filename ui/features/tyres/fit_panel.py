@@ -1,4 +1,4 @@
-"""The lab's controls for fitting a tyre, which run the full fit in the background."""
+"""The lab's controls for fitting a tyre, which fit it in the background."""
 
 import threading
 from collections.abc import Callable
@@ -95,10 +95,7 @@ class FitPanel(QWidget):
             each.setVisible(self._job.pending)
 
     def fit(self, path: Path) -> None:
-        """Files that arrive together, as in one drop, make one full fit."""
-        if not self.is_full:
-            self.fitted.emit(path, ChartedFit(fit_tyre(path, self._start())))
-            return
+        """Files that arrive together, as in one drop, make one full fit or a compact one each."""
         if not self._dropped:
             QTimer.singleShot(0, self, self.begin)
         self._dropped.append(path)
@@ -111,13 +108,15 @@ class FitPanel(QWidget):
         start, axes = self._start(), self.axes.currentData() or None
         progress = partial(self._report, self._stop)
 
-        def work() -> tuple[Path, ChartedFit]:
-            return paths[0], ChartedFit(
-                fit_tyre(paths, start, "mf61", axes=axes, progress=progress)
-            )
+        def fit_together() -> dict[Path, ChartedFit]:
+            fit = fit_tyre(paths, start, "mf61", axes=axes, progress=progress)
+            return {paths[0]: ChartedFit(fit)}
+
+        def fit_each() -> dict[Path, ChartedFit]:
+            return {path: ChartedFit(fit_tyre(path, start)) for path in paths}
 
         self._show_progress(self._stop, 0.0, "Starting")
-        self._job.request(work)
+        self._job.request(fit_together if self.is_full else fit_each)
         self._show_state()
 
     def _report(self, stop: threading.Event, share: float, stage: str) -> None:
@@ -136,9 +135,10 @@ class FitPanel(QWidget):
         self._job.abandon()
         self._show_state()
 
-    def _finish(self, result: tuple[Path, ChartedFit]) -> None:
+    def _finish(self, fits: dict[Path, ChartedFit]) -> None:
         self._show_state()
-        self.fitted.emit(*result)
+        for path, charted in fits.items():
+            self.fitted.emit(path, charted)
 
     def _fail(self, error: Exception) -> None:
         self._show_state()

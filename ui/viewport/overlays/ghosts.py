@@ -11,6 +11,7 @@ from presets.text.unit_system import shown
 from presets.vehicles.vehicle import Vehicle
 from sim.core.channels import Row
 from sim.core.records import Floats
+from ui.live.drive import centre_of
 from ui.viewport.cameras.camera import Camera
 from ui.viewport.render.mesh_renderer import XRAY, Sprite
 from ui.viewport.render.renderer_cache import RendererCache
@@ -33,7 +34,7 @@ class Ghost(NamedTuple):
 
     @property
     def centre(self) -> Floats:
-        return np.array([self.row["x"], self.row["y"], self.row["z"]])
+        return centre_of(self.row)
 
 
 class RenderedGhost(NamedTuple):
