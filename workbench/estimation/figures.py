@@ -38,6 +38,7 @@ _ALL: dict[str, tuple[str, str, Parameter | str]] = {  # a key stands for the ve
         "Share of the weight on the front axle",
         number(0, "", 0.25, 0.75, "", "%"),
     ),
+    "com_height": ("Centre of mass", "Its height above the ground", "chassis.com_height"),
     "wheelbase": ("Wheelbase", "Distance between the axles", "chassis.wheelbase"),
     "track": ("Track", "Distance between the front wheels' centres", "chassis.track"),
     "length": ("Length", "Overall length", "body.length"),
@@ -70,11 +71,14 @@ PISTON_ONLY = "cylinders", *PEAK_SPEEDS
 
 def figures_for(vehicle: Vehicle) -> dict[str, Figure]:
     """Those that apply to its kind, with that kind's limits."""
-    return {
+    figures = {
         name: Figure(title, help, vehicle.parameters[p] if isinstance(p, str) else p)
         for name, (title, help, p) in _ALL.items()
         if not isinstance(p, str) or p in vehicle
     }
+    if "track" not in figures:  # on two wheels, that parameter is of the frame alone
+        figures.pop("com_height", None)
+    return figures
 
 
 def shown(parameter: Parameter, value: float) -> str:

@@ -62,7 +62,6 @@ def _estimate_inertias(draft: Draft) -> None:
         for axis, of_wheels in {"roll": yy + zz, "pitch": xx + zz + spin, "yaw": xx + yy}.items():
             if draft[key := f"chassis.{axis}_inertia"] < _WHOLE_OVER_WHEELS * of_wheels:
                 draft.set(key, _WHOLE_OVER_WHEELS * of_wheels)
-        draft.notes["Centre of mass"] = f"{1000 * draft['chassis.com_height']:.0f} mm high"
     roll, pitch, yaw = (draft[f"chassis.{axis}_inertia"] for axis in ("roll", "pitch", "yaw"))
     draft.notes["Inertias"] = f"{roll:g}, {pitch:g} and {yaw:g} kg·m² in roll, pitch and yaw"
     front, rear = (draft[f"suspension.{axle}.unsprung_mass"] for axle in AXLES)

@@ -6,6 +6,7 @@ from workbench.estimation.draft import AXLES, Draft
 from workbench.estimation.tyre_size import TyreSize
 
 _LOWERED_BY_A_BATTERY = 0.85  # of the height of the centre of mass
+_HIGHEST_CENTRE = 0.8  # of the body's height, which is the most that a car accepts
 
 
 def _refuse_misfits(draft: Draft) -> None:
@@ -27,6 +28,15 @@ def _given_ratio(draft: Draft, keys: dict[str, str], otherwise: float) -> float:
         draft.given[name] / draft.typical[key] for name, key in keys.items() if name in draft.given
     )
     return float(next(found, otherwise))
+
+
+def _place_centre_of_mass(draft: Draft) -> None:
+    highest = _HIGHEST_CENTRE * draft["body.height"]
+    if draft.given.get("com_height", 0) > highest:
+        height, most = (draft.text("height", each) for each in (draft["body.height"], highest))
+        draft.refuse("com_height", f"too high for a height of {height}; allowed: up to {most}")
+    draft.figure("com_height", draft["chassis.com_height"])
+    draft.values["chassis.com_height"] = draft.given.get("com_height", draft["chassis.com_height"])
 
 
 def estimate_size(draft: Draft) -> None:
@@ -59,6 +69,7 @@ def estimate_size(draft: Draft) -> None:
     draft.scale(higher, "aero.centre_height", "body.ground_clearance", *roll_centres)
     lowered = _LOWERED_BY_A_BATTERY ** (is_electric - was_electric)
     draft.scale(higher * lowered, "chassis.com_height")
+    _place_centre_of_mass(draft)
     draft.scale(higher * draft.ratio("body.width"), "aero.drag_area", "aero.lift_area")
     volume = draft.ratio("body.length") * draft.ratio("body.width") * higher
     draft.figure("mass", volume * typical.total_mass)

@@ -24,7 +24,7 @@ def fill_in(user, folder, vehicle_class, **figures):
 def test_a_kart_is_typed_in_saved_and_driven(start, tmp_path):
     user = start(map="playground")
     figures = {"mass": "145", "wheelbase": "1040", "power": "28 hp", "tyre": "10x4.5-5"}
-    dialog = fill_in(user, tmp_path, "kart", name="club", **figures)
+    dialog = fill_in(user, tmp_path, "kart", name="club", com_height="255", **figures)
     user.until(lambda: dialog.form.fields["length"].placeholderText() == "1832")
     assert "Inertias" in dialog.report.toPlainText() and not dialog.picture.pixmap().isNull()
     assert dialog.width() <= 1100 and dialog.height() <= 640
@@ -34,6 +34,7 @@ def test_a_kart_is_typed_in_saved_and_driven(start, tmp_path):
     kart = user.drive.vehicle
     assert not dialog.isVisible() and kart == wb.load_vehicle(tmp_path / "club.toml")
     assert kart.total_mass == pytest.approx(145) and kart["tyres.front.radius"] == 0.127
+    assert kart["chassis.com_height"] == pytest.approx(0.255)
     user.window.activateWindow()
     user.until(user.window.isActiveWindow)
     user.hold(Qt.Key.Key_W)
@@ -60,7 +61,7 @@ def test_faults_show_together_and_what_was_typed_stays(user, tmp_path):
     assert dialog.isVisible() and (tmp_path / "taken.toml").read_text() == "mine"
     dialog.reject()
     assert fill_in(user, tmp_path, "street-bike").form.typed().items() >= typed.items()
-    assert not dialog.form.fields["track"].isEnabled()
+    assert not any(dialog.form.fields[name].isEnabled() for name in ("track", "com_height"))
 
 
 @pytest.mark.slow

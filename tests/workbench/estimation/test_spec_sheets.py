@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import workbench as wb
 from workbench.estimation.classes import CLASSES
+from workbench.estimation.figures import figures_for
 from workbench.estimation.spec_sheet import TOGETHER, estimate, typical_of
 from workbench.estimation.tyre_size import read_tyre_size
 
@@ -153,6 +154,14 @@ def test_the_inertias_are_near_those_of_a_measured_car():
         assert car[f"chassis.{key}"] == pytest.approx(measured[f"chassis.{key}"], rel=within)
 
 
+def test_a_given_centre_of_mass_is_kept_and_a_higher_one_moves_the_braking_forwards():
+    low, high = (wb.estimate_vehicle("suv", com_height=h, wheelbase=2.5) for h in (0.5123, 0.7623))
+    assert low.vehicle["chassis.com_height"] == 0.5123 and "com_height" not in low.assumed
+    moved = high.vehicle["brakes.bias"] - low.vehicle["brakes.bias"]
+    assert moved == pytest.approx(0.25 / 2.5, abs=0.001)  # Δh/L of the weight, at 1 g
+    assert wb.estimate_vehicle("coupe").assumed["com_height"] == "480 mm"
+
+
 def test_a_firmer_ride_sags_less_by_the_square_of_its_frequency_whatever_the_mass():
     def sag(**figures):
         car = wb.estimate_vehicle("hatchback", **figures).vehicle
@@ -239,6 +248,8 @@ def test_impossible_figures_are_refused_together_each_with_its_limit():
         ("kart", {"tyre": "66x43-25"}, "less than 1050 mm across"),
         ("sport-bike", {"mass": 60}, "mass: .* allowed: about"),
         ("sport-bike", {"track": 1.5}, "unknown figure for this class"),
+        ("sport-bike", {"com_height": 0.6}, "unknown figure for this class"),
+        ("suv", {"com_height": 1.3, "height": 1.5}, "com_height: too high .* up to 1200 mm"),
         ("tank", {}, "unknown class 'tank'"),
     ],
 )
@@ -258,6 +269,7 @@ def test_its_file_rests_on_the_class_and_says_what_was_estimated(tmp_path):
 FIGURES = {
     "mass": st.floats(60, 12e3),
     "front_weight": st.floats(0.3, 0.7),
+    "com_height": st.floats(0.08, 2),
     "wheelbase": st.floats(0.9, 6),
     "track": st.floats(0.7, 3),
     "length": st.floats(1.5, 9),
@@ -279,8 +291,7 @@ FIGURES = {
 
 @given(st.sampled_from(list(CLASSES)), st.fixed_dictionaries({}, optional=FIGURES))
 def test_any_figures_give_a_vehicle_or_name_those_at_fault(name, figures):
-    if "chassis.track" not in typical_of(name):
-        figures = {k: v for k, v in figures.items() if k not in "track length width height"}
+    figures = {k: v for k, v in figures.items() if k in figures_for(typical_of(name))}
     try:
         vehicle = wb.estimate_vehicle(name, **figures).vehicle
     except wb.SpecSheetError as error:
