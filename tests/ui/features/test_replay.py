@@ -16,6 +16,7 @@ from ui.features.forces.feature import Forces
 from ui.features.plots.feature import Plots
 from ui.features.plots.graph import Graph
 from ui.features.replay.feature import Replay
+from ui.live.playback import frame_of
 from ui.widgets.theme import DARK
 from workbench.runs.events import RunEvent
 
@@ -269,6 +270,23 @@ def test_a_run_is_saved_opened_and_driven_on(start, tmp_path):
         window.context.setups.vehicle.name == "rally" and not window.context.setups.active.unsaved
     )
     assert runs.recording()["speed"][0] == run["speed"][400]
+
+
+def test_a_run_can_be_saved_in_every_format_that_is_written(user, tmp_path, monkeypatch):
+    saved = []
+    monkeypatch.setattr(user.feature(Replay).files, "save", lambda _run, path: saved.append(path))
+    user.answer(tmp_path / "lap.wav")
+    act(user, "save_run")
+    assert saved == [tmp_path / "lap.wav"]
+
+
+def test_a_chosen_force_is_let_go_when_a_run_of_another_kind_is_shown(user):
+    panel = user.feature(Forces).panel
+    panel.show_frame(user.drive.frame())
+    panel.choose_line(max(range(len(panel.lines)), key=lambda line: panel.lines[line].slot))
+    assert user.context.viewport.selected > 0
+    panel.show_frame(frame_of(wb.simulate("brick", "arena", 0.1), 1))
+    assert user.context.viewport.selected == panel.ledger.selected == -1
 
 
 @pytest.mark.slow

@@ -115,6 +115,7 @@ class ForcesPanel(Panel):
         kind, theme, self._frame = frame.vehicle.kind, self._theme, frame
         if kind is not self._kind or self._listing is None:
             self._kind, self._listing = kind, LedgerLines(kind)
+            self._select(-1)  # each kind has slots of its own
             self.footnote.setVisible(any(slot.authored for slot in kind.slots))
         self.circles.setVisible(frame.has_forces)
         self.circles.show_frame(frame)

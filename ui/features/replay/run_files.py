@@ -1,6 +1,7 @@
 """Opening and saving runs. A long one takes seconds, so the work is done beside the driving."""
 
 import math
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,10 +11,10 @@ from ui.app.context import Context
 from ui.app.feature import Handlers
 from ui.app.jobs import Result
 from ui.widgets import dialogs
-from workbench.files import READ
+from workbench.files import READ, WRITTEN
 from workbench.runs.run import Run, load_run
 
-_SUFFIXES = " ".join(suffix.lstrip(".") for suffix in READ)
+_READ, _WRITTEN = (" ".join(suffixes).replace(".", "") for suffixes in (READ, WRITTEN))
 _MOST_NOTICES = 7  # that fit over the view
 _UNTIL_DONE = 600  # s that the notice of work in hand may stay
 
@@ -33,7 +34,7 @@ class RunFiles:
     @property
     def _folder(self) -> Path:
         stored = self._stored.get("folder")
-        known = isinstance(stored, str) and Path(stored).is_dir()
+        known = isinstance(stored, str) and os.path.isdir(stored)
         return Path(str(stored)) if known else self._context.files.folder
 
     def _begin(self, doing: str, path: Path) -> None:
@@ -41,7 +42,7 @@ class RunFiles:
         self._viewport.tell(f"{doing} {path.name}…", _UNTIL_DONE)
 
     def _ask_and_open(self, as_reference: bool) -> None:
-        if path := dialogs.choose_file(self._viewport, "Open Run", self._folder, _SUFFIXES, False):
+        if path := dialogs.choose_file(self._viewport, "Open Run", self._folder, _READ, False):
             self.open(path, as_reference)
 
     def open(self, path: Path, as_reference: bool = False) -> None:
@@ -86,7 +87,7 @@ class RunFiles:
         if (vehicle := runs.recording().vehicle) is not None:
             title = "Save the Stretch Between the Cursors" if runs.cursors else "Save Run"
             start, run = self._folder / f"{vehicle.name}.run", runs.selection()
-            if path := dialogs.choose_file(self._viewport, title, start, _SUFFIXES, True):
+            if path := dialogs.choose_file(self._viewport, title, start, _WRITTEN, True):
                 self.save(run, path)
 
     def save(self, run: Run, path: Path) -> None:
