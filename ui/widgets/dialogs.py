@@ -1,5 +1,6 @@
 """Questions and messages. Users' text in them stays text."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -66,7 +67,7 @@ def choose_file(parent: QWidget, title: str, start: Path, suffix: str, saving: b
     known = (*_SUFFIXES, *(f".{each}" for each in suffix.split()))
     if saving and chosen and chosen.suffix.lower() not in known:  # such as "stiff v1.2"
         chosen = chosen.with_name(f"{chosen.name}.{suffix.split()[0]}")
-        if chosen.exists():  # the dialog's own question was about another name
+        if os.path.exists(chosen):  # the dialog's own question was about another name
             return choose_file(parent, title, chosen, suffix, saving)
     return chosen
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QTreeWidgetItemIterator
 import workbench as wb
 from ui.app.tuning.setups import Setup, Setups
 from ui.features.presets.feature import Presets
+from ui.features.replay.feature import Replay
 from ui.features.workspaces.feature import Workspaces
 
 SPRING = "suspension.front.spring_rate"
@@ -133,3 +134,13 @@ def test_a_map_reloads(start, tmp_path):
     user = start(map=(path := preset(tmp_path / "yard.toml", base="flat")))
     preset(path, "spawn.x = 40", base="flat")
     user.until(lambda: user["x"] == pytest.approx(40, abs=0.1))
+
+
+def test_a_recent_file_that_cannot_be_looked_at_is_passed_over(user, tmp_path):
+    """A name that is too long fails as a folder without permission does, and for root too."""
+    context, lost = user.context, tmp_path / ("x" * 300)
+    context.settings.remember(lost / "mine.toml")
+    context.settings.section("bench")["folder"] = str(lost)
+    user.feature(Workspaces).show_start_page()
+    assert user.feature(Workspaces).on_start_page
+    assert context.files.folder.is_dir() and user.feature(Replay).files._folder.is_dir()

@@ -47,7 +47,7 @@ class PresetFiles(QObject):
             QStandardPaths.StandardLocation.DocumentsLocation
         )
         folders = [*(Path(path).parent for path in self._settings.recent_files), Path(documents)]
-        return next((folder for folder in folders if folder.is_dir()), Path.home())
+        return next(filter(os.path.isdir, folders), Path.home())  # `Path.is_dir` can raise
 
     def _schedule_autosave(self) -> None:
         if not self._autosave.isActive():

@@ -1,5 +1,7 @@
 """Shows the log file, for the user to read or to send with a report."""
 
+import os
+
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QFontDatabase, QTextCursor
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
@@ -35,7 +37,7 @@ class LogDialog(QDialog):
         self.path.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         folder = QUrl.fromLocalFile(log_path().parent)
         open_folder = button("Open Folder", lambda: QDesktopServices.openUrl(folder))
-        open_folder.setEnabled(log_path().parent.is_dir())
+        open_folder.setEnabled(os.path.isdir(log_path().parent))
         column, foot = QVBoxLayout(self), QHBoxLayout()
         foot.addWidget(self.path, 1)
         foot.addWidget(open_folder)

@@ -1,5 +1,6 @@
 """The start page: vehicles, lessons and recent files. It lies over the window's workspace."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -109,7 +110,7 @@ class StartPage(QScrollArea):
     def _list_recent(self) -> None:
         while (item := self.recent.takeAt(0)) and (widget := item.widget()):
             widget.deleteLater()
-        paths = [path for path in map(Path, self._context.settings.recent_files) if path.is_file()]
+        paths = [Path(each) for each in self._context.settings.recent_files if os.path.isfile(each)]
         for path in paths[:_MOST_RECENT]:
             link = _link(path.name, partial(self._choose, self._context.files.open, path))
             link.setToolTip(tooltip(str(path)))
