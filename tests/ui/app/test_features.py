@@ -1,11 +1,13 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QWidget
 
 from ui.app.commands.command import Command, in_menu_order
+from ui.app.commands.findable import Findable
 from ui.app.feature import Feature
 from ui.app.files.router import FileType
 from ui.app.layout.docks import RIGHT, Dock
+from ui.features.search.dialog import SearchDialog
 from ui.startup.features import FEATURES
 
 
@@ -45,3 +47,19 @@ def test_every_feature_handles_exactly_the_commands_that_it_declares(user):
 def test_two_features_cannot_declare_one_command():
     with pytest.raises(ValueError, match="notes"):
         in_menu_order([Notes.COMMANDS, Notes.COMMANDS])
+
+
+@pytest.mark.parametrize("lab", ["tyre_lab", "suspension_lab"])
+def test_a_labs_command_brings_it_back_from_under_the_start_page(user, lab):
+    for command in (lab, "start_page", lab):
+        user.context.actions[command].trigger()
+    assert user.context.layout.lab and user.context.layout.overlay is None
+
+
+def test_a_click_that_also_activates_a_found_command_chooses_it_once(qtbot):
+    qtbot.addWidget(parent := QWidget())
+    dialog, accepted = SearchDialog(parent, [Findable("Command", "Mute", "", "", print)]), []
+    dialog.accepted.connect(lambda: accepted.append(dialog.chosen.title))
+    for signal in (dialog.list.itemClicked, dialog.list.itemActivated):  # as on KDE
+        signal.emit(dialog.list.topLevelItem(0), 0)
+    assert accepted == ["Mute"]

@@ -97,6 +97,10 @@ class WindowLayout(QObject):
             self.pages.show_page(page)
             self.changed.emit()
 
+    def shows_lab(self, name: str) -> bool:
+        """Whether it is open, with no overlay over it."""
+        return self.lab == name and self.overlay is None
+
     def close_lab(self, then_show: QWidget | None = None) -> None:
         """By default it goes back to the page that the lab replaced."""
         if self.lab:

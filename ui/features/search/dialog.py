@@ -78,7 +78,7 @@ class SearchDialog(QDialog):
         self._advice.setText(advice if self.found else "Nothing matches.")
 
     def _choose(self) -> None:
-        if self.found:
+        if self.found and self.chosen is None:  # on some desktops a click also activates
             self.chosen = self.found[self.list.currentIndex().row()]
             self.accept()
 

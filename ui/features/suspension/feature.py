@@ -67,7 +67,7 @@ class Suspensions(Feature):
 
     @property
     def in_lab(self) -> bool:
-        return self.context.layout.lab == LAB and self.context.layout.overlay is None
+        return self.context.layout.shows_lab(LAB)
 
     def show_lab(self) -> "SuspensionLab":
         context = self.context

@@ -84,7 +84,7 @@ class Tyres(Feature):
 
     @property
     def in_lab(self) -> bool:
-        return self.context.layout.lab == LAB
+        return self.context.layout.shows_lab(LAB)
 
     def show_lab(self) -> "TyreLab":
         context = self.context
