@@ -39,7 +39,8 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> None:
-    first = 2 if arguments[:1] == ["--units"] else 0
+    option = arguments[0] if arguments else ""
+    first = 2 if option == "--units" else int(option.startswith("--units="))
     if arguments[first:] and arguments[first].lower().endswith((".toml", ".run")):
         arguments.insert(first, "open")
     try:

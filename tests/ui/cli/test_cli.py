@@ -74,6 +74,7 @@ def test_run_prints_what_it_would_save_and_what_simulate_gives(workbench, coupe,
         ("run coupe --inputs missing.csv", "missing.csv"),
         ("run coupe --out no/where.csv", "folder does not exist"),
         ("open coupe --map moon", "unknown map"),
+        ("--units=us missing.toml", "missing.toml: cannot read"),
         ("fly", "No such command"),
     ],
 )

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QTabWidget
 
 from presets.text.files import write_text
 from presets.text.unit_system import in_shown_units
+from presets.text.wording import counted
 from sim.core.errors import InputError
 from ui.app.context import Context
 from ui.features.manoeuvres.gain_view import GainView
@@ -41,9 +42,8 @@ def _summary(job: SweepJob, rows: list[Row], seconds: float) -> str:
         f"with notices ({NOTICED})": sum(bool(row["notices"]) for row in rows),
     }
     remarks = [f"{count} {words}" for words, count in counts.items() if count]
-    return "; ".join(
-        [f"{len(rows) - skipped} cases{on_map(job.options)} in {seconds:.1f} s", *remarks]
-    )
+    done = counted(len(rows) - skipped, "case")
+    return "; ".join([f"{done}{on_map(job.options)} in {seconds:.1f} s", *remarks])
 
 
 class SweepPanel(JobPanel):
