@@ -1,13 +1,12 @@
 """Converting run files."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from sim.core.errors import InputError, quoted
-from ui.cli.common import app, check_folder, check_not_read
+from ui.cli.common import app, check_folder, check_not_read, print_notices
 from workbench.files import READ, check_suffix
 from workbench.runs.run import Run, load_run
 
@@ -45,6 +44,5 @@ def convert(
         run: Run = load_log(source, _parse_columns(columns or []), rate)
     else:
         run = load_run(source)
-    for notice in run.notices:
-        print(f"notice: {notice}", file=sys.stderr)
+    print_notices(run.notices)
     run.save(target)

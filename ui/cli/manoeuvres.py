@@ -16,6 +16,7 @@ from sim.core.errors import InputError, about
 from sim.core.parameters import Value
 from ui.cli.common import (
     INTERRUPTED,
+    AsJson,
     Changes,
     Scheduler,
     Tied,
@@ -90,9 +91,7 @@ def manoeuvre(
     name: Name,
     changes: Changes = None,
     options: Options = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the metrics as JSON, in SI.")] = (
-        False
-    ),
+    as_json: AsJson = False,
     report: Annotated[
         Path | None, typer.Option(metavar="HTML", help="Save a report with plots.")
     ] = None,

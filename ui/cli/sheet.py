@@ -11,7 +11,7 @@ import typer
 from presets.text.files import write_text
 from presets.text.unit_system import in_shown_units
 from presets.vehicles.vehicle import load_vehicle
-from ui.cli.common import Changes, VehicleName, app, changed, check_output, progress
+from ui.cli.common import AsJson, Changes, VehicleName, app, changed, check_output, progress
 
 if TYPE_CHECKING:
     from workbench.sheet.figures import SetupSheet
@@ -40,9 +40,7 @@ def sheet(
     formulas: Annotated[
         bool, typer.Option("--formulas", help="Also print each formula, in SI numbers.")
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON, in SI.")] = (
-        False
-    ),
+    as_json: AsJson = False,
     report: Annotated[
         Path | None, typer.Option(metavar="HTML", help="Save a page to print, with charts.")
     ] = None,

@@ -1,6 +1,5 @@
 """The two set-ups being tuned, A and B, each with its own file and its own undo history."""
 
-import contextlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -99,7 +98,7 @@ class Setups(QObject):
             self.edit({key: value})
         else:
             for following in (*options[now + 1 :], *options[:now]):
-                with contextlib.suppress(InputError):
+                with suppress(InputError):
                     self.edit({key: following})
                     break
         setup.only_driving_keys = only_driving_keys

@@ -4,7 +4,6 @@ import math
 
 from PySide6.QtCore import QTimer
 
-from presets.lessons.steps import LETTERS
 from presets.text.wording import counted
 from sim.control.bindings import NEXT_MAP, Binding
 from sim.vehicles.kind import VehicleKind
@@ -12,6 +11,7 @@ from ui.app.commands.actions import tooltip_with_keys
 from ui.app.commands.command import Command
 from ui.app.context import Context
 from ui.app.feature import Feature, Handlers
+from ui.app.tuning.setups import LETTERS
 from ui.features.driving.choosers import Choosers
 from ui.widgets.controls import ComboBox, label
 from ui.widgets.editors.parameter_text import value_text

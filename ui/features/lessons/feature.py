@@ -12,6 +12,7 @@ from ui.app.context import Context
 from ui.app.feature import Feature, Handlers
 from ui.app.files.lesson_titles import numbered_titles
 from ui.app.files.router import FileType
+from ui.app.files.watcher import FileWatcher
 from ui.app.layout.docks import LEFT, Dock
 from ui.features.lessons.dock import DOCK, LessonDock
 from ui.live.drive import Frame
@@ -26,16 +27,7 @@ if TYPE_CHECKING:
 
 _NEED_A_LESSON = ["copy_lesson", "reload_lesson", "close_lesson", "lesson_on", "lesson_back"]
 _NEED_A_LESSON += ["print_worksheet", "print_key", "save_worksheet", "save_key"]
-_WATCH_PERIOD = 30  # frames between checks of an open lesson's file
 _WAITING_PERIOD = 6  # frames; painting less often leaves the time to the compiler
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
 
 
 def _is_lesson(path: Path) -> bool:
@@ -68,11 +60,11 @@ class Lessons(Feature):
         self.session: LessonSession | None = None
         self._exporter: AnimationExporter | None = None
         self._handouts: Handouts | None = None
-        self._stamp: tuple[int, int] | None = None
+        self._watcher = FileWatcher(self)
         self._listed = False
         context.actions.menus["Lessons"].aboutToShow.connect(self._fill_menu)
         context.layout.restore_requested.connect(self.close_lesson)
-        context.refresh.every(_WATCH_PERIOD, self._reload_if_saved)
+        self._watcher.saved.connect(self.reload)
         context.refresh.every(_WAITING_PERIOD, self._show_waiting)
 
     @property
@@ -151,7 +143,7 @@ class Lessons(Feature):
         self.context.layout.reveal_docks()
         if not lesson.shipped:
             self.context.settings.remember_file(lesson.path)
-        self._stamp = _stamp(lesson.path)
+        self._watcher.watch([] if lesson.shipped else [lesson.path])
         if self.session is None:
             self._handouts = self._handouts or Handouts(self.context, self._tell)
             self.session = LessonSession(self.context, lesson, self._handouts.tally, self)
@@ -168,6 +160,7 @@ class Lessons(Feature):
         if self.session is not None:
             self.context.layout.close_lab()
             session, self.session = self.session, None
+            self._watcher.watch(())
             session.close()
             self._update_layout()
             self._dock.show_panel(None)
@@ -228,7 +221,7 @@ class Lessons(Feature):
         from ui.features.lessons.player import Phase
 
         if self.session is not None:
-            player, self._stamp = self.session.player, _stamp(self.session.player.lesson.path)
+            player = self.session.player
             try:
                 lesson = load_lesson(player.lesson.path)
             except InputError as error:
@@ -256,11 +249,6 @@ class Lessons(Feature):
     def _show_waiting(self) -> None:
         if self.session is not None and self.session.on_page:
             self.session.page.show_waiting()
-
-    def _reload_if_saved(self) -> None:
-        lesson = self.lesson
-        if lesson and not lesson.shipped and _stamp(lesson.path) not in (self._stamp, None):
-            self.reload()
 
     def set_theme(self, theme: Theme) -> None:
         if self.session is not None:

@@ -14,10 +14,10 @@ from ui.live.drive import Frame
 from ui.widgets.painting.shapes import paint_arrow
 from ui.widgets.painting.text import CENTRE, draw_text
 from ui.widgets.theme import Theme, faded, font
+from workbench.charts.titles import wheel_title
 
 _ROUND = np.linspace(0, math.tau, 49)[:, None]
 _FULL_SCALE = 1.5  # a cell's radius, in static wheel loads, unless a tyre has more grip
-_NAMES = {"fl": "Front left", "fr": "Front right", "rl": "Rear left", "rr": "Rear right"}
 
 
 def _tyres(frame: Frame) -> tuple[str, ...]:
@@ -74,6 +74,6 @@ class FrictionCircles(QWidget):
                 painter.drawEllipse(centre, grips[2 * index] * scale, grips[2 * index + 1] * scale)
                 tip = centre - QPointF(row[f"{wheel}.fy"], row[f"{wheel}.fx"]) * scale
                 paint_arrow(painter, QLineF(centre, tip), theme.patch_force, 5, theme.field)
-                words = f"{_NAMES.get(wheel, wheel.title())}  {row[f'{wheel}.grip_used']:.0%}"
+                words = f"{wheel_title(wheel)}  {row[f'{wheel}.grip_used']:.0%}"
                 line = QRectF(cell.left(), centre.y() - radius - caption, width, caption)
                 draw_text(painter, line, words, font(round(13 * theme.scale)), theme.text, CENTRE)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from presets.text.unit_system import shown
 from sim.core.parameters import Number
 from ui.app.jobs import JobRunner, LatestOnlyJob
+from ui.app.work_panel import CLOSE_TIMEOUT
 from ui.widgets.charts.track_map import TrackChart, TrackMap
 from ui.widgets.item_lists import narrow_combo_box, set_items
 from ui.widgets.theme import Theme
@@ -61,7 +62,11 @@ class GainView(QWidget):
         self.box, self.map = narrow_combo_box(), TrackMap(theme)
         self.box.setAccessibleName("Parameter")
         self._planning = LatestOnlyJob[TrackChart](
-            jobs, "lap gain", self.map.show_chart, lambda error: self._say(str(error)), 3.0
+            jobs,
+            "lap gain",
+            self.map.show_chart,
+            lambda error: self._say(str(error)),
+            CLOSE_TIMEOUT,
         )
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 4, 0, 0)

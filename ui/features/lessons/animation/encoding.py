@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
-from presets.text.files import replacing
+from presets.text.files import replacing_bytes
 from sim.core.errors import InputError
 
 RATE = 25  # pictures a second; a GIF counts time in hundredths
@@ -28,9 +28,7 @@ class Animation(NamedTuple):
     size: tuple[int, int]
     length: int  # pictures
     picture: Callable[[int], Image.Image]  # RGB; after a jump back, it starts afresh
-    line_colours: Sequence[
-        tuple[int, int, int]
-    ]  # colours of thin things, which a palette must have
+    line_colours: Sequence[tuple[int, int, int]]  # of thin things, which a palette must have
 
 
 class _LazyFrames(Image.Image):
@@ -133,9 +131,9 @@ def write_animation(animation: Animation, path: Path, progress: Callable[[float]
     options: dict[str, Any] = {"quality": 85, "method": 1}
     if changes:
         options = {"optimize": False, "transparency": _CLEAR, "disposal": 1}
-    with replacing(path) as stream:
+    with replacing_bytes(path) as stream:
         encoded = _ReportingBuffer(lambda: progress(0.95))
         _LazyFrames(animation.length, picture).save(
             encoded, suffix[1:], save_all=True, duration=durations, loop=0, **options
         )
-        stream.buffer.write(encoded.getvalue())  # type: ignore[attr-defined]
+        stream.write(encoded.getvalue())

@@ -8,7 +8,7 @@ from presets.text.wording import capitalised, counted
 from sim.core.errors import InputError
 from ui.app.context import Context
 from ui.app.jobs import LatestOnlyJob
-from ui.app.work_panel import WorkPanel
+from ui.app.work_panel import CLOSE_TIMEOUT, WorkPanel
 from ui.features.manoeuvres.gain_view import gain_chart
 from ui.features.manoeuvres.job_panel import on_map
 from ui.features.manoeuvres.optimise.best_view import BestView
@@ -47,7 +47,7 @@ class OptimisePanel(WorkPanel):
             "lap gain",
             gains.show_chart,
             lambda error: gains.show_chart(None, str(error)),
-            3.0,
+            CLOSE_TIMEOUT,
         )
         self.buttons = {
             "optimise": button("Optimise", self.optimise),

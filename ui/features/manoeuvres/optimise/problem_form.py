@@ -11,6 +11,7 @@ from presets.vehicles.vehicle import Vehicle
 from sim.core.errors import InputError
 from ui.app.context import Context
 from ui.app.jobs import LatestOnlyJob
+from ui.app.work_panel import CLOSE_TIMEOUT
 from ui.features.manoeuvres.chooser import ManoeuvreChooser
 from ui.features.manoeuvres.optimise.goal_editor import AT_LEAST, AT_MOST, GoalEditor
 from ui.features.manoeuvres.range_editor import RangeEditor
@@ -24,7 +25,6 @@ from workbench.studies.optimisation.goals import MAXIMISE, MINIMISE, TARGET
 from workbench.studies.optimisation.metrics_job import metrics_of
 from workbench.studies.optimisation.problem import Problem
 
-_CLOSE_TIMEOUT = 3.0  # s
 Editor = TypeVar("Editor", GoalEditor, RangeEditor, TieEditor)
 
 
@@ -36,7 +36,7 @@ class ProblemForm(QScrollArea):
         self._context, self._page = context, Panel()
         self.metrics = metrics_of(self._vehicle, with_sheet=False)
         self._listing = LatestOnlyJob[dict[str, Metric]](
-            context.jobs, "metrics", self._listed, lambda _: None, _CLOSE_TIMEOUT
+            context.jobs, "metrics", self._listed, lambda _: None, CLOSE_TIMEOUT
         )
         self.goals: list[GoalEditor] = []
         self.ranges: list[RangeEditor] = []
