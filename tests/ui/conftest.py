@@ -24,10 +24,16 @@ class User:
         settings.muted = True
         self.window = Window(Setup(vehicle, vehicle), wb.load_map(map), settings, features)
         self.context, self.feature = self.window.context, self.window.feature
+        self.context.controller.set_paused(True)  # so that a slow start gives no longer a recording
         self.window.show()
-        self.window.activateWindow()
         qtbot.waitUntil(lambda: self.context.viewport.frames_painted > 0, timeout=COMPILING)
-        qtbot.waitUntil(self.window.isActiveWindow)
+        self.activate()
+        self._advance(24)
+        self.context.controller.set_paused(False)
+
+    def activate(self):
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
 
     @property
     def drive(self):
@@ -40,14 +46,21 @@ class User:
     def focus(self):
         return QApplication.focusWidget() or self.window
 
+    def _keys_go_to(self):
+        """No window manager gives the keys back after a dialog."""
+        active = QApplication.activeWindow()
+        if not (active and active.isVisible()) and not QApplication.activeModalWidget():
+            self.activate()
+        return self.focus
+
     def hold(self, key):
-        self.bot.keyPress(self.focus, key)
+        self.bot.keyPress(self._keys_go_to(), key)
 
     def release(self, key):
         self.bot.keyRelease(self.focus, key)
 
     def tap(self, key, *modifier):
-        self.bot.keyClick(self.focus, key, *modifier)
+        self.bot.keyClick(self._keys_go_to(), key, *modifier)
 
     def until(self, condition, seconds=20):
         self.bot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
@@ -56,6 +69,24 @@ class User:
         """Of simulated time, so that a slow machine changes nothing."""
         end = self["time"] + seconds
         self.until(lambda: self["time"] >= end, 20 + seconds)
+
+    def _advance(self, ticks):
+        with self.drive.thread.halted():
+            self.drive.thread.advance(self.drive.tick + ticks)
+
+    def step_until(self, condition, seconds=20):
+        """Pauses, and drives on a frame at a time with the keys that are held. A live drive would
+        pass the instant by as much as the machine is slow."""
+        self.context.controller.set_paused(True)
+        end = self["time"] + seconds
+        while not condition():
+            assert self["time"] < end
+            self._advance(4)
+            self.let_paint(1)
+
+    def step_for(self, seconds):
+        end = self["time"] + seconds
+        self.step_until(lambda: self["time"] >= end, seconds + 1)
 
     def let_paint(self, frames=18):
         """By default, long enough for every dock to have had its turn."""
@@ -116,11 +147,10 @@ def start(qtbot):
             for timer in user.window.findChildren(QTimer)
             if timer.parent() is user.window and timer.isActive()
         ]
+        jobs = user.context.jobs  # closing need not wait for one, but it must end
+        qtbot.waitUntil(lambda jobs=jobs: not jobs.busy, timeout=COMPILING)
         user.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    for thread in set(threading.enumerate()) - threads:
-        if thread.name in ("compiler", "sound"):  # it cannot be stopped, but it must end
-            thread.join(COMPILING / 1000)
     assert not [each for each in set(threading.enumerate()) - threads if "Dummy" not in each.name]
 
 

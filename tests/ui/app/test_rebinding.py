@@ -33,8 +33,7 @@ def press(user, dialog, name, *key):
 
 def close(user, dialog):
     dialog.accept()
-    user.window.activateWindow()
-    user.until(user.window.isActiveWindow)
+    user.activate()
 
 
 @pytest.mark.slow

@@ -195,7 +195,7 @@ def test_the_view_of_a_bike_is_in_us_units(start, painted, vehicle):
     switch(user)
     assert not units_left(user, viewport, painted, METRIC)
     assert "It could not hold 62 mph" in painted
-    viewport.tell("Not reloaded: allowed: up to 5 kg", verbatim=True)
+    viewport.tell("Not reloaded: allowed: up to 5 kg", 60, verbatim=True)
     assert units_left(user, viewport, painted, METRIC) == {"Not reloaded: allowed: up to 5 kg"}
     with QPainter(picture := QPixmap(700, 100)) as painter:
         readout = Readout((("Landing at 4.5 m/s", "clean"),))

@@ -69,14 +69,17 @@ def test_a_class_votes_from_the_keyboard_and_no_vote_is_lost(user, tmp_path, mon
     assert "90% right" in panel.tally.text()
     assert "B: Rear-wheel drive, the right answer" in panel.choices[1].accessibleName()
 
-    user.bot.wait(50)
-    page.picture.repaint()
-    for text in (panel.ask, panel.explanation):
-        assert text.visibleRegion().boundingRect().height() == text.height() > 0
-    pictures = page.picture.experiment.pictures
-    zoom = page.picture.width() / (max(each.right() for each in pictures) + 1)
-    area = sum(each.width() * each.height() for each in pictures) * zoom**2
-    assert area >= 0.5 * user.window.width() * user.window.height()
+    def is_laid_out():
+        page.picture.repaint()
+        for text in (panel.ask, panel.explanation):
+            assert text.visibleRegion().boundingRect().height() == text.height() > 0
+        pictures = page.picture.experiment.pictures
+        zoom = page.picture.width() / (max(each.right() for each in pictures) + 1)
+        area = sum(each.width() * each.height() for each in pictures) * zoom**2
+        return area >= 0.5 * user.window.width() * user.window.height()
+
+    user.bot.wait(50)  # or it might pass with the layout from before
+    user.until(is_laid_out)
 
     monkeypatch.setattr(unit_system, "_system", "us")
     user.feature(Lessons).set_theme(user.context.themes.current)

@@ -9,6 +9,7 @@ from ui.features.fit.feature import Fit
 from ui.features.what_if.feature import WhatIf
 from ui.features.what_if.outcome_view import _cells
 from ui.widgets.named_list import tick
+from workbench.studies.fitting.fitter import Fitter
 
 FRONT = "tyres.front.cornering_stiffness"
 
@@ -19,7 +20,7 @@ def log(coupe):
 
 
 @pytest.mark.slow
-def test_a_log_is_fitted_shown_and_saved(user, log, tmp_path):
+def test_a_log_is_fitted_shown_and_saved(user, log, tmp_path, monkeypatch):
     log.save(tmp_path / "second.csv")
     user.context.runs.pin(log, "first.csv")
     user.context.actions["fit"].trigger()
@@ -54,6 +55,8 @@ def test_a_log_is_fitted_shown_and_saved(user, log, tmp_path):
     panel.buttons["load"].click()
     assert user.context.setups.vehicle == panel.found.vehicle
 
+    fit = Fitter.fit  # it waits, or it might end before Cancel is pressed
+    monkeypatch.setattr(Fitter, "fit", lambda fitter: panel.cancelled.wait(60) and fit(fitter))
     panel.buttons["fit"].click()
     panel.buttons["cancel"].click()
     user.until(lambda: panel.idle, 60)

@@ -174,4 +174,4 @@ def test_a_layout_stored_without_the_lap_docks_still_opens_and_gains_them(start,
     for name in (LIST, PLOTS, TRACK):
         assert not docks.by_name[name].isHidden()
         docks.show(name)
-        user.until(lambda name=name: docks.seen(name), 3)
+        user.until(lambda name=name: docks.seen(name))

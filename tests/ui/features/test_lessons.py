@@ -108,13 +108,15 @@ def test_only_taking_the_controls_touches_the_set_up_and_it_asks_first(user):
 
     user.answer(QMessageBox.StandardButton.Discard)
     click(user, session.panel.controls)
+    assert not window.context.controller.paused
     assert shown_docks(window) == {"Lesson", "Forces"} and window.context.viewport.isVisible()
-    window.activateWindow()
-    user.until(window.isActiveWindow)
+    window.context.controller.set_paused(True)
+    user.activate()
     user.hold(Key.Key_A)
-    user.let_run(0.5)
+    user.step_for(0.5)
     assert user["speed"] > 15 and user["yaw_rate"] > 0.05
     user.release(Key.Key_A)
+    window.context.controller.set_paused(False)
     session.panel.sliders.form.editors["tyres.front.load_sensitivity"].slider.setValue(0)
     assert user.drive.vehicle["tyres.front.load_sensitivity"] == 0 and not setups.active.unsaved
     click(user, session.panel.next)
@@ -194,12 +196,12 @@ def test_a_class_that_drives_restarts_at_speed_and_the_map_is_given_back(user):
     assert session.panel.circles.isVisible() and shown_docks(window) == {"Lesson"}
     assert not window.context.viewport.hint and "throttle" in session.panel.keys.text()
     window.context.actions["reset"].trigger()
-    user.let_run(0.1)
+    user.step_for(0.1)
     assert user["speed"] == pytest.approx(20, abs=1) and window.context.controller.map is not own
     window.feature(Lessons).close_lesson()
     assert window.context.controller.map is own
     window.context.actions["reset"].trigger()
-    user.let_run(0.1)
+    user.step_for(0.1)
     assert user["speed"] < 1
 
 
@@ -304,10 +306,11 @@ def test_an_animation_keeps_time_and_refuses_what_is_too_long(tmp_path):
 def test_the_question_shows_while_its_runs_are_prepared_and_another_lesson_need_not_wait(
     user, monkeypatch
 ):
-    compiled = threading.Event()
+    began, compiled = threading.Event(), threading.Event()
 
     def slowly(step, changes):
         if step.title == "Which way is strongest?":
+            began.set()
             compiled.wait(COMPILING)
         return run_step(step, changes)
 
@@ -315,7 +318,7 @@ def test_the_question_shows_while_its_runs_are_prepared_and_another_lesson_need_
     user.feature(Lessons).open_lesson("friction-circle")
     session = user.feature(Lessons).session
     try:
-        user.until(lambda: user.context.jobs.busy)
+        user.until(began.is_set)
         click(user, session.panel.choices[2])
         assert session.panel.ask.isVisible() and session.player.guess == 3
         user.feature(Lessons).open_lesson("why-240-hz")

@@ -12,6 +12,7 @@ import workbench as wb
 from tests.paths import ROOT
 from workbench.charts.chart import Style
 from workbench.studies.cases import SweepJob
+from workbench.studies.running import run_cases
 
 LEFT, CONTROL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 
@@ -137,7 +138,16 @@ def test_a_click_on_a_curve_or_a_map_loads_that_set_up_and_undo_takes_it_back(us
 
 
 @pytest.mark.slow
-def test_a_ranking_can_be_cancelled_and_keeps_what_it_had(user):
+def test_a_ranking_can_be_cancelled_and_keeps_what_it_had(user, monkeypatch):
+    def until_cancelled(job, cases, executor, report, cancel, pool):
+        def hold(share):
+            report(share)
+            if share * len(cases) > 4:
+                cancel.wait(60)
+
+        return run_cases(job, cases, executor, hold, cancel, pool)
+
+    monkeypatch.setattr("ui.features.manoeuvres.sweep_panel.run_cases", until_cancelled)
     panel = user.context.layout.docks.show("Sweep")
     panel.chooser.choose("braking")
     user.bot.mouseClick(panel.buttons["rank"], LEFT)

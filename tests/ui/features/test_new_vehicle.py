@@ -35,8 +35,7 @@ def test_a_kart_is_typed_in_saved_and_driven(start, tmp_path):
     assert not dialog.isVisible() and kart == wb.load_vehicle(tmp_path / "club.toml")
     assert kart.total_mass == pytest.approx(145) and kart["tyres.front.radius"] == 0.127
     assert kart["chassis.com_height"] == pytest.approx(0.255)
-    user.window.activateWindow()
-    user.until(user.window.isActiveWindow)
+    user.activate()
     user.hold(Qt.Key.Key_W)
     user.until(lambda: user["speed"] > 3)
     assert user.drive.map.name == "autocross"

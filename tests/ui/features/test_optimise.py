@@ -10,6 +10,7 @@ from ui.features.manoeuvres import sweep_panel
 from ui.features.manoeuvres.gain_view import gain_chart
 from workbench.analysis.laps.corners import Corner
 from workbench.studies.lap_gains import LapGain
+from workbench.studies.optimisation.optimiser import Optimiser
 from workbench.studies.ranking import perturbed_cases
 
 LEFT = Qt.MouseButton.LeftButton
@@ -63,7 +64,15 @@ def test_the_best_is_shown_and_loads_as_one_edit_with_its_ties(user, panel):
 
 
 @pytest.mark.slow
-def test_cancel_keeps_the_best_so_far(user, panel):
+def test_cancel_keeps_the_best_so_far(user, panel, monkeypatch):
+    def until_cancelled(optimiser, **options):
+        """It waits in its second round."""
+        return run(
+            optimiser, progress=lambda _: optimiser.rows and panel.cancelled.wait(60), **options
+        )
+
+    run = Optimiser.run
+    monkeypatch.setattr(Optimiser, "run", until_cancelled)
     for key in ("chassis.mass", "gearbox.shift_time", "clutch.launch_point"):
         panel.form.add_range().choose(key)
     user.bot.mouseClick(panel.buttons["optimise"], LEFT)

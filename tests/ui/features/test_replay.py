@@ -97,7 +97,8 @@ def test_the_recording_goes_through_a_reset_and_can_undo_a_divergence(user):
     assert "diverged" in window.context.viewport.notice
     user.tap(Key.Key_Backspace)
     user.tap(Key.Key_J)
-    user.let_run(0.2)
+    assert not window.context.controller.paused
+    user.step_for(0.2)
     assert not window.context.viewport.notice and 15 < user["speed"] < 20
 
 
@@ -262,8 +263,7 @@ def test_a_run_is_saved_opened_and_driven_on(start, tmp_path):
     user.until(lambda: runs.review)
     runs.seek(400)
     assert window.context.viewport.prepared.frame.row == run.row(400)
-    window.activateWindow()  # no window manager does it after the dialogs
-    user.until(window.isActiveWindow)
+    user.activate()  # no window manager does it after the dialogs
     user.tap(Key.Key_J)
     user.until(lambda: runs.review is None and user.drive.map.name == "playground")
     assert (
@@ -317,7 +317,7 @@ def test_plot_layouts_are_saved_by_name(user):
 
 @pytest.mark.slow
 def test_the_command_line_opens_a_run_and_refuses_a_damaged_one(samples, tmp_path):
-    line = [sys.executable, "-m", "workbench", "open", "--mute", "--quit-after", "0.3"]
+    line = [sys.executable, "-m", "workbench", "open", "--mute", "--quit-after", "2"]
     stats = tmp_path / "stats.json"
     subprocess.run([*line, samples / "run-1.run", "--stats", stats], check=True, timeout=300)
     measured = json.loads(stats.read_text())
@@ -337,7 +337,7 @@ def test_every_plot_repaints_by_itself_whatever_its_scale(user, monkeypatch):
     user.feature(Plots).panel.show_layout([["fl.slip_ratio"], ["fl.travel"], ["rpm"]])
     user.let_paint()
     painted.clear()
-    user.until(lambda: painted == {plot.graph for plot in user.feature(Plots).panel.plots}, 5)
+    user.until(lambda: painted == {plot.graph for plot in user.feature(Plots).panel.plots})
 
 
 def test_taking_over_another_run_asks_before_it_replaces_an_edit(user, coupe):

@@ -46,7 +46,8 @@ def test_the_dot_moves_in_the_envelope_and_every_page_and_the_report_are_made(st
     dock.tabs.setCurrentIndex(ENVELOPE)
     user.until(lambda: dock.shown, COMPILING)
     user.hold(Qt.Key.Key_W)
-    user.until(lambda: "now, " in dock.envelope.readout.text() and user["speed"] > 6)
+    user.step_until(lambda: user["speed"] > 6)
+    user.until(lambda: "now, at 22 km/h" in dock.envelope.readout.text())
     lateral, forward = dock.envelope.rings.trail[-1]
     assert abs(lateral) < 0.1 and forward == pytest.approx(wb.envelope().traction(6), rel=0.15)
     user.release(Qt.Key.Key_W)

@@ -130,8 +130,7 @@ def test_save_asks_for_a_name_once_then_the_preset_opens_again(start, tmp_path):
     assert wb.load_vehicle(path)[SPRING] == 90000 and not user.window.isWindowModified()
     assert user.feature(Presets).panel.name.text() == "<b>stiff & low"
     assert user.feature(Presets).panel.name.textFormat() == Qt.PlainText
-    user.window.activateWindow()
-    user.until(user.window.isActiveWindow)
+    user.activate()
     enter(user, "chassis.mass", "1300")
     user.tap(Key.Key_S, CONTROL)
     user.leave()

@@ -49,16 +49,11 @@ def test_drop_a_file_see_its_curves_and_drive_on_it(user, tmp_path):
     assert painted(user, lab.readout.patch, window.context.themes.current.patch_force) > 20
 
     user.bot.mouseClick(lab.drive_button, LEFT)
+    user.until(lambda: (dock := window.feature(Tyres).dock) and dock.plot.chart)
     user.hold(Qt.Key.Key_W)
-    user.until(
-        lambda: (
-            user["speed"] > 6
-            and window.feature(Tyres).dock
-            and window.feature(Tyres).dock.plot.chart
-        )
-    )
+    user.step_until(lambda: user["speed"] > 6)
     user.hold(Qt.Key.Key_A)
-    user.let_run(1.5)
+    user.step_for(1.5)
     assert window.context.viewport.size() == before and user["fr.grip"] > 1.4 * user["fr.fz"]
     plot = window.feature(Tyres).dock.plot
     series = {each.name: each for each in plot.chart.series}

@@ -62,9 +62,9 @@ def test_a_pad_plugged_in_drives_the_car_by_degrees_until_it_is_pulled_out(user)
     pad.button(A, True)
     reaches(user, "handbrake", 1)
     pad.unplug()
+    user.until(lambda: user.context.viewport.notice == "Gamepad unplugged")
     for channel in ("throttle", "steer", "handbrake"):
         reaches(user, channel, 0)
-    assert user.context.viewport.notice == "Gamepad unplugged"
 
 
 @pytest.mark.slow

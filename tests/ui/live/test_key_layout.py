@@ -50,15 +50,15 @@ def test_the_same_four_places_drive_and_show_the_users_letters(user, switch_to, 
     controller, keymap = user.context.controller, user.context.actions.keymap
     for place, action in DRIVING.items():
         press("keydown", place)
-        user.until(lambda: controller.keyboard.held, 5)
+        user.until(lambda: controller.keyboard.held)
         assert controller.keyboard.held == {action}
         press("keyup", place)
-        user.until(lambda: not controller.keyboard.held, 5)
+        user.until(lambda: not controller.keyboard.held)
     assert "".join(key for key, _ in keymap.hint(wb.load_vehicle("coupe"))[:4]) == labels
     press("key", "P")
-    user.until(lambda: controller.paused, 5)
+    user.until(lambda: controller.paused)
     press("key", "Q")
-    user.until(lambda: user.context.setups.index == 1, 5)
+    user.until(lambda: user.context.setups.index == 1)
 
     before_any_key = KeyLayout()
     before_any_key.set_labels(ask_the_system())

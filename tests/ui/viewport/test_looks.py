@@ -38,8 +38,7 @@ def test_the_car_is_drawn_where_it_is_in_all_three_views(user):
 @pytest.mark.slow
 def test_f_toggles_red_green_and_blue_arrows(user):
     user.hold(Key.Key_W)
-    user.until(lambda: user["ax"] > 4)
-    user.tap(Key.Key_P)
+    user.step_until(lambda: user["ax"] > 4)
 
     def counts():
         pixels = user.pixels(user.context.viewport)
@@ -65,8 +64,7 @@ def test_a_sliding_tyre_leaves_a_mark_and_reset_clears_it(user):
     user.context.viewport.camera_layout.zoom = -3
     user.tap(Key.Key_T)
     user.hold(Key.Key_W)
-    user.until(lambda: user["x"] > 5)
-    user.tap(Key.Key_P)
+    user.step_until(lambda: user["x"] > 5)
     assert dark_pixels() >= 7
     user.tap(Key.Key_R)
     assert len(user.context.viewport._environment.ground.marks.shown) == 0

@@ -18,8 +18,7 @@ def test_riding_it_and_changing_the_rider(start):
     user.until(lambda: user["speed"] > 10)
     user.release(Key.Key_W)
     user.hold(Key.Key_A)
-    user.until(lambda: user["lean_angle"] < -0.3)
-    user.tap(Key.Key_P)
+    user.step_until(lambda: user["lean_angle"] < -0.3)
 
     viewport = user.context.viewport
     rect = viewport.prepared.layout.cameras[View.REAR].rect

@@ -32,8 +32,7 @@ def test_the_bike_rides_sprays_dirt_crashes_and_restarts_from_its_checkpoint(sta
     user.context.files.open_map(user.context.controller.map.with_values({"checkpoints": [1.5]}))
     view = user.context.viewport
     user.hold(Key.Key_Up)
-    user.until(lambda: user["checkpoint"] == 1)
-    user.tap(Key.Key_P)
+    user.step_until(lambda: user["checkpoint"] == 1)
     pixels, ground = user.pixels(view), on_screen(user, (user["x"], 0, 0))
     assert list(view.prepared.layout.cameras) == [View.SIDE]
     assert user.count(pixels[ground.y() + 25 : ground.y() + 40], DARK.earth, 12) > 5000
@@ -57,8 +56,7 @@ def test_opening_another_kind_brings_its_map_keys_plots_and_parameters(user):
     assert user.drive.vehicle["drivetrain.layout"] == "awd"
     window.feature(Driving).choosers.vehicle.chosen.emit("retro-car")
     user.until(lambda: user.drive is not None, 120)
-    user.window.activateWindow()
-    user.until(window.isActiveWindow)
+    user.activate()
     user.tap(Key.Key_G)
     user.tap(Key.Key_B)
     assert (user.drive.vehicle["world.gravity"], user.drive.vehicle["world.barriers"]) == (
@@ -123,8 +121,9 @@ def test_z_holds_the_camera_still_and_x_zooms_out_with_speed(user):
     user.tap(Key.Key_Z)
     user.tap(Key.Key_X)
     user.hold(Key.Key_W)
-    user.until(lambda: user["x"] > 1)
+    user.step_until(lambda: user["x"] > 1)
     assert camera().point((0, 0, 0)) == origin
+    user.tap(Key.Key_P)
     user.until(lambda: user["x"] > 14)
     assert camera().point((0, 0, 0)).x() < origin.x() - 50 and camera().scale == scale
     user.tap(Key.Key_X)

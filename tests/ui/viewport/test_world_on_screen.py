@@ -45,9 +45,8 @@ def test_a_crate_is_drawn_where_it_was_pushed_and_r_puts_it_back(start):
 
     home = drawn_at()
     user.hold(Qt.Key.Key_W)
-    user.until(lambda: user["x"] > 3)
+    user.step_until(lambda: user["x"] > 3)
     user.release(Qt.Key.Key_W)
-    user.tap(Qt.Key.Key_P)
     assert drawn_at()[0] > home[0] + 1 and user["knocked"] == 1
     user.tap(Qt.Key.Key_R)
     assert np.array_equal(drawn_at(), home)
