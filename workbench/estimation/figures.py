@@ -38,7 +38,7 @@ _ALL: dict[str, tuple[str, str, Parameter | str]] = {  # a key stands for the ve
         "Share of the weight on the front axle",
         number(0, "", 0.25, 0.75, "", "%"),
     ),
-    "com_height": ("Centre of mass", "Its height above the ground", "chassis.com_height"),
+    "com_height": ("COM height", "Height of the centre of mass", "chassis.com_height"),
     "wheelbase": ("Wheelbase", "Distance between the axles", "chassis.wheelbase"),
     "track": ("Track", "Distance between the front wheels' centres", "chassis.track"),
     "length": ("Length", "Overall length", "body.length"),
