@@ -84,9 +84,8 @@ def test_dragging_a_corner_of_the_brick_spins_it_and_number_keys_keep_the_motion
     qtbot.mousePress(view, Qt.LeftButton, pos=corner)
     user.let_paint(2)
     qtbot.mouseMove(view, corner + QPoint(0, -20))
-    user.until(lambda: user["yaw_rate"] > 0.2 and user["y"] > 0)
+    user.step_until(lambda: user["yaw_rate"] > 0.2 and user["y"] > 0)
     qtbot.mouseRelease(view, Qt.LeftButton)
-    user.tap(Key.Key_P)
     user.let_paint()
     before = [user[name] for name in ("x", "y", "yaw", "speed", "yaw_rate")]
     for key, mode in ((Key.Key_1, "car"), (Key.Key_2, "ship"), (Key.Key_3, "brick")):
