@@ -81,7 +81,7 @@ class FramePreparer:
         camera_layout.in_perspective = perspective is not None
         if perspective is not None:
             layout.cameras[main] = perspective
-            environment.prepare(perspective)
+        environment.prepare(layout.cameras[main], layout.tile_scale, ratio)
 
         renderer, views = self._renderers.of(vehicle), list[PreparedView]()
         framing = framing_of(vehicle)

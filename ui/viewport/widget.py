@@ -72,7 +72,7 @@ class Viewport(QWidget):
         self._environment: Environment | None = None
         self._hud: HudLayout | None = None
         self._render_thread = ThreadPoolExecutor(1, "renderer")
-        self._raycast_thread = ThreadPoolExecutor(1, "raycaster")
+        self._ground_thread = ThreadPoolExecutor(1, "ground")
         self._preparer = FramePreparer(self.camera_layout, self._render_thread)
         self._wheel, self._turns = WheelNotches(), InsetTurns()
         self.touch.changed.connect(
@@ -87,7 +87,7 @@ class Viewport(QWidget):
 
     def finish(self) -> None:
         self._render_thread.shutdown()
-        self._raycast_thread.shutdown()
+        self._ground_thread.shutdown()
         self.prepared = None
 
     def restart(self, map: Map, view: View, since: float = 0.0) -> None:
@@ -95,7 +95,7 @@ class Viewport(QWidget):
         environment = self._environment
         if environment is None or environment.map is not map or environment.ground.view is not view:
             environment = Environment(
-                map, view, self._theme, self._render_thread, self._raycast_thread
+                map, view, self._theme, self._render_thread, self._ground_thread
             )
             self._environment, self._hud = environment, HudLayout(environment.ground, self._theme)
         environment.forget_marks_after(since)

@@ -1,7 +1,7 @@
 """The samples of a run: whole columns, or blocks that runs share with the live recording."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,7 +33,8 @@ class BlockArray(NamedTuple):
 
 
 class Columns(Mapping[str, Floats]):
-    def __init__(self, columns: Mapping[str, Floats]) -> None:
+    def __init__(self, columns: Mapping[str, Any]) -> None:
+        """A subclass that holds its samples in another way gives only the names."""
         self._columns = columns
 
     def __getitem__(self, name: str) -> Floats:
@@ -59,36 +60,37 @@ class Columns(Mapping[str, Floats]):
 
     def part(self, name: str, first: int, end: int) -> Floats:
         """Not to be written to."""
-        return self._columns[name][first:end]
+        part: Floats = self._columns[name][first:end]
+        return part
 
     def row(self, tick: int) -> dict[str, float]:
         return {name: float(column[tick]) for name, column in self._columns.items()}
 
     def cut(self, first: int, end: int, rate: float | None) -> "Columns":
         """Its time starts at zero."""
-        columns = {name: column[first:end] for name, column in self._columns.items()}
+        columns = {name: self.part(name, first, end) for name in self}
         time = columns["time"]
         columns["time"] = np.arange(len(time)) / rate if rate else time - time[0]
         return Columns(columns)
 
 
-class TableColumns(Mapping[str, Floats]):
+class TableColumns(Columns):
     """The columns of one table, by name. Each view is made only when it is asked for."""
 
     def __init__(self, places: Mapping[str, int], table: Floats) -> None:
+        super().__init__(places)
         self._places, self._table = places, table
 
-    def __getitem__(self, name: str) -> Floats:
-        return self._table[:, self._places[name]]
+    @property
+    def count(self) -> int:
+        return len(self._table)
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._places)
+    def part(self, name: str, first: int, end: int) -> Floats:
+        return self._table[first:end, self._places[name]]
 
-    def __len__(self) -> int:
-        return len(self._places)
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._places
+    def row(self, tick: int) -> dict[str, float]:
+        numbers = self._table[tick].tolist()
+        return {name: numbers[place] for name, place in self._places.items()}
 
 
 class SharedColumns(Columns):
@@ -97,7 +99,7 @@ class SharedColumns(Columns):
     def __init__(
         self, places: Mapping[str, int], table: BlockArray, ticks: range, rate: float
     ) -> None:
-        super().__init__(dict.fromkeys(places, np.zeros(0)))
+        super().__init__(places)
         self._places, self._ticks, self._rate = places, ticks, rate
         self._table = table.cut(ticks.start, ticks.stop)
 

@@ -19,7 +19,7 @@ class EvenColumns(Columns):
     """Nothing is copied: each part is interpolated as it is read."""
 
     def __init__(self, table: Columns, rate: float) -> None:
-        super().__init__(dict.fromkeys(table, np.zeros(0)))
+        super().__init__(table)
         self._table, self._rate = table, rate
         self._time = table["time"] - table["time"][0]
 

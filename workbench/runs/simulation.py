@@ -13,7 +13,7 @@ from presets.maps.map import Map, load_map
 from presets.schema.checking import check_number
 from presets.text.files import PathLike
 from presets.vehicles.vehicle import Vehicle, load_vehicle
-from sim.core.errors import InputError, about, unknown
+from sim.core.errors import InputError, unknown
 from sim.core.parameters import number
 from sim.core.tick_buffers import idle_inputs
 from workbench.recording.edits import Edit
@@ -42,17 +42,16 @@ _DURATION = number(10, "s", -math.inf, math.inf, "Length of a run")
 
 
 def ticks_of(duration: float | str, rate: float) -> int:
-    longest = f"allowed at {rate:g} Hz: 0 to {math.floor(MOST_TICKS / rate)} s"
-    with about("duration"):
-        try:
-            seconds = check_number(_DURATION, duration)
-        except InputError as error:
-            raise InputError(f"{str(error).partition('; allowed')[0]}; {longest}") from None
-        if seconds < 0:
-            raise InputError(f"{seconds:g} is out of range; {longest}")
-        if seconds * rate > MOST_TICKS + 0.5:
-            raise InputError(f"too long; {longest}")
-    return round(seconds * rate)
+    try:
+        seconds = check_number(_DURATION, duration)
+    except InputError as error:
+        fault = str(error).partition("; allowed")[0]
+    else:
+        if 0 <= seconds * rate <= MOST_TICKS + 0.5:
+            return round(seconds * rate)
+        fault = "too long" if seconds > 0 else f"{seconds:g} is out of range"
+    longest = math.floor(MOST_TICKS / rate)
+    raise InputError(f"duration: {fault}; allowed at {rate:g} Hz: 0 to {longest} s")
 
 
 def simulate(
@@ -78,7 +77,8 @@ def simulate(
         inputs = read_script(inputs)
         notices += inputs.notices
     sampled = sample_script(inputs, ticks, rate)
-    check_gear(vehicle, sampled["gear"])
+    if inputs and "gear" in inputs:
+        check_gear(vehicle, sampled["gear"])
     simulator = start_simulator(vehicle, map, start)
     edits = [Edit(-1, start=simulator.start)]
     loop = users and ControlLoop(users, vehicle, rate, copied=False)

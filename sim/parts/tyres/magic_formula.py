@@ -6,6 +6,7 @@ length ρ of that pair goes through one curve, so both directions share the same
     F = D · sin(C · atan(x - E·(x - atan x))),  x = ρ / C
 """
 
+import functools
 import math
 
 from sim.core.trigonometry import arctan, sine
@@ -59,11 +60,18 @@ def steady_forces(
     return centred(fx, fy, trail, peak_x, peak_y, past_peak)
 
 
-def peak_slip_ratio(tyre: Tyre) -> float:
-    """Where traction peaks at the nominal load, on asphalt: C·atan(x - E·(x - atan x)) = π/2."""
-    shape, curvature = float(tyre.shape_x), float(tyre.curvature_x)
+@functools.lru_cache(64)
+def _peak_argument(shape: float, curvature: float) -> float:
+    """The x at which C·atan(x - E·(x - atan x)) = π/2."""
     x = target = math.tan(0.5 * math.pi / shape)
     for _ in range(8):
         slope = 1.0 - curvature * x * x / (1.0 + x * x)
         x -= (x - curvature * (x - math.atan(x)) - target) / slope
+    return x
+
+
+def peak_slip_ratio(tyre: Tyre) -> float:
+    """Where traction peaks at the nominal load, on asphalt."""
+    shape = float(tyre.shape_x)
+    x = _peak_argument(shape, float(tyre.curvature_x))
     return x * shape * tyre.friction * tyre.traction_ratio / tyre.slip_stiffness

@@ -13,6 +13,7 @@ from sim.core.packing import pack
 from sim.core.parameters import Values, parameters_of, values_of
 from sim.core.records import Floats, Record, Records, quick_view
 from sim.core.vectors import GRAVITY, ZERO, Vec, Vector, get, put
+from sim.jit.decorators import kernel
 from sim.parts.aero.aero_map import areas_at, rescale
 from sim.parts.obstacles.collisions import IMPACT_SUB_STEPS
 from sim.parts.obstacles.hull import Hull, wrap_hull
@@ -30,6 +31,7 @@ from sim.parts.wheel.discs import size_discs
 from sim.vehicles.car.parameters import AXLES, HUB_MOTORS, NARROWEST_TRACK, CarParameters, track_of
 
 PARAMETERS = parameters_of(CarParameters)
+HIGHEST_CENTRE = 0.8  # of mass, as a share of the body's height
 _LONGEST_STEP = 1 / 200  # s; the assists' gains assume no longer
 _SHORTEST_STEP = 1e-5  # s; with less, it could never keep up with real time
 _WOBBLE_STEP = 0.6  # s; ω·h ≤ 0.6 while the body turns at 1 rad/s
@@ -85,6 +87,12 @@ class Model(Record):
     tipping_limit: float  # m/s² sideways at which a rigid car would lift its inner wheels
     longest_step: float  # s
     tables: Annotated[list[CornerTables], 2]
+
+
+@kernel
+def load_at_rest(mount: Mount) -> float:
+    """N on its tyre at rest."""
+    return mount.preload + mount.mass * GRAVITY
 
 
 def total_mass(values: Values) -> float:
@@ -146,31 +154,30 @@ def _check_layout(values: Values) -> None:
 
 def _place_corners(model: Model, values: Values) -> None:
     chassis = model.parameters.chassis
-    if chassis.com_height > (highest := 0.8 * model.parameters.body.height):
+    if chassis.com_height > (highest := HIGHEST_CENTRE * model.parameters.body.height):
         raise InputError(
             f"chassis.com_height: too high for this body.height; allowed: up to {highest:.3g} m"
         )
-    for i, mount in enumerate(model.mounts):
-        axle, tyre = AXLES[i // 2], model.parameters.tyres[i // 2]
-        share = chassis.front_weight if i < 2 else 1 - chassis.front_weight
+    for i, axle in enumerate(AXLES):
+        tyre, mass = model.parameters.tyres[i], model.parameters.suspension[i].unsprung_mass
+        share = 1 - chassis.front_weight if i else chassis.front_weight
         load = model.mass * GRAVITY * share / 2
-        deflection = load / tyre.vertical_stiffness
-        mount.mass = model.parameters.suspension[i // 2].unsprung_mass
-        mount.preload = load - mount.mass * GRAVITY
-        mount.peak_slip = model.mounts[i - 1].peak_slip if i % 2 else slip_at_peak(tyre)
+        deflection, preload = load / tyre.vertical_stiffness, load - mass * GRAVITY
         if deflection > 0.3 * tyre.radius:
             raise InputError(
                 f"tyres.{axle}.vertical_stiffness: the weight would flatten this tyre; "
                 f"allowed: at least {load / (0.3 * tyre.radius):.0f} N/m"
             )
-        if mount.preload < 0.25 * load:
+        if preload < 0.25 * load:
             raise InputError(
                 f"suspension.{axle}.unsprung_mass: the wheels would be most of this axle's "
                 "weight; lower it, or raise chassis.mass"
             )
-        x = chassis.wheelbase * (1 - share) * (1 if i < 2 else -1)
-        y = track_of(values, axle) * (0.5 if i % 2 == 0 else -0.5)
-        put(mount.hub, Vec(x, y, tyre.radius - deflection - chassis.com_height))
+        x, y = chassis.wheelbase * (1 - share) * (-1 if i else 1), track_of(values, axle) / 2
+        z, peak_slip = tyre.radius - deflection - chassis.com_height, slip_at_peak(tyre)
+        for mount, side in zip(model.mounts[2 * i : 2 * i + 2], (y, -y), strict=True):
+            mount.mass, mount.preload, mount.peak_slip = mass, preload, peak_slip
+            put(mount.hub, Vec(x, side, z))
 
 
 def _rate_struts(model: Model) -> None:
@@ -280,14 +287,14 @@ def _set_link_geometry(model: Model) -> None:
     bias, and at the rear under rear drive."""
     parameters = model.parameters
     transfer = parameters.chassis.com_height / parameters.chassis.wheelbase
-    for i, mount in enumerate(model.mounts):
-        axle = parameters.suspension[i // 2]
-        mount.has_curves = any(values_of(axle.camber_curve)) or any(values_of(axle.toe_curve))
-        mount.scrub_left = axle.roll_centre / mount.hub.y
+    for i, axle in enumerate(parameters.suspension):
+        has_curves = any(values_of(axle.camber_curve)) or any(values_of(axle.toe_curve))
         slope = axle.anti_pitch * transfer
-        mount.scrub_forward = slope / max(parameters.brakes.bias, 0.5) if i < 2 else -slope
-        mount.most_leverage = 1.0
-        _allow_for_links(mount, mount.scrub_left**2 + mount.scrub_forward**2)
+        forward = -slope if i else slope / max(parameters.brakes.bias, 0.5)
+        for mount in model.mounts[2 * i : 2 * i + 2]:
+            mount.has_curves, mount.most_leverage = has_curves, 1.0
+            mount.scrub_forward, mount.scrub_left = forward, axle.roll_centre / mount.hub.y
+            _allow_for_links(mount, mount.scrub_left**2 + forward**2)
 
 
 def _allow_for_links(mount: Mount, steepness: float) -> None:

@@ -24,7 +24,7 @@ from sim.parts.tyres.laws import rolling_radius
 from sim.parts.tyres.outline import wheel_of
 from sim.vehicles.car.actuators import set_rack
 from sim.vehicles.car.body import set_momenta
-from sim.vehicles.car.model import Model
+from sim.vehicles.car.model import Model, load_at_rest
 from sim.vehicles.car.recording import CarChannels
 from sim.vehicles.car.slots import SLOTS
 from sim.vehicles.car.state import Car
@@ -69,7 +69,7 @@ def start(models: Records, ground: Ground, initial: Mapping[str, float]) -> Reco
 
 def _stand(model: Model, car: Car, ground: Ground, x: float, y: float, heading: float) -> None:
     """Square on the ground, as high as at rest."""
-    site, chassis = ground.site[0], model.parameters.chassis
+    surface, chassis = int(ground.site[0].surface), model.parameters.chassis
     cos, sin = math.cos(heading), math.sin(heading)
     hubs = [get(mount.hub) for mount in model.mounts]
     fl, fr, rl, rr = (
@@ -84,7 +84,7 @@ def _stand(model: Model, car: Car, ground: Ground, x: float, y: float, heading: 
     put(car.position, Vec(x, y, floor + chassis.com_height * math.hypot(1.0, climb, bank)))
     car.yaw = heading
     for corner in car.corners:
-        corner.patch.surface = site.surface
+        corner.patch.surface = surface
 
 
 def _on_relief(model: Model, car: Car, ground: Ground) -> bool:
@@ -118,11 +118,10 @@ def _roll_at(model: Model, car: Car, speed: float) -> None:
     """Wheels rolling and the engine turning with them, in the gear for a light throttle."""
     parameters, spin = model.parameters, 0.0
     for i, corner in enumerate(car.corners):
-        load = model.mounts[i].preload + model.mounts[i].mass * GRAVITY
-        corner.patch.tread.radius = rolling_radius(parameters.tyres[i // 2], load, speed)
-        corner.spin = speed / corner.patch.tread.radius
-        corner.patch.speed, corner.patch.load = speed, model.mounts[i].preload
-        spin += model.mounts[i].drive_share * corner.spin
+        mount, patch = model.mounts[i], corner.patch
+        patch.tread.radius = rolling_radius(parameters.tyres[i // 2], load_at_rest(mount), speed)
+        corner.spin, patch.speed, patch.load = speed / patch.tread.radius, speed, mount.preload
+        spin += mount.drive_share * corner.spin
     start_powertrain(parameters, car, spin)
     car.gearbox.starting = not model.hub_motors  # no gear can change their speed
 

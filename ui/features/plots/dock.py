@@ -63,6 +63,7 @@ class PlotsPanel(Panel):
         self._columns = 0
         self._playhead: Playhead | None = None
         self._page: range | None = None  # the ticks that are drawn
+        self._sampled: tuple[object, dict[Plot, Floats]] = None, {}
         self.span, self.zoom = ComboBox(), ComboBox()
         self.span.setAccessibleName("Time shown")
         self.span.addItems([f"Last {seconds} s" for seconds in SPANS])
@@ -208,15 +209,22 @@ class PlotsPanel(Panel):
             plot.set_page(page.start / rate, max(page[-1], page.start + 1) / rate)
 
     def _draw(self, run: Run, ticks: range, times: Floats, last_tick: int, across: int) -> None:
-        compared = self._compare(run, ticks.start, ticks.stop)
+        references = self._references(self._compare(run, ticks.start, ticks.stop))
         for plot in self.plots:
             values = np.full((len(plot.names), len(ticks)), np.nan)
             source = self._catalogue.with_maths(run, plot.names)
             for trace, name in zip(values, plot.names, strict=True):
                 if name in source:
                     trace[:] = source.part(name, ticks.start, ticks.stop)
-            others = None if compared is None else self._sample(plot, *compared)
-            plot.show_traces(times, values, others, last_tick, across)
+            plot.show_traces(times, values, references.get(plot), last_tick, across)
+
+    def _references(self, compared: tuple[Reference, Floats] | None) -> dict[Plot, Floats]:
+        """They stay the same while a what-if changes."""
+        key = compared and (compared[0], compared[1].tobytes())
+        if key != self._sampled[0]:
+            plots = {plot: self._sample(plot, *compared) for plot in self.plots} if compared else {}
+            self._sampled = key, plots
+        return self._sampled[1]
 
     def _sample(self, plot: Plot, reference: Reference, times: Floats) -> Floats:
         values = np.full((len(plot.names), len(times)), np.nan)
@@ -255,7 +263,7 @@ class PlotsPanel(Panel):
 
     def redraw(self) -> None:
         """After a change of reference, for one."""
-        self._page = None
+        self._page, self._sampled = None, (None, {})
         if self._playhead is not None:
             self.show_playhead(self._playhead)
 

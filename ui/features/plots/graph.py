@@ -16,6 +16,7 @@ from ui.widgets.charts.axes import paint_grid, paint_tick_labels
 from ui.widgets.charts.cursors import CURSORS, cursor_at
 from ui.widgets.charts.scale import Scale
 from ui.widgets.mouse import WheelNotches
+from ui.widgets.painting.cached_layer import CachedLayer
 from ui.widgets.painting.text import RIGHT, draw_text
 from ui.widgets.theme import Theme, font
 from workbench.charts.ticks import Tick
@@ -46,6 +47,8 @@ class Graph(pg.PlotWidget):  # type: ignore[misc]
         self.lines: list[float] = []  # the times of the playhead, then of any cursors
         self._time_ticks: Sequence[Tick] = ()
         self._value_ticks: Sequence[Tick] = ()
+        self._axes = CachedLayer()
+        self._last_axes: object = None
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # Each change asks for its own paint. The scene's would come later, as a second one.
@@ -89,9 +92,19 @@ class Graph(pg.PlotWidget):  # type: ignore[misc]
         return self._scale.x.pixel(time)
 
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
+        """The axes are kept as a picture once they have stood still for a frame."""
+        key = self._scale, self._time_ticks, self._value_ticks
+        if key == self._last_axes:
+            layer = self._axes.pixmap(self.viewport(), key, self._theme.field, self._paint_axes)
+            painter.drawPixmap(0, 0, layer)
+        else:
+            self._last_axes = key
+            painter.fillRect(exposed, QColor(self._theme.field))
+            self._paint_axes(painter)
+
+    def _paint_axes(self, painter: QPainter) -> None:
         theme, scale, ticks = self._theme, self._scale, (self._time_ticks, self._value_ticks)
         area = scale.area
-        painter.fillRect(exposed, QColor(theme.field))
         painter.setPen(QColor(theme.line))
         painter.drawPolyline([area.topLeft(), area.bottomLeft(), area.bottomRight()])
         paint_grid(painter, scale, *ticks, theme.line, theme.line)

@@ -45,8 +45,10 @@ def decimated(times: Floats, values: Floats, last_tick: int, bucket: int) -> tup
         return times, values
     end = values.shape[1] - fresh
     buckets = values[:, end - count * bucket : end].reshape(len(values), count, bucket)
-    order = np.sort(np.stack([buckets.argmin(axis=2), buckets.argmax(axis=2)], axis=2))
-    extremes = np.take_along_axis(buckets, order, axis=2).reshape(len(values), -1)
+    least, greatest = buckets.argmin(axis=2), buckets.argmax(axis=2)
+    places = np.dstack([np.minimum(least, greatest), np.maximum(least, greatest)])
+    places += np.arange(0, buckets.size, bucket).reshape(len(values), count, 1)
+    extremes = buckets.take(places).reshape(len(values), -1)
     at = times[end - count * bucket : end].reshape(count, bucket)[
         :, [bucket // 4, -1 - bucket // 4]
     ]

@@ -76,8 +76,9 @@ class Scrubber(QWidget):
 
     @marks.setter
     def marks(self, marks: dict[RunEvent, Ticks]) -> None:
-        self._marks = marks
-        self._backdrop.clear()
+        if not all(np.array_equal(marks.get(each), self._marks.get(each)) for each in RunEvent):
+            self._marks = marks
+            self._backdrop.clear()
 
     @property
     def _scale(self) -> LinearScale:

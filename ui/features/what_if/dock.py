@@ -37,6 +37,7 @@ _LOG = "the pinned log"  # as a source, beside the names of manoeuvres
 _PROMPT = "Choose a stretch with the cursors, or a manoeuvre, then drag any parameter."
 _LEAST_FOR_PARAMETERS = 160  # pixels
 _SOON = 0.2  # s
+_HEAD_START = 0.0005  # s with the GIL to itself, for a simulation to reach its compiled code
 _CLOSE_TIMEOUT = 3  # s that closing waits for a simulation
 
 
@@ -206,8 +207,10 @@ class WhatIfDock(Panel):
             each.setEnabled(self.setups.active.unsaved)
 
     def _ask(self, work: Callable[[], Study | Outcome]) -> None:
-        self._asked_at = time.monotonic()
+        self._asked_at, is_idle = time.monotonic(), not self.job.pending
         self.job.request(work)
+        if is_idle:
+            time.sleep(_HEAD_START)
 
     @property
     def _superseded(self) -> bool:

@@ -16,6 +16,7 @@ from presets.text.units import pretty
 from ui.features.what_if.studies import Outcome
 from ui.widgets.controls import tooltip
 from ui.widgets.numbers import same_decimals
+from ui.widgets.painting.cached_layer import CachedLayer
 from ui.widgets.painting.shapes import fill_rounded, polygon_of
 from ui.widgets.painting.text import RIGHT, draw_text, elided
 from ui.widgets.theme import Theme, font
@@ -25,6 +26,7 @@ from workbench.driving.metric import Metric
 _LINE, _CELL, _SKETCH = 16, 52, 70  # pixels
 _MOST_LINES = 6  # the tooltip has them all
 _MOST_POINTS = 120
+_HEADINGS = ["Before", "What if", "Change"]
 
 
 def _cells(metric: Metric, before: float | None, after: float | None) -> list[str]:
@@ -44,10 +46,15 @@ def _cells(metric: Metric, before: float | None, after: float | None) -> list[st
     return [*both, "" if not change.strip("0.") else change if after < before else f"+{change}"]
 
 
+def _paint_cell(painter: QPainter, line: QRectF, cells: list[str], column: int, tone: str) -> None:
+    place = line.translated((column - 2) * _CELL, 0)
+    draw_text(painter, place, cells[column], font(12), tone, RIGHT)
+
+
 class OutcomeView(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.theme = theme
+        self.theme, self._layer = theme, CachedLayer()
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.clear()
 
@@ -89,26 +96,26 @@ class OutcomeView(QWidget):
         top = self.height() - _LINE * self._rows
         if top < _SKETCH / 2:
             top = 0
+        lines = [("", _HEADINGS), *self.lines][: self.height() // _LINE]
+        places = [QRectF(0, top + i * _LINE, self.width(), _LINE) for i in range(len(lines))]
+
+        def paint_what_stays(painter: QPainter) -> None:
+            for place, (name, cells) in zip(places, lines, strict=True):
+                room = place.width() - 3 * _CELL
+                name = elided(name, font(12), room, Qt.TextElideMode.ElideMiddle)
+                draw_text(painter, place, name, font(12), theme.text)
+                for column in range(3 if cells is _HEADINGS else 1):
+                    _paint_cell(painter, place, cells, column, theme.dim)
+
+        key = theme, top, [(name, cells[0]) for name, cells in lines]
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.panel))
-            painter.setOpacity(1.0 if self.isEnabled() else 0.3)  # it is out of date
-            heading = "", ["Before", "What if", "Change"]
-            for index, (name, cells) in enumerate([heading, *self.lines][: self.height() // _LINE]):
-                line = QRectF(0, top + index * _LINE, self.width(), _LINE)
-                name = elided(
-                    name, font(12), line.width() - 3 * _CELL, Qt.TextElideMode.ElideMiddle
-                )
-                draw_text(painter, line, name, font(12), theme.text)
-                tones = (theme.dim, theme.text, theme.accent) if index else (theme.dim,) * 3
-                for column, (cell, tone) in enumerate(zip(cells, tones, strict=True)):
-                    draw_text(
-                        painter,
-                        line.translated((column - 2) * _CELL, 0),
-                        cell,
-                        font(12),
-                        tone,
-                        RIGHT,
-                    )
+            if not self.isEnabled():  # it is out of date
+                painter.fillRect(self.rect(), QColor(theme.panel))
+                painter.setOpacity(0.3)
+            painter.drawPixmap(0, 0, self._layer.pixmap(self, key, theme.panel, paint_what_stays))
+            for place, (_, cells) in zip(places[1:], lines[1:], strict=True):
+                _paint_cell(painter, place, cells, 1, theme.text)
+                _paint_cell(painter, place, cells, 2, theme.accent)
             if self._paths and top:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self._paint_sketch(painter, QRectF(0, 0, self.width(), top - 4))

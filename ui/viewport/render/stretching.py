@@ -6,17 +6,19 @@ that one multiplication blends them all.
 """
 
 from collections.abc import Sequence
+from concurrent.futures import Executor, Future
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QRect, QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QTransform
 
 from sim.jit.decorators import entry_point
 from sim.jit.scalar_loops import keep_loop_scalar
 
 Pixels = NDArray[np.uint32]
 Places = NDArray[np.int64]
+Tiles = Sequence[Sequence[QImage]]
 _WHOLE = 256  # the weight of a pixel that is not blended
 _COLOURS = 4  # bytes of a pixel
 _HALVES = 0x0080_0080_0080_0080  # for rounding each colour
@@ -69,8 +71,10 @@ class TileStretcher:
     def __init__(self, side: int) -> None:
         self._side, self._held = side, dict[tuple[int, int], int]()
         self._mosaic = self._pixels = np.zeros((0, 0), np.uint32)
+        self._picture: object = None  # what `_pixels` holds, once `_stretching` is done
+        self._stretching: Future[None] | None = None
 
-    def _assemble(self, tiles: Sequence[Sequence[QImage]]) -> None:
+    def _assemble(self, tiles: Tiles) -> None:
         side = self._side
         if self._mosaic.shape != (shape := (len(tiles) * side, len(tiles[0]) * side)):
             self._mosaic, self._held = np.empty(shape, np.uint32), {}
@@ -81,17 +85,36 @@ class TileStretcher:
                     self._mosaic[y * side : (y + 1) * side, x * side : (x + 1) * side] = pixels
                     self._held[y, x] = version
 
-    def paint(self, painter: QPainter, tiles: Sequence[Sequence[QImage]], area: QRect) -> None:
-        """The tiles, by rows, begin at the painter's origin, and it must only scale and move them.
-        `area` is in the device's pixels."""
-        self._assemble(tiles)
-        to_device, (height, width) = painter.deviceTransform(), self._mosaic.shape
+    def start(
+        self, tiles: Tiles, to_device: QTransform, area: QRect, executor: Executor | None = None
+    ) -> None:
+        """With an `executor`, it works on another core until `paint` asks for the same picture."""
+        height, width = len(tiles) * self._side, len(tiles[0]) * self._side
         rows = _places(area.y(), area.height(), to_device.m22(), to_device.dy(), height)
         columns = _places(area.x(), area.width(), to_device.m11(), to_device.dx(), width)
+        versions = [[tile.cacheKey() for tile in row] for row in tiles]
+        if (picture := (versions, rows.tobytes(), columns.tobytes())) == self._picture:
+            return
+        self._finish()
+        self._assemble(tiles)
         if self._pixels.shape != (len(rows), len(columns)):
             self._pixels = np.empty((len(rows), len(columns)), np.uint32)
-        _stretch(self._mosaic, rows, columns, self._pixels)
-        image = QImage(self._pixels.data, len(columns), len(rows), QImage.Format.Format_RGB32)
+        self._picture, arrays = picture, (self._mosaic, rows, columns, self._pixels)
+        if executor is None:
+            _stretch(*arrays)
+        else:
+            self._stretching = executor.submit(_stretch, *arrays)
+
+    def _finish(self) -> None:
+        if self._stretching is not None:
+            self._stretching.result()
+
+    def paint(self, painter: QPainter, tiles: Tiles, area: QRect) -> None:
+        """The tiles, by rows, begin at the painter's origin, and it must only scale and move them.
+        `area` is in the device's pixels."""
+        self.start(tiles, to_device := painter.deviceTransform(), area)
+        self._finish()
+        image = QImage(self._pixels.data, area.width(), area.height(), QImage.Format.Format_RGB32)
         painter.drawImage(to_device.inverted()[0].mapRect(QRectF(area)), image)
 
 

@@ -21,10 +21,10 @@ from ui.widgets.theme import Theme
 
 class Environment:
     def __init__(
-        self, map: Map, view: View, theme: Theme, executor: Executor, raycast_executor: Executor
+        self, map: Map, view: View, theme: Theme, executor: Executor, ground_executor: Executor
     ) -> None:
         self.map, self.ground = map, GroundTiles(map, view, theme)
-        self._theme, self._raycast_executor = theme, raycast_executor
+        self._theme, self._ground_executor = theme, ground_executor
         self._obstacles = None if map.is_course else Obstacles(map, executor)
         self._perspective_ground: PerspectiveGround | None = None  # made when first needed
         self.hurried = False  # the view jumps about, so there is little time for the ground
@@ -74,10 +74,13 @@ class Environment:
             else [self.ground, self._perspective_ground]
         )
 
-    def prepare(self, camera: Camera) -> None:
-        """Start casting the rays of a camera in perspective, on another core."""
+    def prepare(self, camera: Camera, tile_scale: float, ratio: float) -> None:
+        """Start on the ground of the main view, on another core."""
+        if camera.eye is None:
+            self.ground.prepare(camera, tile_scale, ratio, self.hurried, self._ground_executor)
+            return
         self._perspective_ground = self._perspective_ground or PerspectiveGround(
-            self.ground, self._theme, self._raycast_executor
+            self.ground, self._theme, self._ground_executor
         )
         self._perspective_ground.start(camera)
 

@@ -4,6 +4,7 @@ import functools
 import math
 from collections import OrderedDict
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from sim.core.records import Floats
 from sim.vehicles.kind import View
 from ui.viewport.cameras.camera import Camera
 from ui.viewport.render.images import shading_image, tile_painter
-from ui.viewport.render.stretching import TileStretcher
+from ui.viewport.render.stretching import Tiles, TileStretcher
 from ui.viewport.render.vector_shapes import BoundsIndex
 from ui.viewport.world.course_shapes import course_shapes
 from ui.viewport.world.skid_marks import SkidMarks, bounds_of, marks_in, paint_marks
@@ -54,6 +55,14 @@ class _Key(NamedTuple):
     def area(self) -> QRectF:
         size = _TILE / self.detail
         return QRectF(self.column * size, -(self.row + 1) * size, size, size)
+
+
+class _Cover(NamedTuple):
+    """The tiles under a view, by rows."""
+
+    tiles: Tiles
+    to_view: QTransform  # from pixels that count from the first tile's corner
+    smoothed: bool  # by stretching, as their scale is not the camera's
 
 
 def _keys(area: QRectF, detail: float, is_draft: bool) -> list[_Key]:
@@ -95,31 +104,46 @@ class GroundTiles:
             if (area := key.area).intersects(bounds) and len(own := marks_in(marks, area)):
                 yield key, own
 
-    def paint(self, painter: QPainter, camera: Camera, scale: float, hurried: bool = False) -> None:
-        """`scale` is the one to paint tiles at. They are stretched if the camera's differs. When it
-        is `hurried`, and many tiles are missing, it shows a coarse draft."""
+    def _cover(self, camera: Camera, scale: float, ratio: float, hurried: bool) -> _Cover:
         to_view = camera.plane_transform(*self.plane)
         seen = to_view.inverted()[0].mapRect(QRectF(camera.rect))
-        keys = _keys(seen, scale * painter.device().devicePixelRatioF(), False)
+        keys = _keys(seen, scale * ratio, False)
         if hurried and sum(key not in self._tiles for key in keys) > _MOST_IN_A_HURRY:
             keys = _keys(seen, 2.0 ** math.floor(math.log2(_DRAFT * camera.scale)), True)
         first, tiles = keys[0], [self._tile(key) for key in keys]
+        while len(self._tiles) > len(keys) + _SPARE_TILES:
+            self._tiles.popitem(last=False)
+        down = keys[-1].row - first.row + 1
+        to_ground = QTransform.fromScale(1 / first.detail, -1 / first.detail)
+        to_ground.translate(first.column * _TILE, first.row * _TILE)
+        smoothed = scale != camera.scale and not first.is_draft
+        return _Cover([tiles[row::down] for row in range(down)], to_ground * to_view, smoothed)
+
+    def prepare(
+        self, camera: Camera, scale: float, ratio: float, hurried: bool, executor: Executor
+    ) -> None:
+        """Start stretching the tiles for `paint`, on another core."""
+        if scale != camera.scale and (cover := self._cover(camera, scale, ratio, hurried)).smoothed:
+            to_device = QTransform.fromScale(ratio, ratio)
+            area = to_device.mapRect(QRectF(camera.rect)).toAlignedRect()
+            self._stretcher.start(cover.tiles, cover.to_view * to_device, area, executor)
+
+    def paint(self, painter: QPainter, camera: Camera, scale: float, hurried: bool = False) -> None:
+        """`scale` is the one to paint tiles at. They are stretched if the camera's differs. When it
+        is `hurried`, and many tiles are missing, it shows a coarse draft."""
+        cover = self._cover(camera, scale, painter.device().devicePixelRatioF(), hurried)
         area = painter.deviceTransform().mapRect(QRectF(camera.rect)).toAlignedRect()
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-        to_ground = QTransform.fromScale(1 / first.detail, -1 / first.detail)
-        painter.setTransform(to_ground * to_view, combine=True)
-        if scale != camera.scale and not first.is_draft:
-            painter.translate(first.column * _TILE, first.row * _TILE)
-            down = keys[-1].row - first.row + 1
-            self._stretcher.paint(painter, [tiles[row::down] for row in range(down)], area)
+        painter.setTransform(cover.to_view, combine=True)
+        if cover.smoothed:
+            self._stretcher.paint(painter, cover.tiles, area)
         else:
-            for key, tile in zip(keys, tiles, strict=True):
-                painter.drawImage(key.column * _TILE, key.row * _TILE, tile)
+            for row, tiles in enumerate(cover.tiles):
+                for column, tile in enumerate(tiles):
+                    painter.drawImage(column * _TILE, row * _TILE, tile)
         painter.restore()
-        while len(self._tiles) > len(keys) + _SPARE_TILES:
-            self._tiles.popitem(last=False)
 
     def _tile(self, key: _Key) -> QImage:
         if key not in self._tiles:

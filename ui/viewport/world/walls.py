@@ -1,18 +1,17 @@
 """A map's walls as boxes, a panel at a time, for the level views and those in perspective."""
 
 from functools import partial
-from typing import Any, cast
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPolygonF
-from shiboken6 import VoidPtr
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QBrush, QColor, QPainter
 
 from presets.maps.map import Map
 from sim.core.records import Floats
 from ui.viewport.cameras.camera import Camera
 from ui.viewport.render.drawable import Drawable
 from ui.viewport.world.track_shapes import WALL_COLOURS, wall_panels
+from ui.widgets.painting.shapes import corners_of, polygon_of
 
 DEPTH_BEHIND, DEPTH_IN_FRONT = 4.0, 1.2  # m from the vehicle that a level view shows
 _MOST_PANELS = 70  # the nearest, in one view
@@ -47,10 +46,8 @@ class Walls:
             [QBrush(QColor(colour).darker(shade)) for shade in _SHADES] for colour in WALL_COLOURS
         ]
         self._brushes = [palette[colour] for colour in colours]
-        # Filling one polygon through its memory is ten times as quick as making one for each face.
-        self._quad = QPolygonF([QPointF()] * 4)
-        memory: Any = cast(Any, VoidPtr)(self._quad.data(), 4 * 2 * 8, True)  # its stub is wrong
-        self._quad_corners = np.frombuffer(memory, float).reshape(4, 2)
+        self._quad = polygon_of(np.zeros((4, 2)))
+        self._quad_corners = corners_of(self._quad)
 
     def seen_by(self, camera: Camera, centre: Floats) -> list[Drawable]:
         """From straight above they are part of the ground's tiles."""

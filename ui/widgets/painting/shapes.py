@@ -1,9 +1,12 @@
 """Arrows, dots and rounded rectangles."""
 
 import functools
+from typing import Any, cast
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from shiboken6 import VoidPtr
 
 from sim.core.records import Floats
 from ui.widgets.theme import faded
@@ -62,4 +65,15 @@ def paint_dot(
 
 def polygon_of(points: Floats) -> QPolygonF:
     """From [point, xy]."""
-    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+    polygon = QPolygonF()
+    polygon.resize(len(points))
+    if len(points):
+        corners_of(polygon)[:] = points
+    return polygon
+
+
+def corners_of(polygon: QPolygonF) -> Floats:
+    """Its own memory, as [point, xy]. Filling that is ten times as quick as making points."""
+    size = polygon.size() * 2 * 8  # bytes
+    memory: Any = cast(Any, VoidPtr)(polygon.data(), size, True)  # its stub is wrong
+    return np.frombuffer(memory, float).reshape(-1, 2)

@@ -19,7 +19,7 @@ from sim.parts.wheel.patch import camber_of
 from sim.vehicles.car.actuators import set_rack
 from sim.vehicles.car.air import apply_air
 from sim.vehicles.car.control.hub_motors import catching_moment, vectoring_force, wanted_yaw_moment
-from sim.vehicles.car.model import Model
+from sim.vehicles.car.model import Model, load_at_rest
 from sim.vehicles.car.slots import GRIP, LOAD, ROLLING, SLOTS, WEIGHT
 from sim.vehicles.car.state import Car
 from sim.vehicles.car.suspension.compliance import aligning_torque, linkage_torque, shaft_torque
@@ -77,7 +77,7 @@ def slip_ratio(trim: Trim, wheel: int) -> float:
 def load_share(model: Model, trim: Trim, wheel: int) -> float:
     """Of its load at rest."""
     mount = model.mounts[wheel]
-    return trim.car.corners[wheel].patch.load / (mount.preload + mount.mass * GRAVITY)
+    return trim.car.corners[wheel].patch.load / load_at_rest(mount)
 
 
 @kernel

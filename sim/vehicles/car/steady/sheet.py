@@ -7,13 +7,12 @@ leave out are kept where the simulated car has them, such as the spin of the whe
 
 from sim.core.parameters import look_up
 from sim.core.records import Records
-from sim.core.vectors import GRAVITY
 from sim.parts.suspension.tables import spline_at
 from sim.steady.drive import StraightDrive, drive_of
 from sim.steady.sections import add_air, add_power, add_ride, rolling_resistance, top_speed
 from sim.steady.tyre_slopes import SPEED, TyreSlopes, tyre_slopes
 from sim.steady.worksheet import Worksheet
-from sim.vehicles.car.model import Model
+from sim.vehicles.car.model import Model, load_at_rest
 from sim.vehicles.car.steady.sheet_air import add_aero_balance, aero_at
 from sim.vehicles.car.steady.sheet_handling import add_handling
 from sim.vehicles.car.steady.sheet_roll import add_load_transfer, add_pitch, add_roll
@@ -22,7 +21,7 @@ _NUDGE = 1e-3  # m of travel
 
 
 def _loads(model: Model) -> list[float]:
-    return [mount.preload + mount.mass * GRAVITY for mount in model.mounts[::2]]
+    return [load_at_rest(mount) for mount in model.mounts[::2]]
 
 
 def _slopes(models: Records) -> list[TyreSlopes]:
