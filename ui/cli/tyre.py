@@ -72,6 +72,8 @@ def study_tyre(
     check_folder(plot)
     check_folder(out)
     check_not_read(plot, points, *fit or ())
+    if model:  # a conversion leaves out what the model has no place for
+        check_not_read(out, source)
     fitted = None
     if fit and model:
         with progress() as report:

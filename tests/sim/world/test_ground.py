@@ -15,6 +15,7 @@ from sim.world.contact import (
     wheel_contact,
     wheel_depth,
 )
+from sim.world.relief import _may_be_within
 from sim.world.route_building import build_route
 from sim.world.surfaces import SURFACE_NAMES
 from sim.world.terrain import without_rings
@@ -201,6 +202,19 @@ def test_crowded_ground_gets_finer_cells_and_feels_the_same(monkeypatch):
         hub = Vec(x + 0.03, y + 0.02, z + 0.2)
         contact = wheel_contact(fine, hub, AXLE, WHEEL)
         assert contact.depth > 0 and contact == wheel_contact(coarse, hub, AXLE, WHEEL)
+
+
+def test_no_triangle_is_passed_over_that_has_a_point_within_reach():
+    ground, random = wb.load_map("playground").ground, np.random.default_rng(2)
+    weights = np.array([w for w in itertools.product(range(21), repeat=3) if sum(w) == 20]) / 20
+    refused = 0
+    for triangle in random.choice(ground.triangles, 300):
+        points = weights @ [triangle[corner].tolist() for corner in "abc"]
+        point = random.choice(points) + random.normal(0, 0.3, 3)
+        nearest = np.linalg.norm(points - point, axis=1).min()
+        assert _may_be_within(triangle, Vec(*point), nearest + 1e-9)
+        refused += not _may_be_within(triangle, Vec(*point), 0.3 * nearest)
+    assert refused > 200
 
 
 def test_a_search_that_ends_early_finds_what_the_whole_search_does():

@@ -162,6 +162,13 @@ def test_the_files_and_commands_of_a_guide_work(workbench, guide, tmp_path):
         assert workbench(*shlex.split(line))[0] == 0, line
 
 
+def test_a_converted_tyre_never_replaces_its_original(workbench, tmp_path):
+    wb.load_tyre("road").save(path := tmp_path / "mine.tir")
+    original = path.read_bytes()
+    code, _, err = workbench("tyre", "mine.tir", "--model", "pac2002", "--out", str(path))
+    assert code == 2 and "own inputs" in err and path.read_bytes() == original
+
+
 def test_a_plot_never_replaces_the_measurements(workbench, samples, tmp_path):
     measured = (samples / "tyre-points.csv").read_bytes()
     (path := tmp_path / "rig.csv").write_bytes(measured)

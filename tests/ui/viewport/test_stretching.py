@@ -1,9 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QRect
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 from scipy.ndimage import map_coordinates
 
+from ui.viewport.render import stretching
 from ui.viewport.render.stretching import TileStretcher
 
 SIDE = 16
@@ -50,3 +53,15 @@ def test_a_tile_that_is_painted_on_is_copied_again():
         painter.fillRect(0, 0, SIDE, SIDE, QColor("red"))
     after = painted(stretcher, tiles, 0.8)
     assert list(after[-1, -4]) == [0, 0, 255, 255] != list(before[-1, -4])
+
+
+@pytest.mark.parametrize("begun_at", [0.8, 0.9])
+def test_a_picture_begun_ahead_is_used_only_if_it_is_the_one_wanted(monkeypatch, begun_at):
+    stretcher, tiles, calls = TileStretcher(SIDE), noisy_tiles(), []
+    wanted, stretch = painted(TileStretcher(SIDE), tiles, 0.8), stretching._stretch
+    monkeypatch.setattr(stretching, "_stretch", lambda *arrays: calls.append(stretch(*arrays)))
+    to_device = QTransform.fromScale(begun_at, begun_at).translate(-7.3, -9.6)
+    with ThreadPoolExecutor(1) as executor:
+        stretcher.start(tiles, to_device, QRect(0, 0, 20, 12), executor)
+        assert np.array_equal(painted(stretcher, tiles, 0.8), wanted)
+    assert len(calls) == (1 if begun_at == 0.8 else 2)

@@ -6,6 +6,7 @@ import pytest
 import workbench as wb
 from presets.maps.map import is_map
 from workbench.driving.comfort import vertical_weighting
+from workbench.driving.roads import checked_road, road_for
 
 
 def profile(path, distance, left, right=None, header="distance,left_height,right_height"):
@@ -69,6 +70,14 @@ def test_a_courses_heights_serve_a_car_and_a_long_profile_is_averaged(tmp_path):
     first, second = (each.metrics["weighted_acceleration"] for each in results)
     assert first == pytest.approx(second, rel=0.01)
     assert "each 2 rows are averaged" in " ".join(results[0].notices)
+
+
+def test_two_files_of_one_road_keep_their_own_names_and_notices(tmp_path):
+    x = np.arange(0, 60, 0.1)
+    for name in ("lane", "drive"):
+        path = profile(tmp_path / f"{name}.csv", x, 0.01 * (x > 20), header="distance,left_height")
+        road = road_for(checked_road(path), 0, 4, False)
+        assert road.map.name == name and road.notices[0].startswith(f"{name}.csv")
 
 
 def test_a_road_that_is_not_one_is_refused(tmp_path):

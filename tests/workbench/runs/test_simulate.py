@@ -125,3 +125,14 @@ def test_a_run_can_be_sent_back_from_another_process(coupe):
     again = pickle.loads(pickle.dumps(run))
     assert np.array_equal(again["x"], run["x"])
     assert np.array_equal(again.forces(100)[10].force, run.forces(100)[10].force)
+
+
+@pytest.mark.parametrize("ticks", [0, 1, 700, 960])
+def test_the_forces_and_props_kept_from_the_last_tick_are_those_of_a_replay(coupe, ticks):
+    start = {"speed": 15, "y": 9}  # into the crates
+    run = wb.simulate(coupe, "playground", ticks / 240, start, inputs={"throttle": 1})
+    replayed = pickle.loads(pickle.dumps(run))
+    assert run.replay.ending is not None and replayed.replay.ending is None
+    assert run.replay.ledger(ticks).tobytes() == replayed.replay.ledger(ticks).tobytes()
+    assert np.array_equal(run.replay.props(ticks), replayed.replay.props(ticks))
+    assert np.array_equal(run.replay.props(ticks), run.replay.props(0)) == (ticks < 2)
