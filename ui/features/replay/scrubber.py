@@ -76,8 +76,8 @@ class Scrubber(QWidget):
 
     @marks.setter
     def marks(self, marks: dict[RunEvent, Ticks]) -> None:
-        if not all(np.array_equal(marks.get(each), self._marks.get(each)) for each in RunEvent):
-            self._marks = marks
+        before, self._marks = self._marks, marks
+        if not all(np.array_equal(marks.get(each, ()), before.get(each, ())) for each in RunEvent):
             self._backdrop.clear()
 
     @property
