@@ -2,11 +2,11 @@
 
 import math
 
-from sim.vehicles.car.model import HIGHEST_CENTRE
 from workbench.estimation.draft import AXLES, Draft
 from workbench.estimation.tyre_size import TyreSize
 
 _LOWERED_BY_A_BATTERY = 0.85  # of the height of the centre of mass
+_HIGHEST_CENTRE = 0.8  # of the body's height, which is the most that a car accepts
 
 
 def _refuse_misfits(draft: Draft) -> None:
@@ -31,7 +31,7 @@ def _given_ratio(draft: Draft, keys: dict[str, str], otherwise: float) -> float:
 
 
 def _place_centre_of_mass(draft: Draft) -> None:
-    highest = HIGHEST_CENTRE * draft["body.height"]
+    highest = _HIGHEST_CENTRE * draft["body.height"]
     if draft.given.get("com_height", 0) > highest:
         height, most = (draft.text("height", each) for each in (draft["body.height"], highest))
         draft.refuse("com_height", f"too high for a height of {height}; allowed: up to {most}")

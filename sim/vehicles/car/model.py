@@ -31,7 +31,7 @@ from sim.parts.wheel.discs import size_discs
 from sim.vehicles.car.parameters import AXLES, HUB_MOTORS, NARROWEST_TRACK, CarParameters, track_of
 
 PARAMETERS = parameters_of(CarParameters)
-HIGHEST_CENTRE = 0.8  # of mass, as a share of the body's height
+_HIGHEST_CENTRE = 0.8  # of mass, as a share of the body's height
 _LONGEST_STEP = 1 / 200  # s; the assists' gains assume no longer
 _SHORTEST_STEP = 1e-5  # s; with less, it could never keep up with real time
 _WOBBLE_STEP = 0.6  # s; ω·h ≤ 0.6 while the body turns at 1 rad/s
@@ -154,7 +154,7 @@ def _check_layout(values: Values) -> None:
 
 def _place_corners(model: Model, values: Values) -> None:
     chassis = model.parameters.chassis
-    if chassis.com_height > (highest := HIGHEST_CENTRE * model.parameters.body.height):
+    if chassis.com_height > (highest := _HIGHEST_CENTRE * model.parameters.body.height):
         raise InputError(
             f"chassis.com_height: too high for this body.height; allowed: up to {highest:.3g} m"
         )
