@@ -32,6 +32,8 @@ class _Plan:
         self.files: list[tuple[str, int]] = []
         self.tables: list[tuple[str, int]] = []
         for key, each in parameters.items():
+            if isinstance(each, Paint):  # which kernels do not see
+                continue
             if type(each) is Number and not each.whole:
                 self.reals.append(key)
             elif isinstance(each, Choice):
@@ -40,7 +42,7 @@ class _Plan:
                 self.files.append((key, each.position))
             elif isinstance(each, Series | Curve):
                 self.tables.append((key, each.position))
-            elif not isinstance(each, Paint):
+            else:
                 self.wholes.append(key)
         counted = [*self.wholes, *dict(self.choices), *dict(self.tables)]
         self.real_places, self.whole_places = (

@@ -92,9 +92,9 @@ class Graph(pg.PlotWidget):  # type: ignore[misc]
         return self._scale.x.pixel(time)
 
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
-        """The axes are kept as a picture once they have stood still for a frame."""
+        """On screen, the axes are kept as a picture once they have stood still for a frame."""
         key = self._scale, self._time_ticks, self._value_ticks
-        if key == self._last_axes:
+        if key == self._last_axes and self.viewport().paintingActive():
             layer = self._axes.pixmap(self.viewport(), key, self._theme.field, self._paint_axes)
             painter.drawPixmap(0, 0, layer)
         else:
