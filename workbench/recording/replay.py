@@ -69,12 +69,16 @@ class Replay:
         self.edits: list[Edit] = []
         self.first = 0  # the tick of the run's first sample
         self.base = 0  # the tick of the first snapshot
-        self.ending: ReplayStepper | None = None  # it made the last sample, and keeps its forces
+        self._ending: ReplayStepper | None = None
         self._replayed: tuple[int, ReplayStepper] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy does not share the interval that was last stepped through."""
-        return vars(self) | {"_replayed": None, "ending": None}
+        return vars(self) | {"_replayed": None, "_ending": None}
+
+    def keep_ending(self, stepper: ReplayStepper) -> None:
+        """It made the last sample, whose forces then need no replay."""
+        self._ending = stepper
 
     @property
     def slots(self) -> Sequence[ForceSlot]:
@@ -125,7 +129,7 @@ class Replay:
         return ReplayStepper(simulator, buffers, self._edits_of(interval))
 
     def _stepped_to(self, tick: int) -> tuple[TickBuffers, int]:
-        if (ending := self.ending) is not None and ending.tick == self.first + tick:
+        if (ending := self._ending) is not None and ending.tick == self.first + tick:
             return ending.simulator.with_props(ending.buffers, 1), 0
         (interval, place), replayed = self._interval_of(tick), self._replayed
         if replayed is None or replayed[0] != interval or place <= replayed[1].tick - _LEDGERS:

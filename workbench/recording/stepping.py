@@ -79,7 +79,7 @@ def record(
         check_divergence(buffers)
         if progress:
             progress(min((done + SNAPSHOT_INTERVAL) / max(ticks, 1), 1.0))
-    replay.ending = stepper
+    replay.keep_ending(stepper)
     columns = TableColumns(places, buffers.numbers)
     if first_row is not None:
         for name in columns.keys() & first_row.keys():

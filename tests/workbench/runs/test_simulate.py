@@ -132,7 +132,7 @@ def test_the_forces_and_props_kept_from_the_last_tick_are_those_of_a_replay(coup
     start = {"speed": 15, "y": 9}  # into the crates
     run = wb.simulate(coupe, "playground", ticks / 240, start, inputs={"throttle": 1})
     replayed = pickle.loads(pickle.dumps(run))
-    assert run.replay.ending is not None and replayed.replay.ending is None
+    assert run.replay._ending is not None and replayed.replay._ending is None
     assert run.replay.ledger(ticks).tobytes() == replayed.replay.ledger(ticks).tobytes()
     assert np.array_equal(run.replay.props(ticks), replayed.replay.props(ticks))
     assert np.array_equal(run.replay.props(ticks), run.replay.props(0)) == (ticks < 2)
