@@ -205,6 +205,7 @@ QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QPushButton:default {{ border-color: {t.accent}; }}
 QPushButton#group {{ text-align: left; font-weight: 600; padding: 5px 2px; border-radius: 0;
     background: none; border: none; border-top: 1px solid {t.line}; }}
+QToolButton#qt_toolbar_ext_button {{ padding: 0; border: none; background: {t.dim}; }}
 QToolButton#mark {{ color: {t.warning}; padding: 0; }}
 QLineEdit {{ background: {t.field}; border: 1px solid {t.line}; border-radius: 4px; padding: 2px; }}
 QLineEdit:focus {{ border-color: {t.accent}; }}

@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMessageBox
 
 import workbench as wb
@@ -108,3 +108,18 @@ def test_a_saved_preset_outlasts_a_take_over_and_a_stale_what_if_is_cleared(user
     window.context.files.presets.open("hatchback")
     dock = window.feature(WhatIf).dock
     assert dock.study is None and dock.setups.vehicle.name == "hatchback"
+
+
+def test_the_offer_of_new_inertias_does_not_move_the_slider_being_dragged(user):
+    user.window.resize(1280, 720)
+    drive(user, 1, throttle=1)
+    user.feature(WhatIf).ask()
+    dock = user.feature(WhatIf).dock
+    user.until(lambda: dock.study)
+    user.let_paint(3)
+    slider = dock.parameters.row("chassis.mass").editor.slider
+    before = slider.mapTo(dock, QPoint())
+    slider.setValue(slider.value() + 75)
+    user.let_paint(3)
+    assert dock.parameters.inertia_offer.isVisible() and slider.mapTo(dock, QPoint()) == before
+    dock.revert.click()

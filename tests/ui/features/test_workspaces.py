@@ -161,6 +161,17 @@ def test_a_maps_notices_show_as_it_opens(user, tmp_path):
     user.until(lambda: "oval.csv: skipped 'banking'" in user.context.viewport.notice)
 
 
+def test_a_narrow_window_gives_up_buttons_and_keeps_its_menus(user):
+    menus, tool_bar = user.window.menuBar(), user.context.actions.tool_bar
+    for width, is_whole in ((1280, True), (1024, False), (1280, True)):
+        user.window.resize(width, 720)
+        user.until(lambda width=width: menus.width() == width)
+        user.let_paint(3)
+        last = menus.actionGeometry(menus.actions()[-1])
+        assert last.isValid() and menus.actionAt(last.center()) and last.right() < tool_bar.x()
+        assert tool_bar.widgetForAction(tool_bar.actions()[-1]).isVisible() == is_whole
+
+
 def test_the_start_page_fits_a_small_screen_with_six_recent_files(user, tmp_path):
     for number in range(7):
         (path := tmp_path / f"{number}.csv").touch()

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QToolBar, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from sim.control.bindings import Binding
 from ui.app.commands.command import Command
 from ui.app.commands.findable import Findable
 from ui.app.commands.keymap import Keymap
 from ui.app.commands.keys_dialog import KeysDialog
+from ui.app.commands.tool_bar import CornerToolBar
 from ui.app.files.router import FileRouter
 from ui.app.settings import Settings
 from ui.live.controller import Controller
@@ -50,10 +51,7 @@ class Actions(QObject):
         for name, command in commands.items():
             self._add_command(name, command)
         self.menus["Drive"].addSeparator()
-        self.tool_bar = QToolBar("Tool bar", window)
-        self.tool_bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
-        window.menuBar().setNativeMenuBar(False)
-        window.menuBar().setCornerWidget(self.tool_bar)  # one row leaves more for the view
+        self.tool_bar = CornerToolBar(window.menuBar())
         controller.gamepad.pressed.connect(self._button_pressed)
         self.keymap.layout.changed.connect(lambda: self.bind_keys(hint=bool(viewport.hint)))
 

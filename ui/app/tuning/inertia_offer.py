@@ -22,7 +22,7 @@ class InertiaOffer(QWidget):
         self._changes: dict[str, Value] = {}
         self._declined: Values | None = None  # the values that the inertias were last kept for
         self.text = label(wrap=True)
-        self.rescale, self.keep = button("Rescale", self._rescale), button("Keep", self._keep)
+        self.rescale, self.keep = button("Rescale", self._rescale), button("Leave", self._keep)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 2, 4, 0)
         row.setSpacing(4)

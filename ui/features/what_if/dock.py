@@ -49,6 +49,10 @@ class _Parameters(ParametersPanel):
         self.help.hide()
         self.setToolTip(tooltip(text) if "\n" in text else "")
 
+    def hasHeightForWidth(self) -> bool:
+        """Or a line that wraps would squeeze the figures, and move the slider being dragged."""
+        return False
+
 
 class WhatIfDock(Panel):
     shown = Signal()  # an outcome
