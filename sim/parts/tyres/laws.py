@@ -117,9 +117,9 @@ def rolling_moment(tyre: Tyre, surface: Surface, contact: Contact, fx: float) ->
 
 
 @kernel
-def is_out_of_range(tyre: Tyre, contact: Contact) -> bool:
+def is_out_of_range(tyre: Tyre, contact: Contact, condition: Condition) -> bool:
     has_file = tyre.file.version != 0
-    return anywhere(has_file) and has_file & is_beyond_range(tyre.file, tyre.pressure, contact)
+    return anywhere(has_file) and has_file & is_beyond_range(tyre.file, condition.pressure, contact)
 
 
 def slip_at_peak(tyre: Tyre) -> float:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sim.core.records import Floats, Records
 from sim.jit.decorators import entry_point
+from sim.parts.tyres.condition import starting_condition
 from sim.parts.tyres.laws import is_out_of_range, law_forces
 from sim.parts.tyres.tyre import Contact
 
@@ -41,4 +42,4 @@ def run_trials(tyres: Records, surfaces: Records, side: float, trials: Trials) -
             moment = steady.twist - steady.trail * steady.fy
             trials.fx[i], trials.fy[i], trials.trail[i] = steady.fx, steady.fy, steady.trail
             trials.mz[i] = moment if way * speed >= 0.0 else -moment
-            trials.out_of_range[i] = is_out_of_range(tyre, contact)
+            trials.out_of_range[i] = is_out_of_range(tyre, contact, starting_condition(tyre))

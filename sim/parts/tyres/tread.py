@@ -98,9 +98,13 @@ def evaluate_law(
     slip_x = _off_zero(tread.along.slip_velocity / speed)
     slip_y = _off_zero(tread.across.slip_velocity / speed - camber_slip)
     contact = Contact(load, slip_x, -slip_y, camber, speed, tread.side)
-    steady = conditioned_forces(tyre, surface, contact, _condition(tread, tyre))
+    condition = _condition(tread, tyre)
+    steady = conditioned_forces(tyre, surface, contact, condition)
     tread.along.peak, tread.across.peak = steady.peak_x, steady.peak_y
-    tread.past_peak, tread.out_of_range = steady.past_peak, is_out_of_range(tyre, contact)
+    tread.past_peak, tread.out_of_range = (
+        steady.past_peak,
+        is_out_of_range(tyre, contact, condition),
+    )
     return contact, steady
 
 

@@ -50,6 +50,15 @@ def test_two_bar_at_twenty_degrees_becomes_2_617_at_eighty():
     assert pressures == pytest.approx([2.000e5, 2.617e5], abs=50)
 
 
+@pytest.mark.parametrize(("celsius", "is_beyond"), [(20, 0), (90, 1)])
+def test_a_pressure_that_heat_takes_past_a_files_range_is_flagged(coupe, celsius, is_beyond):
+    most = wb.load_tyre("sport").formula["presmax"]
+    tyre = {"file": "sport", "thermal": True, "pressure": 0.95 * most}
+    tyre["heat.start_temperature"] = f"{celsius} degC"
+    run = wb.simulate(coupe.with_values({"tyres.front": tyre}), "flat", 0.1, {"speed": 15})
+    assert (run["fl.pressure"][-1] > most) == run["fl.out_of_range"][-1] == is_beyond
+
+
 def test_the_pressure_follows_the_gas_while_driving():
     run = wb.simulate(thermal("coupe"), "flat", 30, {"speed": 25}, inputs=weaving(30))
     gas = run["rl.gas_temperature"]
