@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QMessageBox
 
 import workbench as wb
@@ -38,6 +38,13 @@ def test_what_if_follows_the_slider_and_never_holds_up_the_driving(user):
     plot = window.feature(Plots).panel.plots[0]
     assert plot.curves[0].getData()[1].max() == pytest.approx(end, abs=0.2)
     assert plot.reference_curves[0].getData()[1].max() == pytest.approx(before, abs=0.2)
+    graph, references = plot.graph, plot.reference_curves
+    x, y = (each[len(each) * 4 // 5] for each in references[0].getData())
+    spot = graph.mapFromScene(graph.box.mapViewToScene(QPointF(x, y)))
+    near = np.s_[spot.y() - 2 : spot.y() + 3, spot.x() - 6 : spot.x() + 7]
+    dashed = user.pixels(graph)[near]
+    graph.show_references(())
+    assert np.abs(dashed - user.pixels(graph)[near]).max() > 50
     assert window.context.viewport.path[-1, 0] == pytest.approx(expected["x"][-1], abs=0.01)
     cells = dict(dock.view.lines)["Speed at the end, km/h"]
     assert list(map(number, cells)) == pytest.approx([before, end, end - before], abs=0.06)

@@ -26,7 +26,7 @@ def path_of(run: Run) -> Floats:
     ticks = np.unique(np.searchsorted(along, np.append(np.arange(0, along[-1], dash), along[-1])))
     resets = [edit.tick + 1 for edit in run.edits if edit.start is not None and edit.tick >= 0]
     points = np.column_stack([x[ticks], y[ticks], z[ticks]])
-    return np.insert(points, np.searchsorted(ticks, resets), np.nan, axis=0)
+    return np.insert(points, np.searchsorted(ticks, resets), np.nan, axis=0) if resets else points
 
 
 class Comparison:

@@ -47,8 +47,10 @@ class Graph(pg.PlotWidget):  # type: ignore[misc]
         self.lines: list[float] = []  # the times of the playhead, then of any cursors
         self._time_ticks: Sequence[Tick] = ()
         self._value_ticks: Sequence[Tick] = ()
-        self._axes = CachedLayer()
-        self._last_axes: object = None
+        self._background = CachedLayer()
+        self._last_background: object = None
+        self._references: Sequence[Trace] = ()
+        self._references_version = 0
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # Each change asks for its own paint. The scene's would come later, as a second one.
@@ -79,6 +81,10 @@ class Graph(pg.PlotWidget):  # type: ignore[misc]
         self.box.setYRange(low, high, padding=0)
         self.viewport().update()
 
+    def show_references(self, traces: Sequence[Trace]) -> None:
+        """They are painted with the axes, as both stay the same while a what-if changes."""
+        self._references, self._references_version = traces, self._references_version + 1
+
     def show_lines(self, playhead: float | None, cursors: Sequence[float]) -> None:
         if (lines := [] if playhead is None else [playhead, *cursors]) != self.lines:
             self.lines = lines
@@ -92,23 +98,31 @@ class Graph(pg.PlotWidget):  # type: ignore[misc]
         return self._scale.x.pixel(time)
 
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
-        """On screen, the axes are kept as a picture once they have stood still for a frame."""
-        key = self._scale, self._time_ticks, self._value_ticks
-        if key == self._last_axes and self.viewport().paintingActive():
-            layer = self._axes.pixmap(self.viewport(), key, self._theme.field, self._paint_axes)
+        """On screen, it is kept as a picture once it has stood still for a frame."""
+        key = self._scale, self._time_ticks, self._value_ticks, self._references_version
+        viewport, field = self.viewport(), self._theme.field
+        if key == self._last_background and viewport.paintingActive():
+            layer = self._background.pixmap(viewport, key, field, self._paint_background)
             painter.drawPixmap(0, 0, layer)
         else:
-            self._last_axes = key
-            painter.fillRect(exposed, QColor(self._theme.field))
-            self._paint_axes(painter)
+            self._last_background = key
+            painter.fillRect(exposed, QColor(field))
+            self._paint_background(painter)
 
-    def _paint_axes(self, painter: QPainter) -> None:
+    def _paint_background(self, painter: QPainter) -> None:
         theme, scale, ticks = self._theme, self._scale, (self._time_ticks, self._value_ticks)
         area = scale.area
         painter.setPen(QColor(theme.line))
         painter.drawPolyline([area.topLeft(), area.bottomLeft(), area.bottomRight()])
         paint_grid(painter, scale, *ticks, theme.line, theme.line)
         paint_tick_labels(painter, QRectF(self.rect()), scale, *ticks, self._font, theme.dim)
+        if self._references:
+            painter.save()
+            painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+            painter.setTransform(self.box.childGroup.sceneTransform(), combine=True)
+            for trace in self._references:
+                trace.paint(painter, None, None)
+            painter.restore()
 
     def drawForeground(self, painter: QPainter, _exposed: QRectF) -> None:
         if not self.lines:

@@ -161,21 +161,21 @@ class Plot(QWidget):
     ) -> Floats:
         """Returns the values that it drew."""
         if values is None:
-            while self.reference_curves:
-                self.view.removeItem(self.reference_curves.pop())
+            if self.reference_curves:
+                self.reference_curves = []
+                self.graph.show_references(())
             return np.zeros(0)
         drawn = times[:1].tolist(), last_tick, bucket, values.tobytes()
         if self.reference_curves and drawn == self._reference_drawn:  # as while a what-if changes
             return self._reference_values
         for colour in self.colours[len(self.reference_curves) :]:
             pen = pg.mkPen(faded(colour, 0.75), width=self._width, dash=(3, 3))
-            self.reference_curves.append(curve := Trace(pen=pen, connect="finite"))
-            curve.setZValue(-1)
-            self.view.addItem(curve, ignoreBounds=True)
+            self.reference_curves.append(Trace(pen=pen, connect="finite"))
         at, values = decimated(times, values, last_tick, bucket)
         values = values * self.factor + self.offset
         for curve, trace in zip(self.reference_curves, values, strict=True):
             curve.setData(*((at, trace) if np.isfinite(trace).any() else ([], [])))
+        self.graph.show_references(self.reference_curves)
         self._reference_drawn, self._reference_values = drawn, values[np.isfinite(values)]
         return self._reference_values
 
