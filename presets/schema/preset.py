@@ -1,6 +1,7 @@
 """A preset: checked values, with the file and the base that they came from."""
 
 import copy
+import functools
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -87,7 +88,7 @@ class Preset:
 
     @property
     def shipped(self) -> bool:
-        return self.path.parent == self.FOLDER
+        return _folder_of(self.path) == self.FOLDER
 
     def __getitem__(self, key: str) -> Value:
         if key not in self.declared:
@@ -252,6 +253,12 @@ class Preset:
 
     def _reference_from(self, folder: Path) -> str:
         return self.name if self.shipped else _relative(self.path, folder)
+
+
+@functools.lru_cache(64)
+def _folder_of(path: Path) -> Path:
+    """Every edit asks, and a new path is slow to make and to compare."""
+    return path.parent
 
 
 def save_target(path: Path, noun: str) -> Path:

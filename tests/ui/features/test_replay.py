@@ -340,6 +340,17 @@ def test_every_plot_repaints_by_itself_whatever_its_scale(user, monkeypatch):
     user.until(lambda: painted == {plot.graph for plot in user.feature(Plots).panel.plots})
 
 
+def test_a_plots_axes_are_kept_while_they_stand_still_and_look_the_same(user, monkeypatch):
+    user.context.controller.set_paused(True)
+    user.context.layout.docks.show("Plots")
+    user.let_paint()
+    graph, painted, paint = user.feature(Plots).panel.plots[0].graph, [], Graph._paint_background
+    monkeypatch.setattr(Graph, "_paint_background", lambda *given: painted.append(paint(*given)))
+    graph.show_references(())
+    afresh, *kept = (graph.grab().toImage() for _ in range(4))
+    assert len(painted) == 2 and all(each == afresh for each in kept)
+
+
 def test_taking_over_another_run_asks_before_it_replaces_an_edit(user, coupe):
     user.context.setups.edit({"chassis.mass": 1333})
     user.context.runs.show_run(wb.simulate(coupe, duration=1), "earlier")
