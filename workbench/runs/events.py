@@ -27,6 +27,10 @@ def _firsts(ticks: Ticks, apart: float) -> Ticks:
     return ticks[np.diff(ticks, prepend=-np.inf) > apart]
 
 
+def _without(ticks: Ticks, others: Ticks) -> Ticks:
+    return np.setdiff1d(ticks, others) if len(others) else ticks
+
+
 def _landings(airborne: Floats, shortest: float) -> Ticks:
     flights = spans_where(airborne > 0)
     ends = [end for first, end in flights if end - first >= shortest and end < len(airborne)]
@@ -51,9 +55,9 @@ def events_of(run: Run) -> dict[RunEvent, Ticks]:
         for name in ("gear", "flag.lockup", "flag.airborne")
     )
     return {
-        RunEvent.SHIFT: np.setdiff1d(np.flatnonzero(np.nan_to_num(np.diff(gear))) + 1, resets),
+        RunEvent.SHIFT: _without(np.flatnonzero(abs(np.diff(gear)) > 0) + 1, resets),
         RunEvent.LOCKUP: _firsts(np.flatnonzero(lockup), _APART * rate),
-        RunEvent.LANDING: np.setdiff1d(_landings(airborne, _SHORTEST_FLIGHT * rate), resets),
+        RunEvent.LANDING: _without(_landings(airborne, _SHORTEST_FLIGHT * rate), resets),
         RunEvent.EDIT: _firsts(changes, _APART * rate),
         RunEvent.RESET: resets,
     }
