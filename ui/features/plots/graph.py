@@ -100,9 +100,9 @@ class Graph(pg.PlotWidget):  # type: ignore[misc]
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
         """On screen, it is kept as a picture once it has stood still for a frame."""
         key = self._scale, self._time_ticks, self._value_ticks, self._references_version
-        viewport, field = self.viewport(), self._theme.field
-        if key == self._last_background and painter.device() is viewport:
-            layer = self._background.pixmap(viewport, key, field, self._paint_background)
+        field = self._theme.field
+        if key == self._last_background and painter.device() is self.viewport():
+            layer = self._background.pixmap(self.viewport(), key, field, self._paint_background)
             painter.drawPixmap(0, 0, layer)
         else:
             self._last_background = key
