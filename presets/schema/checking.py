@@ -102,7 +102,8 @@ def check(parameter: Parameter, raw: Any) -> Value:
     if isinstance(parameter, Curve):
         return _curve(parameter, raw)
     if isinstance(parameter, Points):
-        return _rows(_list(raw, 0, parameter.most), parameter.columns, parameter.required)
+        rows = _list(raw, 0, parameter.most)
+        return _rows(rows, parameter.columns, parameter.required, parameter.repeats_last)
     assert isinstance(parameter, Items)
     return check_each("item", _list(raw, 0, parameter.most), partial(_item, parameter))
 
@@ -161,10 +162,12 @@ def _list(raw: Any, fewest: int, most: int) -> list[Any]:
     return list(raw)
 
 
-def _rows(rows: list[Any], columns: tuple[Number, ...], required: int) -> tuple[Any, ...]:
+def _rows(
+    rows: list[Any], columns: tuple[Number, ...], required: int, repeats_last: bool = False
+) -> tuple[Any, ...]:
     def check_row(row: Any) -> tuple[float, ...]:
         given = _list(row, required, len(columns))
-        given += [column.default for column in columns[len(given) :]]
+        given += [given[-1] if repeats_last else each.default for each in columns[len(given) :]]
         return tuple(map(check_number, columns, given))
 
     return check_each("point", rows, check_row)

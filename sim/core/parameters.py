@@ -72,6 +72,7 @@ class Points(Parameter):
     columns: tuple[Number, ...]
     required: int
     most: int
+    repeats_last: bool = False  # a column left out takes the one before it, and not its default
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -56,6 +56,7 @@ _DECLARED: dict[str, Parameter] = {
         columns=(EAST, _ROAD_HEIGHT, _ROAD_HEIGHT),
         required=2,
         most=MOST_PROFILE_POINTS,
+        repeats_last=True,
     ),
     "spawn.x": replace(EAST, help="World x where a vehicle starts"),
     "spawn.y": replace(NORTH, help="World y where a vehicle starts"),

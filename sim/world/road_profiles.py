@@ -41,7 +41,7 @@ def _random_profiles(road_class: str, seed: int) -> Floats:
 
 def _measured_profiles(rows: tuple[tuple[float, ...], ...]) -> tuple[Floats, float, float]:
     """The two tracks at even steps, the x of their first sample, and the step."""
-    table = np.array([(row[0], row[1], row[-1]) for row in rows])
+    table = np.array(rows)
     if len(table) < 2 or (np.diff(table[:, 0]) <= 0).any():
         raise InputError("roughness.profile: needs two or more rows, whose distances increase")
     length = table[-1, 0] - table[0, 0]

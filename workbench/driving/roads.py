@@ -98,7 +98,7 @@ def _measured(given: Map, name: str, wheels: int, in_section: bool) -> Road:
     if given.is_course:
         rows = np.array(given["ground.points"])[:, :2]
     else:
-        rows = np.array([(row[0], row[1], row[-1]) for row in given["roughness.profile"]])
+        rows = np.array(given["roughness.profile"])
         if wheels == 2 and (rows[:, 1] != rows[:, 2]).any():
             notices.append("On two wheels, it rides the left wheel track.")
             rows = rows[:, :2]

@@ -70,6 +70,11 @@ def test_a_measured_profile_lifts_each_side_by_its_own_track(coupe):
     assert run["roll"][-1] == pytest.approx(0.04 / 1.6, rel=0.1)
 
 
+def test_a_row_without_a_right_track_takes_the_left():
+    place = road(profile=[[0, 0], [5, "60 mm"], [10, 0.06, 0.02]])
+    assert place["roughness.profile"] == ((0, 0, 0), (5, 0.06, 0.06), (10, 0.06, 0.02))
+
+
 @pytest.mark.parametrize(
     ("roughness", "message"),
     [

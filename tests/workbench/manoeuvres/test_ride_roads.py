@@ -5,6 +5,7 @@ import pytest
 
 import workbench as wb
 from presets.maps.map import is_map
+from sim.world.contact import height_at
 from workbench.driving.comfort import vertical_weighting
 from workbench.driving.roads import checked_road, road_for
 
@@ -70,6 +71,21 @@ def test_a_courses_heights_serve_a_car_and_a_long_profile_is_averaged(tmp_path):
     first, second = (each.metrics["weighted_acceleration"] for each in results)
     assert first == pytest.approx(second, rel=0.01)
     assert "each 2 rows are averaged" in " ".join(results[0].notices)
+
+
+@pytest.mark.parametrize(
+    ("header", "wheels"),
+    [
+        ("distance,left", 4),
+        ("distance,right", 4),
+        ("distance,height", 4),
+        ("distance,left,right", 2),
+    ],
+)
+def test_a_single_wheel_track_is_ridden_at_its_full_height_on_both_sides(tmp_path, header, wheels):
+    path = profile(tmp_path / "step.csv", [0, 5, 10, 15], [0, 0.1, 0.1, 0], np.zeros(4), header)
+    ground = road_for(checked_road(path), 0, wheels, False).map.ground
+    assert [height_at(ground, 7, y) for y in (0.8, 0, -0.8)] == pytest.approx([0.1] * 3)
 
 
 def test_two_files_of_one_road_keep_their_own_names_and_notices(tmp_path):
