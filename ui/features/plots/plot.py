@@ -32,7 +32,7 @@ from workbench.charts.ticks import Tick, multiples, nice_floor, rounded_outward
 from workbench.charts.titles import channel_title
 from workbench.driving.requirements import wheel_label
 
-# The least span of the value axis, by unit, so that rounding noise never fills a plot.
+# The least span of the value axis, by metric unit, so that rounding noise never fills a plot.
 _LEAST_SPAN = {"": 0.1, "deg": 2.0, "mm": 20.0, "rpm": 1000.0, "kN": 1.0, "km/h": 10.0, "kJ": 0.01}
 
 
@@ -66,6 +66,8 @@ class Plot(QWidget):
         self.names, self.base_unit = list(names), first.unit
         self.unit = displayed(first.unit, first.shown_in)
         self.factor, self.offset = conversion(first.unit, self.unit)
+        metric_factor = conversion(first.unit, first.shown_in)[0]
+        self._least_span = _LEAST_SPAN.get(first.shown_in, 1.0) * self.factor / metric_factor
         self._range = (math.inf, -math.inf)
         self.colours = colours = _colours(names, kind, theme)
         self.graph = Graph(theme)
@@ -181,7 +183,7 @@ class Plot(QWidget):
 
     def _fit_range(self, low: float, high: float) -> None:
         """The axis moves in round steps and seldom, so that it can be read."""
-        span = max(high - low, _LEAST_SPAN.get(self.unit, 1.0))
+        span = max(high - low, self._least_span)
         bottom, top = self._range
         if bottom <= low and high <= top and top - bottom <= 3 * span:
             return
