@@ -12,6 +12,7 @@ from tests.ui.features.test_replay import drive, number
 from ui.features.plots.feature import Plots
 from ui.features.replay.feature import Replay
 from ui.features.what_if.feature import WhatIf
+from ui.widgets.theme import PROJECTOR
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
@@ -130,3 +131,12 @@ def test_the_offer_of_new_inertias_does_not_move_the_slider_being_dragged(user):
     user.let_paint(3)
     assert dock.parameters.inertia_offer.isVisible() and slider.mapTo(dock, QPoint()) == before
     dock.revert.click()
+
+
+@pytest.mark.slow
+def test_the_status_has_room_for_two_lines_on_a_projector(user):
+    user.window.feature(WhatIf).ask()
+    status = user.window.feature(WhatIf).dock.status
+    user.context.themes.switch_to(PROJECTOR)
+    user.let_paint(1)
+    assert status.height() >= 2 * status.fontMetrics().height() > 32

@@ -36,6 +36,7 @@ LONGEST, USUAL = 120, 10  # s of a stretch
 _LOG = "the pinned log"  # as a source, beside the names of manoeuvres
 _PROMPT = "Choose a stretch with the cursors, or a manoeuvre, then drag any parameter."
 _LEAST_FOR_PARAMETERS = 160  # pixels
+_STATUS_HEIGHT = 32  # pixels, for two lines of plain type
 _SOON = 0.2  # s
 _HEAD_START = 0.0005  # s with the GIL to itself, for a simulation to reach its compiled code
 _CLOSE_TIMEOUT = 3  # s that closing waits for a simulation
@@ -81,7 +82,7 @@ class WhatIfDock(Panel):
             label(_PROMPT, "dim", wrap=True),
             OutcomeView(context.themes.current),
         )
-        self.status.setFixedHeight(32)
+        self.set_theme(context.themes.current)
         self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.parameters = _Parameters(self.setups)
         self.parameters.column.setContentsMargins(0, 0, 0, 0)
@@ -106,6 +107,7 @@ class WhatIfDock(Panel):
         self._changed()
 
     def set_theme(self, theme: Theme) -> None:
+        self.status.setFixedHeight(round(_STATUS_HEIGHT * theme.dock_scale))
         self.view.theme = theme
         self.view.update()
 
