@@ -16,10 +16,8 @@ from ui.viewport.cameras.framing import framing_of
 
 ZOOM_STEPS = range(-10, 9)
 _ZOOM_STEP, _TILE_STEP = 1.25, 1.5
-_IN_HAND, _WIDEST = (
-    1.15,
-    16.0,
-)  # times the way ahead, as the camera lags; and the most that the view widens
+_LAG_MARGIN = 1.15  # times the way ahead that is framed, as the camera lags
+_WIDEST = 16.0  # the most that the view widens
 _LEAD, _LOOK_LAG = 0.27, 0.3  # share of the view by which the camera leads, at most; s
 _BEND = 0.6  # the least room across the way ahead, as a share of it, for steering aside
 _AIRBORNE, _JUMP = 0.6, 0.74  # lengths of height that are a jump; share of the view that one fills
@@ -136,7 +134,7 @@ class CameraLayout:
         if view is View.TOP:
             across, up = max(across, _BEND * up), max(up, _BEND * across)
         share = max(across / (rect.width() / 2 + room[0]), up / (rect.height() / 2 + room[1]))
-        needed = self.speed_zoom * _IN_HAND * share * usual
+        needed = self.speed_zoom * _LAG_MARGIN * share * usual
         wanted, full_scale = float(1 + needed**6) ** (1 / 6), usual * _ZOOM_STEP**self.zoom
         wanted = min(wanted if wanted > 1.002 else 1.0, _WIDEST)
         eased = self._widening + 0.5 * easing * (wanted - self._widening)
@@ -158,7 +156,7 @@ class CameraLayout:
             self._lead = np.clip(self._lead - axes @ moved, -room, room)
         else:
             middle = (way.min(axis=0) + way.max(axis=0)) / 2
-            ahead = _IN_HAND * middle * _ZOOM_STEP ** -max(self.zoom, 0)
+            ahead = _LAG_MARGIN * middle * _ZOOM_STEP ** -max(self.zoom, 0)
             self._lead += (np.clip(ahead, -room, room) - self._lead) * easing
             self._lead = np.clip(self._lead, -room, room)
         target = frame.centre + self._lead @ axes - (0.0, 0.0, drop)

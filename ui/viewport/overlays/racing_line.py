@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter
 
 from sim.core.records import Floats
 from ui.viewport.cameras.camera import Camera
+from ui.widgets.painting.shapes import polygon_of
 
 # Hard and light braking, then part and full throttle. They differ in lightness as well as in hue.
 COLOURS = ("#e5372b", "#f59e0b", "#bfe8d4", "#12b886")
@@ -49,5 +50,5 @@ def paint_racing_line(painter: QPainter, camera: Camera, line: RacingLine) -> No
         if colours[first] >= 0:
             outline = np.vstack([right[first : end + 1], left[first : end + 1][::-1]])
             painter.setBrush(QColor(COLOURS[colours[first]]))
-            painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in outline.tolist()]))
+            painter.drawPolygon(polygon_of(outline))
     painter.setOpacity(1.0)
