@@ -12,9 +12,7 @@ from ui.widgets.theme import Theme, faded, font
 
 def paint_notice(painter: QPainter, rect: QRect, text: str, colour: str, theme: Theme) -> None:
     flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-    inset = (
-        170 if rect.width() > 550 else 40
-    )  # clear of the map and the lap timer, where there is room
+    inset = 170 if rect.width() > 550 else 40  # clear of the cards, where there is room
     room = QRectF(rect).adjusted(inset, 0, -inset, 0)
     box = QFontMetricsF(font(13)).boundingRect(room, flags, text)
     box.moveTop(rect.top() + 50)
