@@ -147,6 +147,9 @@ else:
         _StepCompiler,
     )
 
+# Of an overload that stands for a few instructions.
+INLINED_OPTIONS = {**NO_RUNTIME, **LINKED_OPTIONS, "forceinline": True}
+
 
 class _PlainText:
     """A colour scheme for Numba's messages that leaves them as they are."""

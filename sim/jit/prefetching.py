@@ -8,10 +8,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
-from sim.jit import numba_private
+from sim.jit.numba_private import INLINED_OPTIONS
 
 _TO_READ, _INTO_LEVEL_2, _OF_DATA = 0, 2, 1  # the arguments of llvm.prefetch
-_INLINED = {**numba_private.NO_RUNTIME, **numba_private.LINKED_OPTIONS, "forceinline": True}
 
 
 def prefetch(table: Any, row: int, column: int) -> None:
@@ -33,6 +32,6 @@ def _prefetch(_context: Any, table: Any, row: Any, column: Any) -> Any:
     return types.none(table, types.intp, types.intp), generate
 
 
-@overload(prefetch, jit_options=_INLINED, strict=False)  # type: ignore[untyped-decorator]
+@overload(prefetch, jit_options=INLINED_OPTIONS, strict=False)  # type: ignore[untyped-decorator]
 def _compiled_prefetch(table: Any, row: Any, column: Any) -> Callable[..., None]:
     return lambda table, row, column: _prefetch(table, row, column)

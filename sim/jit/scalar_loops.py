@@ -6,9 +6,7 @@ from typing import Any
 from numba import types
 from numba.extending import intrinsic, overload
 
-from sim.jit import numba_private
-
-_INLINED = {**numba_private.NO_RUNTIME, **numba_private.LINKED_OPTIONS, "forceinline": True}
+from sim.jit.numba_private import INLINED_OPTIONS
 
 
 def keep_loop_scalar() -> None:
@@ -25,6 +23,6 @@ def _compiler_fence(_context: Any) -> Any:
     return types.none(), generate
 
 
-@overload(keep_loop_scalar, jit_options=_INLINED, strict=False)  # type: ignore[untyped-decorator]
+@overload(keep_loop_scalar, jit_options=INLINED_OPTIONS, strict=False)  # type: ignore[untyped-decorator]
 def _compiled() -> Callable[[], None]:
     return lambda: _compiler_fence()

@@ -62,8 +62,7 @@ class Simulator:
     def evaluate(self, inputs: Records) -> TickBuffers:
         """The channels and forces of this moment, without stepping, in buffers of one tick."""
         buffers = new_buffers(self.kind.row, len(self.kind.slots), _EVALUATION_RATE, 1, 1, inputs)
-        buffers.head["last_tick"] = 1
-        self.kind.advance(self.model, copy_of(self.state), self.ground, buffers)
+        self.snapshot().advance(buffers, 1)
         buffers.numbers[abs(buffers.numbers) < _ROUND_OFF] = 0.0
         return buffers
 

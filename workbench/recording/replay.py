@@ -73,7 +73,7 @@ class Replay:
         self._replayed: tuple[int, ReplayStepper] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy does not share the interval that was last stepped through."""
+        """A copy shares no stepper, as it may go to another thread."""
         return vars(self) | {"_replayed": None, "_ending": None}
 
     def keep_ending(self, stepper: ReplayStepper) -> None:
